@@ -1,0 +1,21 @@
+"use server";
+
+import { chooseProfile } from "@/app/identity";
+import { createProfile, findActor, type Profile, updateProfile } from "@/lib/access/profiles";
+import { notFound } from "@/lib/errors";
+import { asPerson, attempt, type Result } from "./result";
+
+export async function createProfileAction(name: string): Promise<Result<void>> {
+  return attempt(async () => chooseProfile((await createProfile({ name })).id));
+}
+
+export async function switchProfileAction(id: string): Promise<Result<void>> {
+  return attempt(async () => {
+    if (!(await findActor(id))) throw notFound("profile");
+    await chooseProfile(id);
+  });
+}
+
+export async function updateProfileAction(changes: Omit<Profile, "id">): Promise<Result<Profile>> {
+  return asPerson((actor) => updateProfile(actor, changes));
+}

@@ -1,0 +1,60 @@
+import { type Actor, requestActor } from "@/app/identity";
+import { FootnoteError, statusOf, toErrorBody } from "@/lib/errors";
+
+/** Room for the longest message, with every character escaped. */
+const MAX_JSON_BYTES = 2 * 1024 * 1024;
+
+export interface Call<Param extends string> {
+  request: Request;
+  params: Record<Param, string>;
+  query: Record<string, string>;
+  /** The JSON body. An empty one counts as `{}`. */
+  body(): Promise<unknown>;
+}
+
+type Handler<Param extends string> = (
+  request: Request,
+  context: { params: Promise<Record<Param, string>> },
+) => Promise<Response>;
+
+async function readJson(request: Request): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // Read to the end even when it is too large: a client that is cut off while sending never sees the reply.
+  for await (const chunk of request.body ?? []) {
+    size += chunk.length;
+    if (size <= MAX_JSON_BYTES) chunks.push(chunk);
+  }
+  if (size > MAX_JSON_BYTES)
+    throw new FootnoteError(
+      "too_large",
+      "The request is larger than 2 MB. A message can have at most 100,000 characters.",
+    );
+  try {
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)).trim() || "{}");
+  } catch {
+    throw new FootnoteError("invalid_request", "The request's body must be JSON, in UTF-8.");
+  }
+}
+
+/** A route that needs no identity. What `work` returns is sent as JSON, and nothing as `{ok: true}`. */
+export function openRoute<Param extends string = never>(work: (call: Call<Param>) => Promise<unknown>): Handler<Param> {
+  return async (request, context) => {
+    try {
+      const query = Object.fromEntries(new URL(request.url).searchParams);
+      const result = await work({ request, params: await context.params, query, body: () => readJson(request) });
+      return result instanceof Response
+        ? result
+        : Response.json(result ?? { ok: true }, { headers: { "cache-control": "no-store" } });
+    } catch (cause) {
+      const error = toErrorBody(cause);
+      return Response.json({ error }, { status: statusOf(error.code) });
+    }
+  };
+}
+
+export function route<Param extends string = never>(
+  work: (actor: Actor, call: Call<Param>) => Promise<unknown>,
+): Handler<Param> {
+  return openRoute<Param>(async (call) => work(await requestActor(call.request), call));
+}

@@ -1,0 +1,4 @@
+import { openRoute } from "@/app/api/_http/route";
+import { health } from "@/lib/lifecycle/health";
+
+export const GET = openRoute(health);

@@ -1,0 +1,5 @@
+import { route } from "@/app/api/_http/route";
+import { getProfile, updateProfile } from "@/lib/access/profiles";
+
+export const GET = route(getProfile);
+export const PATCH = route(async (actor, { body }) => updateProfile(actor, await body()));

@@ -1,0 +1,13 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Page } from "@/components/ui/page";
+
+export default function NotFound(): ReactNode {
+  return (
+    <Page title="Nothing here" lead="It may have been deleted, or belong to another profile.">
+      <Link href="/" className="text-accent underline underline-offset-2">
+        Start a new thread
+      </Link>
+    </Page>
+  );
+}

@@ -1,0 +1,45 @@
+import { once } from "node:events";
+import { mkdirSync } from "node:fs";
+import { createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { lockFolder } from "@/lib/db/embedded/folder-lock";
+import { messageOf, systemCodeOf } from "@/lib/errors";
+import { settings } from "@/lib/settings";
+
+function claimDataFolder(folder: string): void {
+  let locked: boolean;
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    locked = lockFolder(folder, "launcher", 500);
+  } catch (error) {
+    throw new Error(`FOOTNOTE_DATA_DIR must be a folder that you can write to (${messageOf(error)}).`);
+  }
+  if (!locked)
+    throw new Error(
+      `another copy is already using the data folder ${folder}. Stop it, or set FOOTNOTE_DATA_DIR to a different folder.`,
+    );
+}
+
+async function checkPort(host: string, port: number, attemptsLeft = 6): Promise<void> {
+  const probe = createServer();
+  try {
+    await once(probe.listen(port, host), "listening");
+    await once(probe.close(), "close");
+  } catch (error) {
+    const code = systemCodeOf(error);
+    if (code === "EACCES") throw new Error(`you may not listen on port ${port}. Set PORT to one above 1023.`);
+    if (code !== "EADDRINUSE")
+      throw new Error(`FOOTNOTE_HOST is not an address of this machine (${messageOf(error)}).`);
+    if (!attemptsLeft) throw new Error(`port ${port} is in use. Stop what is using it, or set PORT to another.`);
+    await sleep(250); // the web process of a copy that was just killed may still be closing
+    await checkPort(host, port, attemptsLeft - 1);
+  }
+}
+
+/** Throws one clear line for a bad setting, a second copy or a busy port. Holds the data folder until this process ends. */
+export async function preflight(): Promise<void> {
+  const { FOOTNOTE_DATA_DIR, FOOTNOTE_HOST, PORT, databaseUrl } = settings();
+  // Any number of copies may share an outside database.
+  if (!databaseUrl) claimDataFolder(FOOTNOTE_DATA_DIR);
+  await checkPort(FOOTNOTE_HOST, PORT);
+}

@@ -1,0 +1,42 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import next from "next";
+import { refusalOf } from "@/lib/access/request-guard";
+import { liveRuns } from "@/lib/chat/runs/store";
+import { openQueue } from "@/lib/db/jobs";
+import { modelStatus } from "@/lib/models/status";
+import { stopWithParent } from "@/lib/programs";
+import { settings } from "@/lib/settings";
+
+const { PORT, FOOTNOTE_HOST, FOOTNOTE_PACKAGE_DIR } = settings();
+const dev = process.argv.includes("--dev");
+
+// Partial answers are stored, and marked as interrupted, before the process goes.
+stopWithParent(async () => void (await Promise.all([...liveRuns().values()].map((live) => live.stop("interrupted")))));
+
+const server = createServer({ requestTimeout: 30 * 60_000 }); // a 100 MB upload on a slow line
+const app = next({
+  dev,
+  dir: FOOTNOTE_PACKAGE_DIR,
+  hostname: FOOTNOTE_HOST,
+  port: PORT,
+  httpServer: server,
+  webpack: true,
+  quiet: !dev,
+});
+await Promise.all([app.prepare(), openQueue("send")]);
+const handle = app.getRequestHandler();
+
+// The guard stands in front of Next, so it covers pages, actions, routes and files alike. A proxy.ts would cut uploads short.
+server.on("request", (request, response) => {
+  const message = refusalOf(request.headers, settings());
+  if (!message) return void handle(request, response);
+  response
+    .writeHead(403, { "content-type": "application/json" })
+    .end(JSON.stringify({ error: { code: "forbidden", message } }));
+});
+
+// Sets the local models loading. A provider that is slow to answer does not hold up the start.
+await Promise.race([modelStatus(), new Promise((resolve) => setTimeout(resolve, 500))]);
+await once(server.listen(PORT, FOOTNOTE_HOST), "listening");
+process.send?.("ready");

@@ -1,0 +1,69 @@
+"use client";
+
+import { Check, Copy, RotateCcw } from "lucide-react";
+import { memo, type ReactNode, useState } from "react";
+import { Button, IconButton } from "@/components/ui/button";
+import type { Source } from "@/lib/chat/evidence";
+import type { Step } from "@/lib/chat/runs/events";
+import type { MessageView } from "@/lib/chat/views";
+import { Footnotes, footnotesAsText } from "./footnotes";
+import { Markdown } from "./markdown";
+import { StepLine } from "./step-line";
+
+interface Props {
+  message: MessageView;
+  step: Step | undefined;
+  onOpen(source: Source): void;
+  onRetry: (() => void) | undefined;
+}
+
+function provenance({ status, provider, sources, route, text }: MessageView): string {
+  const parts = [status === "stopped" && "Stopped"];
+  if (provider === "none" && sources.length) parts.push("Quoted word for word, with no chat model");
+  if (provider === "builtin") parts.push("Written by the small built-in model");
+  if (provider && provider !== "none" && route === "direct" && !/\[\d+\]/.test(text))
+    parts.push("From the model’s own knowledge");
+  return parts.filter(Boolean).join(" · ");
+}
+
+function CopyButton({ message }: { message: MessageView }): ReactNode {
+  const [copied, setCopied] = useState(false);
+  const copy = async (): Promise<void> => {
+    await navigator.clipboard.writeText(`${message.text}\n\n${footnotesAsText(message)}`.trim());
+    setCopied(true);
+    setTimeout(() => setCopied(false), 1_500);
+  };
+  return <IconButton icon={copied ? Check : Copy} label={copied ? "Copied" : "Copy with sources"} onClick={copy} />;
+}
+
+export const Answer = memo(function Answer({ message, step, onOpen, onRetry }: Props): ReactNode {
+  const { id, text, status, sources, error, notices = [] } = message;
+  const running = status === "running";
+  return (
+    <article id={id} aria-label="Footnote" aria-busy={running} className="min-w-0">
+      {text && <Markdown text={text} sources={sources} streaming={running} onOpen={onOpen} />}
+      {running && (!text || step?.label === "Reconnecting") && <StepLine step={step ?? { label: "Thinking" }} />}
+      {!running && text && <Footnotes message={message} onOpen={onOpen} />}
+      {notices.map((notice) => (
+        <p key={notice} className="mt-2 text-xs text-muted">
+          {notice}
+        </p>
+      ))}
+      {error && (
+        <div className="mt-3 flex items-center gap-3 rounded-xl bg-tint px-4 py-3 first:mt-0">
+          <p role="alert" className="flex-1">
+            {error}
+          </p>
+          {onRetry && <Button onClick={onRetry}>Retry</Button>}
+        </div>
+      )}
+      {!running && !error && (
+        <div className="-ms-2 mt-1 flex items-center text-xs text-muted">
+          {text && <CopyButton message={message} />}
+          {onRetry && <IconButton icon={RotateCcw} label="Answer again" onClick={onRetry} />}
+          <span className="ms-2">{provenance(message)}</span>
+        </div>
+      )}
+    </article>
+  );
+});

@@ -1,0 +1,65 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import type { Source } from "@/lib/chat/evidence";
+import type { MessageView } from "@/lib/chat/views";
+import { count } from "@/lib/text";
+
+export function labelOf(source: Source): string {
+  if (source.removed)
+    return source.type === "document" ? "A PDF that has been deleted" : "Something that has been forgotten";
+  if (source.type === "document") return `${source.name}, page ${source.page}`;
+  if (source.type === "web") return `${source.title} · ${new URL(source.url).hostname}`;
+  return source.type === "memory" ? "From memory" : `Your message of ${source.at.slice(0, 10)}`;
+}
+
+function numbered({ text, sources }: MessageView): { number: number; source: Source; cited: boolean }[] {
+  return sources.map((source, index) => ({ number: index + 1, source, cited: text.includes(`[${index + 1}]`) }));
+}
+
+export function footnotesAsText(message: MessageView): string {
+  return numbered(message)
+    .filter(({ cited }) => cited)
+    .map(
+      ({ number, source }) =>
+        `[${number}] ${source.type === "web" ? `${source.title}, ${source.url}` : labelOf(source)}`,
+    )
+    .join("\n");
+}
+
+/** The sources that an answer cites, set like a book's footnotes. The others that it was given unfold. */
+export function Footnotes({ message, onOpen }: { message: MessageView; onOpen(source: Source): void }): ReactNode {
+  const [all, setAll] = useState(false);
+  const notes = numbered(message);
+  const uncited = notes.filter(({ cited }) => !cited).length;
+  if (!notes.length) return null;
+  return (
+    <div className="mt-4 text-[0.8125rem] text-muted before:mb-2 before:block before:w-16 before:border-t before:border-muted/50">
+      <ol aria-label="Sources">
+        {notes
+          .filter(({ cited }) => cited || all)
+          .map(({ number, source }) => (
+            <li key={number}>
+              <button
+                type="button"
+                disabled={source.removed}
+                onClick={() => onOpen(source)}
+                className="flex max-w-full gap-1 py-0.5 text-start enabled:hover:text-ink"
+              >
+                <span className="min-w-4 shrink-0 font-medium text-accent tabular-nums">{number}</span>
+                <span className="truncate">
+                  {labelOf(source)}
+                  {source.type === "memory" && !source.removed && `: ${source.text}`}
+                </span>
+              </button>
+            </li>
+          ))}
+      </ol>
+      {uncited > 0 && !all && (
+        <button type="button" onClick={() => setAll(true)} className="py-0.5 hover:text-ink">
+          Also read: {count(uncited, "source")}
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+"use client";
+
+import { FileText, Paperclip, Upload } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import { IconButton } from "@/components/ui/button";
+import { Menu } from "@/components/ui/menu";
+import { useResource } from "@/components/ui/use-resource";
+import type { Document } from "@/lib/documents/documents";
+
+export interface AttachProps {
+  attachedIds: string[];
+  onFiles(files: File[]): void;
+  onDocument(id: string): void;
+}
+
+/** Opens the file picker or, when the library has something to offer, a choice between the two. */
+export function AttachMenu({ attachedIds, onFiles, onDocument }: AttachProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const [{ documents }, refresh] = useResource<{ documents: Document[] }>(
+    "/api/v1/documents",
+    { documents: [] },
+    () => undefined,
+  );
+  const offered = documents.filter(({ id, status }) => status !== "failed" && !attachedIds.includes(id));
+  const pick = (): void => input.current?.click();
+  const button = { icon: Paperclip, label: "Attach a PDF", onPointerEnter: refresh, onFocus: refresh };
+  return (
+    <>
+      <input
+        ref={input}
+        type="file"
+        accept="application/pdf,.pdf"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          if (target.files?.length) onFiles([...target.files]);
+          target.value = "";
+        }}
+      />
+      {offered.length ? (
+        <Menu
+          trigger={<IconButton {...button} />}
+          items={[
+            { label: "Upload a PDF", icon: Upload, onSelect: pick },
+            "separator",
+            ...offered.map(({ id, name }) => ({
+              key: id,
+              label: name,
+              icon: FileText,
+              onSelect: () => onDocument(id),
+            })),
+          ]}
+        />
+      ) : (
+        <IconButton {...button} onClick={pick} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,132 @@
+"use client";
+
+import { Ellipsis, FileText, FileWarning, Trash2, Unlink, X } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { deleteDocumentAction, detachDocumentAction } from "@/app/actions/documents";
+import { useShell } from "@/components/shell/context";
+import { IconButton } from "@/components/ui/button";
+import { Problem } from "@/components/ui/field";
+import { Menu } from "@/components/ui/menu";
+import { useAction } from "@/components/ui/use-action";
+import type { Document } from "@/lib/documents/documents";
+import { ConfirmDeletion, describe, PasswordForm, percent } from "./document-state";
+
+interface ChipProps {
+  name: string;
+  state: string;
+  troubled: boolean;
+  progress?: number;
+  control: ReactNode;
+  children?: ReactNode;
+}
+
+function Chip({ name, state, troubled, progress, control, children }: ChipProps): ReactNode {
+  const Icon = troubled ? FileWarning : FileText;
+  return (
+    <li className="relative flex max-w-full items-start gap-2 overflow-hidden rounded-xl border bg-card py-1.5 ps-3 pe-1 sm:max-w-sm">
+      <Icon size={16} aria-hidden className="mt-2.5 shrink-0 text-accent" />
+      <div className="min-w-0">
+        <p dir="auto" className="truncate font-medium">
+          {name}
+        </p>
+        <p role={troubled ? "alert" : undefined} className={`text-xs ${troubled ? "text-accent" : "text-muted"}`}>
+          {state}
+        </p>
+        {children}
+      </div>
+      {control}
+      {progress !== undefined && (
+        <span
+          aria-hidden
+          className="absolute start-0 bottom-0 h-0.5 bg-accent transition-[width]"
+          style={{ width: percent(progress) }}
+        />
+      )}
+    </li>
+  );
+}
+
+function Attached({
+  threadId,
+  document,
+  onChange,
+}: {
+  threadId: string;
+  document: Document;
+  onChange(): void;
+}): ReactNode {
+  const { id, name, status, progress } = document;
+  const { run, error } = useAction();
+  const [deleting, setDeleting] = useState(false);
+  const remove = (): Promise<boolean> => run(deleteDocumentAction(id), onChange);
+  const control =
+    status === "failed" ? (
+      <IconButton icon={X} label={`Dismiss ${name}`} onClick={remove} />
+    ) : (
+      <Menu
+        trigger={<IconButton icon={Ellipsis} label={`Options for ${name}`} />}
+        items={[
+          {
+            label: "Take off this thread",
+            icon: Unlink,
+            onSelect: () => run(detachDocumentAction(threadId, id), onChange),
+          },
+          { label: "Delete everywhere", icon: Trash2, onSelect: () => setDeleting(true) },
+        ]}
+      />
+    );
+  return (
+    <Chip
+      name={name}
+      state={describe(document)}
+      troubled={Boolean(document.error)}
+      progress={status === "reading" || status === "searchable" ? progress : undefined}
+      control={control}
+    >
+      <PasswordForm document={document} onChange={onChange} />
+      <Problem>{error}</Problem>
+      {deleting && <ConfirmDeletion name={name} onConfirm={remove} onClose={() => setDeleting(false)} />}
+    </Chip>
+  );
+}
+
+/** A thread's documents, and its uploads while they last. */
+export function Attachments({
+  threadId,
+  documents,
+  onChange,
+}: {
+  threadId: string;
+  documents: Document[];
+  onChange(): void;
+}): ReactNode {
+  const uploads = useShell().uploads.pending.filter((upload) => upload.threadId === threadId);
+  const sending = uploads.filter(({ error }) => !error).length;
+  useEffect(() => {
+    if (sending) return onChange; // runs when an upload ends
+  }, [sending, onChange]);
+
+  // The server lists a file from its first byte, and the upload's own chip stands for it until the last.
+  const stored = documents.filter(({ status, bytes }) => !(sending && status === "reading" && !bytes));
+  if (!stored.length && !uploads.length) return null;
+  return (
+    <ul
+      aria-label="Documents in this thread"
+      className="mb-2 flex max-h-44 flex-wrap items-start gap-2 overflow-y-auto"
+    >
+      {stored.map((document) => (
+        <Attached key={document.id} threadId={threadId} document={document} onChange={onChange} />
+      ))}
+      {uploads.map(({ key, name, progress, error, dismiss }) => (
+        <Chip
+          key={key}
+          name={name}
+          state={error ?? `Uploading ${percent(progress)}`}
+          troubled={Boolean(error)}
+          progress={error ? undefined : progress}
+          control={<IconButton icon={X} label={`${error ? "Dismiss" : "Cancel"} ${name}`} onClick={dismiss} />}
+        />
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,56 @@
+"use client";
+
+import { Check, ChevronsUpDown, Plus, SlidersHorizontal } from "lucide-react";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { switchProfileAction } from "@/app/actions/profiles";
+import { useShell } from "@/components/shell/context";
+import { Problem } from "@/components/ui/field";
+import { Menu } from "@/components/ui/menu";
+import { useAction } from "@/components/ui/use-action";
+import type { ProfileName } from "@/lib/access/profiles";
+
+/** A full page load, so that nothing of the previous person stays on the screen or in the router's cache. */
+export function enterAfresh(): void {
+  location.assign("/");
+}
+
+export function ProfileSwitcher({ profiles }: { profiles: ProfileName[] }): ReactNode {
+  const { profile } = useShell();
+  const router = useRouter();
+  const { run, error } = useAction();
+  return (
+    <>
+      <Menu
+        trigger={
+          <button
+            type="button"
+            aria-label={`Profile: ${profile.name}`}
+            className="flex h-10 w-full items-center gap-2.5 rounded-lg px-2 hover:bg-ink/5"
+          >
+            <span
+              aria-hidden
+              className="grid size-6 shrink-0 place-items-center rounded-full bg-tint text-xs font-semibold text-accent uppercase"
+            >
+              {[...profile.name][0]}
+            </span>
+            <span className="flex-1 truncate text-start">{profile.name}</span>
+            <ChevronsUpDown size={14} aria-hidden className="text-muted" />
+          </button>
+        }
+        items={[
+          ...profiles.map(({ id, name }) => ({
+            key: id,
+            label: name,
+            icon: id === profile.id ? Check : undefined,
+            onSelect: () => run(switchProfileAction(id), enterAfresh),
+          })),
+          "separator",
+          { label: "Edit profile", icon: SlidersHorizontal, onSelect: () => router.push("/profile") },
+          { label: "Add a profile", icon: Plus, onSelect: () => router.push("/welcome") },
+        ]}
+      />
+      <Problem>{error}</Problem>
+    </>
+  );
+}

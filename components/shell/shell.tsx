@@ -1,0 +1,70 @@
+"use client";
+
+import { PanelLeft } from "lucide-react";
+import { usePathname } from "next/navigation";
+import { Dialog } from "radix-ui";
+import { type ReactNode, useMemo, useState } from "react";
+import { useUploads } from "@/components/documents/use-uploads";
+import { IconButton } from "@/components/ui/button";
+import { useResource } from "@/components/ui/use-resource";
+import type { ProfileName } from "@/lib/access/profiles";
+import type { ThreadName } from "@/lib/threads/threads";
+import { ShellContext } from "./context";
+import { Sidebar } from "./sidebar";
+
+type Listed = ThreadName & { updatedAt: Date | string };
+
+/** Titles are written in the background, shortly after a thread's first answer. */
+const awaitsTitle = ({ titled, updatedAt }: Listed): boolean =>
+  !titled && Date.now() - new Date(updatedAt).getTime() < 180_000;
+
+interface Props {
+  profileId: string;
+  profiles: ProfileName[];
+  threads: Listed[];
+  children: ReactNode;
+}
+
+export function Shell({ profileId, profiles, threads: initial, children }: Props): ReactNode {
+  const [{ threads }, refreshThreads] = useResource("/api/v1/threads", { threads: initial }, (list) =>
+    list.threads.some(awaitsTitle) ? 1_500 : undefined,
+  );
+  const uploads = useUploads();
+  const [drafts] = useState(() => new Map<string, string>());
+  const name = profiles.find(({ id }) => id === profileId)?.name ?? "";
+  const shell = useMemo(
+    () => ({ profile: { id: profileId, name }, threads, refreshThreads, uploads, drafts }),
+    [profileId, name, threads, refreshThreads, uploads, drafts],
+  );
+  // The drawer is open for one page, so following a link closes it.
+  const path = usePathname();
+  const [drawerPath, setDrawerPath] = useState<string>();
+  if (drawerPath !== undefined && drawerPath !== path) setDrawerPath(undefined);
+
+  return (
+    <ShellContext value={shell}>
+      <div className="flex h-dvh">
+        <div className="hidden w-64 shrink-0 border-e md:block">
+          <Sidebar profiles={profiles} />
+        </div>
+        <Dialog.Root open={drawerPath === path} onOpenChange={(open) => setDrawerPath(open ? path : undefined)}>
+          <Dialog.Trigger asChild>
+            <IconButton
+              icon={PanelLeft}
+              label="Open the menu"
+              className="fixed start-2 top-2 z-10 bg-paper md:hidden"
+            />
+          </Dialog.Trigger>
+          <Dialog.Portal>
+            <Dialog.Overlay className="fixed inset-0 z-40 bg-black/40" />
+            <Dialog.Content aria-describedby={undefined} className="fixed inset-y-0 start-0 z-40 w-72 shadow-xl">
+              <Dialog.Title className="sr-only">Menu</Dialog.Title>
+              <Sidebar profiles={profiles} />
+            </Dialog.Content>
+          </Dialog.Portal>
+        </Dialog.Root>
+        <main className="min-w-0 flex-1">{children}</main>
+      </div>
+    </ShellContext>
+  );
+}

@@ -1,0 +1,38 @@
+"use client";
+
+import { AlertDialog } from "radix-ui";
+import type { ReactNode } from "react";
+import { Button } from "./button";
+
+interface Props {
+  title: string;
+  verb: string;
+  children: ReactNode;
+  onConfirm(): void;
+  onClose(): void;
+}
+
+/** Asks before something that cannot be undone. It is open for as long as it is rendered. */
+export function Confirm({ title, verb, children, onConfirm, onClose }: Props): ReactNode {
+  return (
+    <AlertDialog.Root open onOpenChange={onClose}>
+      <AlertDialog.Portal>
+        <AlertDialog.Overlay className="fixed inset-0 z-50 bg-black/40" />
+        <AlertDialog.Content className="fixed top-1/3 left-1/2 z-50 w-[min(26rem,92vw)] -translate-x-1/2 rounded-2xl border bg-card p-6 shadow-xl">
+          <AlertDialog.Title className="font-serif text-xl wrap-break-word">{title}</AlertDialog.Title>
+          <AlertDialog.Description className="mt-2 wrap-break-word text-muted">{children}</AlertDialog.Description>
+          <div className="mt-6 flex justify-end gap-2">
+            <AlertDialog.Cancel asChild>
+              <Button>Cancel</Button>
+            </AlertDialog.Cancel>
+            <AlertDialog.Action asChild>
+              <Button look="primary" onClick={onConfirm}>
+                {verb}
+              </Button>
+            </AlertDialog.Action>
+          </div>
+        </AlertDialog.Content>
+      </AlertDialog.Portal>
+    </AlertDialog.Root>
+  );
+}

@@ -1,0 +1,48 @@
+import type { ComponentProps, ReactNode } from "react";
+
+const BOX = "w-full min-w-0 rounded-lg border bg-card px-3 outline-offset-0";
+
+export function Input({ className = "", ...props }: ComponentProps<"input">): ReactNode {
+  return <input dir="auto" autoComplete="off" className={`${BOX} h-8 ${className}`} {...props} />;
+}
+
+export function TextArea(props: ComponentProps<"textarea">): ReactNode {
+  return <textarea dir="auto" className={`${BOX} py-2`} {...props} />;
+}
+
+export function Problem({ children }: { children: ReactNode }): ReactNode {
+  return children ? (
+    <p role="alert" className="mt-2 text-accent">
+      {children}
+    </p>
+  ) : null;
+}
+
+/** Edits one line in place. Enter saves, and Escape or leaving without a change cancels. */
+export function InlineEdit({
+  label,
+  value,
+  maxLength,
+  onDone,
+}: {
+  label: string;
+  value: string;
+  maxLength: number;
+  onDone(changed?: string): void;
+}): ReactNode {
+  const finish = (text: string): void => onDone(text.trim() && text !== value ? text : undefined);
+  return (
+    <Input
+      aria-label={label}
+      defaultValue={value}
+      maxLength={maxLength}
+      autoFocus
+      onFocus={(event) => event.currentTarget.select()}
+      onBlur={(event) => finish(event.currentTarget.value)}
+      onKeyDown={({ key, currentTarget, nativeEvent }) => {
+        if (key === "Escape") currentTarget.value = value;
+        if ((key === "Enter" || key === "Escape") && !nativeEvent.isComposing) currentTarget.blur();
+      }}
+    />
+  );
+}

@@ -1,0 +1,27 @@
+import { type Profile, readProfile } from "@/lib/access/profiles";
+import { asActor, type Transaction } from "@/lib/db/client";
+import { type Document, readAttached } from "@/lib/documents/documents";
+import { type Conversation, readConversation, type Window } from "@/lib/threads/window";
+import type { State, TurnContext } from "./state";
+import type { AnswerDetails } from "./views";
+
+/** Who is asking, what has been said, and what is attached. */
+export interface Background {
+  profile: Profile;
+  conversation: Conversation<AnswerDetails>;
+  documents: Document[];
+}
+
+export async function readBackground(tx: Transaction, threadId: string, window: Window): Promise<Background> {
+  return {
+    profile: await readProfile(tx),
+    conversation: await readConversation(tx, window),
+    documents: await readAttached(tx, threadId),
+  };
+}
+
+/** Read once a run. A run that resumes after an approval reads it again, from the checkpoint's ids. */
+export async function backgroundOf({ window }: State, turn: TurnContext): Promise<Background> {
+  turn.background ??= await asActor(turn.actor, (tx) => readBackground(tx, turn.threadId, window));
+  return turn.background;
+}

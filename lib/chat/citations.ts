@@ -1,0 +1,71 @@
+import { tokenise } from "@/lib/search/tokenise";
+import { sentencesOf } from "@/lib/text";
+
+/** Code, which is left as it is, or a citation in one of the forms that models write: [1], [1, 2], [^1], 【1†L4-L9】. */
+const CODE_OR_CITATION =
+  /(```[\s\S]*?(?:```|$)|`[^`\n]*(?:`|$))|( ?)(?:\[(?:\^|source )?([1-9]\d{0,2}(?: ?, ?[1-9]\d{0,2}){0,9})\](?!\()|【(\d{1,3})[^】\n]{0,24}】)/gi;
+/** The end of a text that may yet turn into a citation, into a link, or into a code fence. */
+const UNDECIDED = /(?: ?(?:\[[^\]\n]{0,50}\]?|【[^】\n]{0,28})| |`+)$/;
+
+function checked(text: string, sources: number, onCitation: () => void): string {
+  return text.replace(CODE_OR_CITATION, (whole, code?: string, space = "", list?: string, single?: string) => {
+    if (code) return whole;
+    const numbers = (list ?? single ?? "").split(",").map(Number);
+    const real = numbers.filter((number) => number >= 1 && number <= sources);
+    if (!real.length) return numbers.length > 1 ? whole : ""; // several numbers that cite nothing are just a list
+    onCitation();
+    return space + real.map((number) => `[${number}]`).join("");
+  });
+}
+
+/** Passes a streaming answer through, writing every citation as [n] and dropping those of sources that were never supplied. */
+export class CitationFilter {
+  cited = false;
+  private raw = "";
+  private passed = 0;
+
+  constructor(private readonly sources: number) {}
+
+  push(delta: string): string {
+    this.raw += delta;
+    const undecided = UNDECIDED.exec(this.raw.slice(-60))?.[0].length ?? 0;
+    return this.release(this.raw.slice(0, this.raw.length - undecided));
+  }
+
+  flush(): string {
+    return this.release(this.raw);
+  }
+
+  private release(decided: string): string {
+    const text = checked(decided, this.sources, () => {
+      this.cited = true;
+    });
+    const fresh = text.slice(this.passed);
+    this.passed += fresh.length;
+    // Finished lines outside code can affect nothing that follows, so they are not scanned again.
+    if (decided.endsWith("\n") && decided.split("```").length % 2 === 1) {
+      this.raw = this.raw.slice(decided.length);
+      this.passed = 0;
+    }
+    return fresh;
+  }
+}
+
+export function withoutCitations(text: string): string {
+  return checked(text, 0, () => {});
+}
+
+/** Small models rarely cite. A sentence whose words nearly all stand in one source is given that source's number. */
+export function attribute(answer: string, sources: { text: string }[]): string {
+  if (!sources.length || answer.includes("```")) return answer;
+  const vocabularies = sources.map(({ text }) => new Set(tokenise(text)));
+  return sentencesOf(answer)
+    .map((sentence) => {
+      const terms = [...new Set(tokenise(sentence))];
+      const shares = vocabularies.map((words) => terms.filter((term) => words.has(term)).length / terms.length);
+      const best = Math.max(...shares);
+      if (terms.length < 2 || best < 0.75 || sentence.includes("|")) return sentence;
+      return sentence.replace(/\s*$/, (space) => ` [${shares.indexOf(best) + 1}]${space}`);
+    })
+    .join("");
+}

@@ -1,0 +1,100 @@
+import type { Transaction } from "@/lib/db/client";
+import type { WebResult } from "@/lib/tools/web-search/search";
+
+/** Something that an answer is given. Checkpoints and answers hold only this, so deleting a row deletes its text. */
+export interface Evidence {
+  type: Source["type"];
+  id: string;
+  score: number;
+}
+
+export type Source = { id: string; text: string; score: number; removed?: true } & (
+  | { type: "document"; documentId: string; name: string; page: number }
+  | { type: "web"; url: string; title: string }
+  | { type: "memory" }
+  | { type: "message"; threadId: string; at: string }
+);
+
+const COLUMN = { document: "passage_id", web: "web_result_id", memory: "memory_id", message: "recalled_id" } as const;
+
+/** Stands in for a source that has since been deleted, so that the numbers of the others still hold. */
+function removed(type: Source["type"]): Source {
+  const blank = { id: "", text: "", score: 0, removed: true } as const;
+  if (type === "document") return { ...blank, type, documentId: "", name: "", page: 0 };
+  if (type === "web") return { ...blank, type, url: "", title: "" };
+  return type === "message" ? { ...blank, type, threadId: "", at: "" } : { ...blank, type };
+}
+
+async function readTexts(tx: Transaction, ids: string[]): Promise<Map<string, Source>> {
+  if (!ids.length) return new Map();
+  const rows = await tx<{ source: Source }[]>`
+    select json_build_object('type', 'document', 'id', p.id, 'text', text, 'documentId', d.id, 'name', name, 'page', page) as source
+      from passages p join documents d on d.id = p.document_id where p.id = any(${ids}::uuid[])
+    union all select json_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title)
+      from web_results where id = any(${ids}::uuid[])
+    union all select json_build_object('type', 'memory', 'id', id, 'text', content)
+      from memories where id = any(${ids}::uuid[])
+    union all select json_build_object('type', 'message', 'id', id, 'text', left(text, 1500), 'threadId', thread_id, 'at', created_at)
+      from messages where id = any(${ids}::uuid[]) and not forgotten`;
+  return new Map(rows.map(({ source }) => [source.id, source]));
+}
+
+/** In the given order. What has been deleted, or taken off the thread, is left out. */
+export async function readEvidence(tx: Transaction, threadId: string, evidence: Evidence[]): Promise<Source[]> {
+  const texts = await readTexts(
+    tx,
+    evidence.map(({ id }) => id),
+  );
+  const attached = evidence.some(({ type }) => type === "document")
+    ? await tx<{ documentId: string }[]>`select document_id from thread_documents where thread_id = ${threadId}`
+    : [];
+  return evidence.flatMap(({ id, score }) => {
+    const source = texts.get(id);
+    texts.delete(id); // listed twice, it is given once
+    const detached =
+      source?.type === "document" && !attached.some(({ documentId }) => documentId === source.documentId);
+    return source && !detached ? [{ ...source, score }] : [];
+  });
+}
+
+export async function storeSources(tx: Transaction, messageId: string, sources: Source[]): Promise<void> {
+  await tx`delete from sources where message_id = ${messageId}`;
+  if (!sources.length) return;
+  const none = Object.fromEntries(Object.values(COLUMN).map((column) => [column, null]));
+  const rows = sources.map(({ type, id, score }, index) => ({
+    ...none,
+    [COLUMN[type]]: id,
+    message_id: messageId,
+    number: index + 1,
+    type,
+    score,
+  }));
+  await tx`insert into sources ${tx(rows)}`;
+}
+
+/** The sources of each of some answers, in the order in which they are cited. */
+export async function readSources(tx: Transaction, messageIds: string[]): Promise<Map<string, Source[]>> {
+  const rows = await tx<{ messageId: string; type: Source["type"]; id: string | null; score: number }[]>`
+    select message_id, type, coalesce(passage_id, web_result_id, memory_id, recalled_id) as id, score
+    from sources where message_id = any(${messageIds}::uuid[]) order by number`;
+  const texts = await readTexts(
+    tx,
+    rows.flatMap(({ id }) => id ?? []),
+  );
+  const sources = new Map(messageIds.map((id): [string, Source[]] => [id, []]));
+  for (const { messageId, type, id, score } of rows) {
+    const source = texts.get(id ?? "");
+    sources.get(messageId)?.push(source ? { ...source, score } : removed(type));
+  }
+  return sources;
+}
+
+export async function storeWebResults(
+  tx: Transaction,
+  threadId: string,
+  results: (WebResult & { score: number })[],
+): Promise<Evidence[]> {
+  const rows = results.map((result) => ({ ...result, id: crypto.randomUUID(), thread_id: threadId }));
+  if (rows.length) await tx`insert into web_results ${tx(rows, "id", "thread_id", "url", "title", "text")}`;
+  return rows.map(({ id, score }) => ({ type: "web", id, score }));
+}

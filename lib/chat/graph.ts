@@ -1,0 +1,53 @@
+import { END, type LangGraphRunnableConfig, START, StateGraph } from "@langchain/langgraph";
+import { checkpointer } from "@/lib/db/checkpoints";
+import { answer } from "./nodes/answer";
+import { approve } from "./nodes/approve";
+import { evaluate } from "./nodes/evaluate";
+import { gate } from "./nodes/gate";
+import { loadContext } from "./nodes/load-context";
+import { refine } from "./nodes/refine";
+import { retrieve } from "./nodes/retrieve";
+import { searchWeb } from "./nodes/search-web";
+import { ChatState, type Node, type State } from "./state";
+
+const node = (work: Node) => (state: State, config: LangGraphRunnableConfig) => work(state, config.configurable?.turn);
+
+const wantsSearch = ({ plan, verdict }: State): boolean =>
+  plan.offer === "always" || (plan.offer === "unless-strong" && verdict !== "strong");
+
+/** With a standing permission the search comes first, and there is one answer. Without one, the answer comes first. */
+const searchOrAnswer = (state: State) => (state.search === "permitted" && wantsSearch(state) ? "approve" : "answer");
+
+const afterGate = (state: State) =>
+  ({ retrieve: "retrieve", web: "approve", direct: searchOrAnswer(state) })[state.plan.path];
+const afterAnswer = (state: State) => (state.search === "unasked" && wantsSearch(state) ? "approve" : END);
+const afterApproval = ({ search, answered }: State) =>
+  search === "approved" ? "searchWeb" : answered ? END : "answer";
+
+const build = () =>
+  new StateGraph(ChatState)
+    .addNode("loadContext", node(loadContext))
+    .addNode("gate", node(gate))
+    .addNode("retrieve", node(retrieve))
+    .addNode("evaluate", node(evaluate))
+    .addNode("refine", node(refine))
+    .addNode("approve", node(approve))
+    .addNode("searchWeb", node(searchWeb))
+    .addNode("answer", node(answer))
+    .addEdge(START, "loadContext")
+    .addEdge("loadContext", "gate")
+    .addConditionalEdges("gate", afterGate, ["retrieve", "approve", "answer"])
+    .addEdge("retrieve", "evaluate")
+    .addEdge("evaluate", "refine")
+    .addConditionalEdges("refine", searchOrAnswer, ["approve", "answer"])
+    .addConditionalEdges("answer", afterAnswer, ["approve", END])
+    .addConditionalEdges("approve", afterApproval, ["searchWeb", "answer", END])
+    .addEdge("searchWeb", "answer")
+    .compile({ checkpointer: checkpointer() });
+
+let compiled: ReturnType<typeof build> | undefined;
+
+export function graph(): ReturnType<typeof build> {
+  compiled ??= build();
+  return compiled;
+}

@@ -1,0 +1,73 @@
+import { isFootnoteError } from "@/lib/errors";
+import { budgetFor } from "@/lib/models/budget";
+import { type ChatModel, isCapable, PROVIDER_LABEL } from "@/lib/models/chat-model";
+import type { Wait } from "@/lib/models/retry";
+import { streamReply } from "@/lib/models/stream-reply";
+import { count } from "@/lib/text";
+import { backgroundOf } from "./background";
+import { attribute, CitationFilter } from "./citations";
+import type { Source } from "./evidence";
+import { pack } from "./pack";
+import { answerInstructions, guidanceFor } from "./prompts";
+import type { State, TurnContext } from "./state";
+
+/** Token counts are estimates, so a prompt that a provider finds too long is packed again, smaller. */
+const SCALES = [1, 0.6, 0.3];
+
+async function attempt(
+  state: State,
+  turn: TurnContext,
+  model: ChatModel,
+  sources: Source[],
+  scale: number,
+): Promise<void> {
+  const { actor, live, question } = turn;
+  const { profile, conversation } = await backgroundOf(state, turn);
+  const { promptTokens, outputTokens } = budgetFor(model, scale);
+  const packed = pack(
+    {
+      instructions: answerInstructions(profile, isCapable(model)),
+      guidance: guidanceFor(state),
+      conversation,
+      sources,
+      question: question.text,
+    },
+    promptTokens,
+  );
+  if (packed.shortened) live.notice("Your message is longer than this model can read, so its middle was left out.");
+  if (packed.droppedMessages)
+    live.notice(`${count(packed.droppedMessages, "earlier message")} did not fit in this model’s window.`);
+  await live.give(packed.sources);
+  live.step(packed.sources.length ? `Reading ${count(packed.sources.length, "source")}` : "Thinking");
+
+  const filter = new CitationFilter(packed.sources.length);
+  const label = PROVIDER_LABEL[model.provider];
+  const onWait = ({ reason, seconds }: Wait): void =>
+    live.step(
+      reason === "rate" ? `${label} is at its rate limit. Waiting` : `${label} did not answer. Trying again`,
+      seconds,
+    );
+  try {
+    const onText = (text: string): void => live.write(filter.push(text));
+    const reply = await streamReply({ actor, model, ...packed, outputTokens, signal: live.signal, onText, onWait });
+    if (reply.cutShort) live.notice("The answer reached the model’s length limit. Say “continue” for more.");
+  } finally {
+    live.write(filter.flush());
+  }
+  if (!filter.cited) live.text = attribute(live.text, packed.sources);
+}
+
+export async function answerWithModel(
+  state: State,
+  turn: TurnContext,
+  model: ChatModel,
+  sources: Source[],
+): Promise<void> {
+  for (const scale of SCALES) {
+    try {
+      return await attempt(state, turn, model, sources, scale);
+    } catch (error) {
+      if (scale === SCALES.at(-1) || !isFootnoteError(error) || error.code !== "prompt_too_large") throw error;
+    }
+  }
+}

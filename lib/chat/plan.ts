@@ -1,0 +1,83 @@
+import type { Verdict } from "@/lib/search/evaluator";
+import type { Intent, Signals } from "./signals";
+
+/** The gate's decision. */
+export interface Plan {
+  intent: Intent;
+  path: "direct" | "retrieve" | "web";
+  /** Whether a search is offered under the answer. `unless-strong` leaves that to the evaluator. */
+  offer: "never" | "unless-strong" | "always";
+}
+
+export interface Situation extends Signals {
+  /** How well the thread's documents match the message. Undefined when it has none. */
+  verdict: Verdict | undefined;
+  hasMemories: boolean;
+}
+
+/** What the fast model makes of a message. */
+export interface Opinion {
+  route: "direct" | "documents" | "web";
+  confidence: number;
+}
+
+const NEEDS_NO_EVIDENCE: Intent[] = ["remember", "small-talk", "rework", "arithmetic", "search"];
+
+export function needsEvidence(intent: Intent): boolean {
+  return !NEEDS_NO_EVIDENCE.includes(intent);
+}
+
+/** The plan, where local signals settle it. */
+export function planLocally({
+  intent,
+  verdict,
+  namesDocument,
+  isQuestion,
+  followsUp,
+  hasMemories,
+}: Situation): Plan | undefined {
+  const plan = (path: Plan["path"], offer: Plan["offer"] = "never"): Plan => ({ intent, path, offer });
+  const named = verdict !== undefined && namesDocument;
+  const covered = verdict === "strong" || verdict === "partial";
+
+  switch (intent) {
+    case "search":
+      return plan("web");
+    case "doubt":
+      return verdict ? plan("retrieve", "unless-strong") : plan("direct", "always");
+    case "overview":
+      return plan(verdict ? "retrieve" : "direct");
+    case "writing":
+      return plan(named || verdict === "strong" ? "retrieve" : "direct");
+    case "personal":
+      // "What is my deductible?" is about the person, and its answer is in their policy.
+      return plan(named || verdict === "strong" || (covered && isQuestion && !hasMemories) ? "retrieve" : "direct");
+    case "live":
+      return named ? plan("retrieve", "unless-strong") : covered ? plan("retrieve", "always") : plan("web");
+    case "recent":
+      return named || covered ? plan("retrieve", "unless-strong") : plan("web");
+    case "open":
+      return (named || verdict === "strong") && !followsUp ? plan("retrieve", "unless-strong") : undefined;
+    default:
+      return plan("direct");
+  }
+}
+
+/** The plan, given the fast model's opinion. The model's own knowledge is trusted only at `minConfidence` or above. */
+export function planFromOpinion(
+  { intent, verdict }: Situation,
+  { route, confidence }: Opinion,
+  minConfidence: number,
+): Plan {
+  if (route === "direct" && confidence >= minConfidence) return { intent, path: "direct", offer: "never" };
+  if (!verdict || (route === "web" && verdict === "weak")) return { intent, path: "web", offer: "never" };
+  return { intent, path: "retrieve", offer: "unless-strong" };
+}
+
+/** The plan when nothing settles it and there is no opinion to be had. */
+export function planByDefault({ intent, verdict, hasMemories }: Situation, hasChatModel: boolean): Plan {
+  if (verdict && !(verdict === "weak" && hasMemories)) return { intent, path: "retrieve", offer: "unless-strong" };
+  return hasChatModel || hasMemories
+    ? { intent, path: "direct", offer: "always" }
+    : { intent, path: "web", offer: "never" };
+}

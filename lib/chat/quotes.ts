@@ -1,0 +1,122 @@
+import { proposalsByRule } from "@/lib/memory/rules";
+import { Bm25Index, searchLexically } from "@/lib/search/bm25";
+import { scoreTexts } from "@/lib/search/evaluator";
+import { clip, oneLine, sentencesOf } from "@/lib/text";
+import type { Source } from "./evidence";
+import type { State, TurnContext } from "./state";
+
+/** Quote mode: what answers when there is no chat model. */
+
+interface Quote {
+  number: number;
+  source: Source;
+  text: string;
+}
+
+const QUOTE_LENGTH = 320;
+const NO_MODEL = "No chat model is running, so I can only quote from your PDFs, your memories and the web.";
+
+/** Makes text inert in Markdown: no links, no formatting, and no bracketed number that could pass for a citation. */
+export function plain(text: string): string {
+  return oneLine(text)
+    .replace(/[\\`*_[\]<>|~]|^[#+-]/g, "\\$&")
+    .replace(/^(\d+)([.)])/, "$1\\$2");
+}
+
+/** Each sentence of a source, with those after it while there is room: a heading or a label means little alone. */
+function excerptsOf({ text }: Source): string[] {
+  const sentences = sentencesOf(text);
+  return sentences.map((first, start) => {
+    let excerpt = first;
+    for (const next of sentences.slice(start + 1)) {
+      if (excerpt.length + next.length > QUOTE_LENGTH || (excerpt.length > 80 && /[.!?。]\s*$/.test(excerpt))) break;
+      excerpt += next;
+    }
+    return clip(oneLine(excerpt), QUOTE_LENGTH * 2);
+  });
+}
+
+async function bestQuotes({ actor, query }: TurnContext, sources: Source[]): Promise<Quote[]> {
+  // Words pick a few excerpts from each source, and the evaluator chooses among those.
+  const candidates = sources.flatMap((source, index) => {
+    const excerpts = excerptsOf(source);
+    const words = excerpts.reduce((all, excerpt, at) => all.add(String(at), excerpt), new Bm25Index());
+    const order = new Set([...searchLexically([words], query).map(({ id }) => Number(id)), ...excerpts.keys()]);
+    return [...order].slice(0, 3).map((at) => ({ number: index + 1, source, text: excerpts[at] ?? "" }));
+  });
+  const scores = await scoreTexts(
+    actor,
+    query,
+    candidates.map(({ text }) => text),
+  );
+  const ranked = candidates
+    .map((quote, index) => ({ ...quote, score: (scores[index] ?? 0) + quote.source.score }))
+    .sort((a, b) => b.score - a.score);
+
+  const chosen: Quote[] = [];
+  for (const quote of ranked) {
+    const repeats = chosen.some(
+      ({ number, text }) => number === quote.number || text.includes(quote.text.slice(0, 60)),
+    );
+    // After a search, what the web said is quoted even if the documents score higher.
+    const firstFromWeb = quote.source.type === "web" && !chosen.some(({ source }) => source.type === "web");
+    if (!repeats && (firstFromWeb || (chosen.length < 3 && quote.score >= (ranked[0]?.score ?? 0) * 0.75)))
+      chosen.push(quote);
+  }
+  return chosen;
+}
+
+function opening(source: Source, index: number): Quote {
+  const excerpts = excerptsOf(source);
+  return {
+    number: index + 1,
+    source,
+    text: excerpts.find((excerpt) => /^\p{Lu}.{80}/u.test(excerpt)) ?? excerpts[0] ?? "",
+  };
+}
+
+function withNothingToQuote({ plan, search }: State, message: string): string {
+  if (search === "done") return "The search found nothing. Try other words.";
+  if (plan.path === "retrieve") return "Your documents do not seem to cover this.";
+  if (plan.intent === "small-talk") return `Hello. ${NO_MODEL} Attach a PDF and ask about it, or say “Remember that…”.`;
+  if (plan.intent !== "personal") return `I have nothing to quote on that. ${NO_MODEL}`;
+  return proposalsByRule(message).length
+    ? "Noted."
+    : "I have nothing on that. To have me keep something, say “Remember that…”.";
+}
+
+const LEAD: Record<Source["type"], string> = {
+  document: "From your documents:",
+  web: "From the web:",
+  memory: "You told me:",
+  message: "You said:",
+};
+
+export async function answerWithQuotes(state: State, turn: TurnContext, given: Source[]): Promise<void> {
+  const { live, question } = turn;
+  const { plan, verdict, search } = state;
+  // A statement is not a question, and quoting memories back at it would only confuse.
+  const states = plan.intent === "personal" && plan.path === "direct" && proposalsByRule(question.text).length > 0;
+  const sources = states || plan.intent === "rework" || plan.intent === "writing" ? [] : given;
+  await live.give(sources);
+  if (!sources.length) return live.write(withNothingToQuote(state, question.text));
+
+  const listsAll =
+    plan.intent === "overview" ||
+    (sources.every(({ type }) => type === "memory") && /about (me|myself)|who am i/i.test(question.text));
+  const quotes = listsAll ? sources.map(opening) : await bestQuotes(turn, sources);
+  const sections = [...Map.groupBy(quotes, ({ source }) => source.type)].flatMap(([type, group]) => [
+    LEAD[type],
+    ...group.map(({ text, number }) => `> ${plain(text)} [${number}]`),
+  ]);
+  const searched = search === "done" || plan.path === "retrieve";
+  const caveat =
+    !searched || verdict === "strong"
+      ? []
+      : [
+          verdict === "weak" && search !== "done"
+            ? "Your documents do not seem to cover this."
+            : "This may not be the whole answer.",
+        ];
+  live.write([...sections, ...caveat].join("\n\n"));
+}

@@ -1,0 +1,51 @@
+import { Command } from "@langchain/langgraph";
+import type { Decision } from "@/lib/chat/nodes/approve";
+import { checkpointer } from "@/lib/db/checkpoints";
+import { toErrorBody } from "@/lib/errors";
+import { searchProvider } from "@/lib/tools/web-search/search";
+import { graph } from "../graph";
+import { webQuery } from "../signals";
+import { freshState, type Question, type TurnContext } from "../state";
+import type { Ending, LiveRun } from "./live-run";
+
+export interface Resumption {
+  checkpointId: string;
+  decision: Decision;
+  query: string;
+}
+
+/** Takes a question through the graph, or takes it on from an approval. Never throws. */
+export async function execute(live: LiveRun, question: Question, resumption?: Resumption): Promise<Ending> {
+  const { actor, signal } = live;
+  const { threadId } = live.run;
+  const turn: TurnContext = {
+    actor,
+    threadId,
+    question,
+    live,
+    query: resumption?.query ?? question.text,
+    searches: new Map(),
+  };
+  try {
+    const result = await graph().invoke(resumption ? new Command({ resume: resumption.decision }) : freshState(), {
+      configurable: { thread_id: threadId, checkpoint_id: resumption?.checkpointId, turn },
+      // One checkpoint, when the graph ends or waits, and none on the way to the first token.
+      durability: "exit",
+      signal,
+    });
+    if (!("__interrupt__" in result)) return { status: "done" };
+
+    // The approval is stored after its checkpoint, so one that can be seen can always be resumed.
+    const saved = await checkpointer().getTuple({ configurable: { thread_id: threadId } });
+    if (!saved) throw new Error("The graph stopped for an approval and left no checkpoint.");
+    const request = { kind: "web", query: webQuery(turn.query), provider: searchProvider().name } as const;
+    return {
+      status: "awaiting_approval",
+      approval: { threadId, questionId: question.id, checkpointId: saved.checkpoint.id, request },
+    };
+  } catch (error) {
+    if (signal.reason === "interrupted")
+      return { status: "interrupted", error: "Footnote was shut down before this answer was finished." };
+    return signal.aborted ? { status: "stopped" } : { status: "failed", error: toErrorBody(error).message };
+  }
+}

@@ -1,0 +1,56 @@
+import { Annotation } from "@langchain/langgraph";
+import type { Actor } from "@/lib/db/client";
+import type { Document } from "@/lib/documents/documents";
+import type { RetrievedPassage } from "@/lib/documents/retrieve";
+import type { Verdict } from "@/lib/search/evaluator";
+import type { Message } from "@/lib/threads/messages";
+import type { Window } from "@/lib/threads/window";
+import type { Background } from "./background";
+import type { Evidence } from "./evidence";
+import type { Plan } from "./plan";
+import type { LiveRun } from "./runs/live-run";
+
+export type Question = Pick<Message, "id" | "parentId" | "text" | "createdAt">;
+
+/** The graph's working state, which is what a checkpoint holds: ids and decisions, and never anyone's text. */
+export const ChatState = Annotation.Root({
+  window: Annotation<Window>,
+  /** Memories and earlier messages. */
+  recalled: Annotation<Evidence[]>,
+  plan: Annotation<Plan>,
+  /** Passages and web results. */
+  evidence: Annotation<Evidence[]>,
+  verdict: Annotation<Verdict | null>,
+  search: Annotation<"unasked" | "permitted" | "approved" | "declined" | "done">,
+  answered: Annotation<boolean>,
+});
+
+export type State = typeof ChatState.State;
+
+/** A thread's checkpoint carries over from turn to turn, so each turn starts by overwriting all of it. */
+export function freshState(): State {
+  return {
+    window: { summaryId: null, messageIds: [] },
+    recalled: [],
+    plan: { intent: "open", path: "direct", offer: "never" },
+    evidence: [],
+    verdict: null,
+    search: "unasked",
+    answered: false,
+  };
+}
+
+/** What the nodes of one run share beside the state. It may hold text, and is never stored. */
+export interface TurnContext {
+  actor: Actor;
+  threadId: string;
+  question: Question;
+  live: LiveRun;
+  /** The question in a form that stands alone, for searching. */
+  query: string;
+  background?: Background;
+  documents?: Promise<Document[]>;
+  searches: Map<string, Promise<RetrievedPassage[]>>;
+}
+
+export type Node = (state: State, turn: TurnContext) => Promise<Partial<State>>;

@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
+import { FootnoteError } from "@/lib/errors";
+import { parseInput, textSchema } from "@/lib/input";
+import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
+import { appendMessage, readBranch, readMessages } from "@/lib/threads/messages";
+import { allowSearching, readThread, removeThread, type Thread } from "@/lib/threads/threads";
+import { claimApproval, declineWaiting, readApproval } from "./approvals";
+import { execute, type Resumption } from "./runs/execute";
+import { LiveRun } from "./runs/live-run";
+import { closeRun, findRunning, liveRuns, openRun, readRun, requestStop } from "./runs/store";
+import type { Question } from "./state";
+
+/** What a person can do to a thread's conversation. Starting a run returns its id at once: the run belongs to the server. */
+
+/** How long another process gets to store its partial answer, before its run is ended for it. */
+const STOP_GRACE_MS = 450;
+
+interface Opening {
+  question: Question;
+  /** The message that the answer goes under. */
+  parentId: string;
+  resumption?: Resumption;
+}
+
+async function endRunning(tx: Transaction, actor: Actor, threadId: string): Promise<void> {
+  const run = await findRunning(tx, threadId);
+  if (run) await closeRun(tx, actor, run, "stopped");
+}
+
+async function start(
+  actor: Actor,
+  threadId: string,
+  prepare: (tx: Transaction, thread: Thread) => Promise<Opening>,
+): Promise<string> {
+  const { run, question, resumption } = await asActor(actor, async (tx) => {
+    const thread = await readThread(tx, threadId, { lock: true });
+    const opening = await prepare(tx, thread);
+    await endRunning(tx, actor, thread.id);
+    await declineWaiting(tx, thread.id);
+    return { ...opening, run: await openRun(tx, thread.id, opening.question.id, opening.parentId) };
+  });
+  return new LiveRun(actor, run, (live) => execute(live, question, resumption)).run.id;
+}
+
+/** Ends the thread's run, in whichever process it is, and returns once its partial answer is stored. */
+export async function stopRun(actor: Actor, threadId: string): Promise<void> {
+  const run = await asActor(actor, async (tx) => {
+    const running = await findRunning(tx, (await readThread(tx, threadId)).id);
+    if (running) await requestStop(tx, running.id);
+    return running;
+  });
+  if (!run) return;
+  const live = liveRuns().get(run.id);
+  if (live) return live.stop();
+
+  if (!run.expired) await sleep(STOP_GRACE_MS);
+  await asActor(actor, async (tx) => {
+    await readThread(tx, threadId, { lock: true });
+    if ((await readRun(tx, run.id))?.status === "running") await closeRun(tx, actor, run, "stopped");
+  });
+}
+
+/** Stores the message, then answers it. A run in progress is stopped, and a waiting approval is declined. */
+export async function sendMessage(actor: Actor, threadId: string, input: unknown): Promise<string> {
+  const { text } = parseInput(z.object({ text: textSchema(Number.MAX_SAFE_INTEGER) }), input);
+  if (text.length > LIMITS.messageCharacters) throw new FootnoteError("too_large", MESSAGE_TOO_LONG);
+  await stopRun(actor, threadId);
+  return start(actor, threadId, async (tx, thread) => {
+    const id = await appendMessage(tx, thread.id, { parentId: thread.headId, role: "user", text, status: "done" });
+    return { question: only(await readMessages(tx, [id])), parentId: id };
+  });
+}
+
+/** Answers the thread's last question again. The earlier answer stays, as a sibling. */
+export async function retryAnswer(actor: Actor, threadId: string): Promise<string> {
+  await stopRun(actor, threadId);
+  return start(actor, threadId, async (tx, thread) => {
+    const question = (await readBranch(tx, thread.headId)).findLast(({ role }) => role === "user");
+    if (!question) throw new FootnoteError("conflict", "This thread has no message to answer yet.");
+    return { question, parentId: question.id };
+  });
+}
+
+const decisionSchema = z.object({
+  decision: z.enum(["approve", "always", "decline"]),
+  query: textSchema(LIMITS.webQueryCharacters).optional(),
+});
+
+export async function decideApproval(actor: Actor, id: string, input: unknown): Promise<string> {
+  const { decision, query: edited } = parseInput(decisionSchema, input);
+  const { threadId, questionId, checkpointId, request } = await asActor(actor, (tx) => readApproval(tx, id));
+  const query = edited ?? request.query;
+  const outcome = decision === "decline" ? "declined" : "approved";
+  return start(actor, threadId, async (tx, thread) => {
+    await claimApproval(tx, id, outcome, { ...request, query });
+    if (decision === "always") await allowSearching(tx, threadId);
+    const question = only(await readMessages(tx, [questionId]));
+    return { question, parentId: thread.headId ?? questionId, resumption: { checkpointId, decision: outcome, query } };
+  });
+}
+
+export async function deleteThread(actor: Actor, threadId: string): Promise<void> {
+  await stopRun(actor, threadId);
+  await removeThread(actor, threadId);
+}

@@ -1,0 +1,34 @@
+import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
+import { asServer, libraryPool, type Transaction, withServerRole } from "./client";
+
+export const CHECKPOINTS_SCHEMA = "footnote_checkpoints";
+
+export function checkpointer(): PostgresSaver {
+  return new PostgresSaver(libraryPool(), undefined, { schema: CHECKPOINTS_SCHEMA });
+}
+
+/** Keeps a thread's storage level: only the newest checkpoint, or the one that an approval waits on, is ever resumed. */
+export async function pruneCheckpoints(threadId: string): Promise<void> {
+  await asServer(async (tx) => {
+    const schema = tx(CHECKPOINTS_SCHEMA);
+    await tx`
+      delete from ${schema}.checkpoints where thread_id = ${threadId}
+        and checkpoint_id < (select max(checkpoint_id) from ${schema}.checkpoints where thread_id = ${threadId})
+        and checkpoint_id not in (select checkpoint_id from approvals where thread_id = ${threadId} and status = 'waiting')`;
+    await tx`
+      delete from ${schema}.checkpoint_writes where thread_id = ${threadId}
+        and checkpoint_id < (select min(checkpoint_id) from ${schema}.checkpoints where thread_id = ${threadId})`;
+    await tx`
+      delete from ${schema}.checkpoint_blobs b where thread_id = ${threadId} and not exists (
+        select from ${schema}.checkpoints c
+        where c.thread_id = b.thread_id and c.checkpoint->'channel_versions'->>b.channel = b.version)`;
+  });
+}
+
+export function deleteCheckpoints(tx: Transaction, threadId: string): Promise<void> {
+  return withServerRole(tx, async () => {
+    for (const table of ["checkpoints", "checkpoint_writes", "checkpoint_blobs"]) {
+      await tx`delete from ${tx(CHECKPOINTS_SCHEMA)}.${tx(table)} where thread_id = ${threadId}`;
+    }
+  });
+}

@@ -1,0 +1,112 @@
+import { Socket } from "node:net";
+import pg from "pg";
+import postgres from "postgres";
+import { logError } from "@/lib/errors";
+import { settings } from "@/lib/settings";
+import { singleton } from "@/lib/singleton";
+
+export type Transaction = postgres.TransactionSql;
+
+/** The person on whose behalf a query runs. Their personal space has the same id as their profile. */
+export interface Actor {
+  profileId: string;
+}
+
+const ACTOR_ROLE = "footnote_actor";
+const SEARCH_PATH = "footnote, extensions, public";
+const EMBEDDED = { host: "localhost", user: "postgres", database: "postgres", ssl: false } as const;
+
+function embeddedSocket(): string {
+  const path = settings().FOOTNOTE_DB_SOCKET;
+  if (!path) throw new Error("No database is running: start Footnote with `footnote serve`.");
+  return path;
+}
+
+function client(): postgres.Sql {
+  return singleton("sql", () => {
+    const { databaseUrl } = settings();
+    // The embedded database and transaction poolers share one backend among clients, so nothing may outlive a
+    // transaction. Fetching types would use a second connection, which waits for the first one for ever.
+    const options = {
+      prepare: false,
+      fetch_types: false,
+      connect_timeout: 10,
+      backoff: () => 0.25,
+      onnotice: () => {},
+      transform: { column: { from: postgres.toCamel }, undefined: null },
+    };
+    return databaseUrl ? postgres(databaseUrl, options) : postgres({ ...options, ...EMBEDDED, path: embeddedSocket() });
+  });
+}
+
+/** The queue and the checkpointer are written for node-postgres, so they share a small pool of its own. */
+export function libraryPool(): pg.Pool {
+  return singleton("pg", () => {
+    const { databaseUrl } = settings();
+    const pool = new pg.Pool({ max: 4, ...(databaseUrl ? outsideOptions(databaseUrl) : embeddedOptions()) });
+    // A connection that breaks also fails the query that is using it, which is where the failure is handled.
+    pool.on("error", () => {}).on("connect", (connection) => connection.on("error", () => {}));
+    return pool;
+  });
+}
+
+function outsideOptions(databaseUrl: string): pg.PoolConfig {
+  const url = new URL(databaseUrl);
+  // Makes `sslmode` mean the same to both drivers.
+  url.searchParams.set("uselibpqcompat", "true");
+  return { connectionString: url.href, connectionTimeoutMillis: 10_000 };
+}
+
+function embeddedOptions(): pg.PoolConfig {
+  const stream = (): Socket => {
+    const socket = new Socket();
+    const connect = socket.connect.bind(socket);
+    return Object.assign(socket, { connect: () => connect(embeddedSocket()) });
+  };
+  return { ...EMBEDDED, stream };
+}
+
+function transaction<Result>(
+  role: string,
+  profileId: string,
+  work: (tx: Transaction) => Promise<Result>,
+): Promise<Result> {
+  return client().begin(async (tx) => {
+    await tx`select set_config('role', ${role}, true), set_config('footnote.profile', ${profileId}, true),
+      set_config('search_path', ${SEARCH_PATH}, true)`;
+    return work(tx);
+  }) as Promise<Result>;
+}
+
+/**
+ * Runs `work` in one transaction, under row-level security. Inside it, never open another transaction and never
+ * wait for a model or the network: the embedded database serves one transaction at a time.
+ */
+export function asActor<Result>(actor: Actor, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  return transaction(ACTOR_ROLE, actor.profileId, work);
+}
+
+/** Bypasses row-level security. Only for migrations, the queue, checkpoints, sweeps and finding out who is asking. */
+export function asServer<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  return transaction("none", "", work);
+}
+
+/** Lends the server's role to part of an actor's transaction, for the queue's and the checkpointer's tables. */
+export async function withServerRole(tx: Transaction, work: () => Promise<unknown>): Promise<void> {
+  await tx`select set_config('role', 'none', true)`;
+  await work();
+  await tx`select set_config('role', ${ACTOR_ROLE}, true)`;
+}
+
+/** The row of a statement that always returns one. */
+export function only<Row>(rows: readonly Row[]): Row {
+  const [row] = rows;
+  if (row === undefined) throw new Error("A statement that must return a row returned none.");
+  return row;
+}
+
+export async function closeDatabase(): Promise<void> {
+  await Promise.all([client().end({ timeout: 2 }), libraryPool().end()]).catch((error) =>
+    logError("closing the database", error),
+  );
+}

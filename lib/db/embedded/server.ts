@@ -1,0 +1,47 @@
+import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { logError } from "@/lib/errors";
+import { Bridge } from "./bridge";
+import { openEngine } from "./engine";
+import { lockFolder } from "./folder-lock";
+import { keepUp } from "./upkeep";
+
+const UPKEEP_INTERVAL_MS = 60_000;
+
+export interface EmbeddedServer {
+  bridge: Bridge;
+  close(): Promise<void>;
+}
+
+/** `socketPath` must be in a folder that only this user can enter: the bridge has no authentication. */
+export async function startEmbeddedServer(
+  dataDir: string,
+  socketPath: string,
+  onFatal: (error: unknown) => never,
+): Promise<EmbeddedServer> {
+  // The database process of a launcher that was killed may still be closing.
+  if (!lockFolder(dataDir, "database", 15_000)) throw new Error(`another process has the database in ${dataDir} open`);
+
+  const engine = await openEngine(join(dataDir, "postgres"), onFatal);
+  const { rows } = await engine.query<{ server_version: string }>("show server_version");
+  const bridge = new Bridge(engine, rows[0]?.server_version ?? "");
+
+  if (process.platform !== "win32") rmSync(socketPath, { force: true });
+  const server = createServer((socket) => void bridge.serve(socket)).listen(socketPath);
+  await once(server, "listening");
+  const upkeep = setInterval(
+    () => keepUp(bridge).catch((error) => logError("database upkeep", error)),
+    UPKEEP_INTERVAL_MS,
+  );
+
+  return {
+    bridge,
+    async close() {
+      clearInterval(upkeep);
+      server.close();
+      await bridge.exclusively(() => engine.close());
+    },
+  };
+}

@@ -1,0 +1,121 @@
+import { PgBoss } from "pg-boss";
+import { logError } from "@/lib/errors";
+import { singleton } from "@/lib/singleton";
+import { type Actor, asServer, libraryPool, only, type Transaction, withServerRole } from "./client";
+
+export const JOBS_SCHEMA = "footnote_jobs";
+
+/** Each task's queue. Queues run side by side, so a long PDF holds up no memory and a slow model no PDF. */
+const QUEUE_OF = {
+  "read-document": "documents",
+  "embed-document": "vectors",
+  "embed-recall": "vectors",
+  "extract-memories": "memories",
+  "title-thread": "threads",
+  "summarise-thread": "threads",
+} as const;
+const QUEUES = [...new Set(Object.values(QUEUE_OF))];
+
+export type Task = keyof typeof QUEUE_OF;
+
+/** A job holds ids and no text, runs as the actor that it records, and must be safe to run twice. */
+export type TaskHandler = (actor: Actor, id: string) => Promise<void>;
+
+interface JobData extends Actor {
+  task: Task;
+  id: string;
+}
+
+type Purpose = "migrate" | "send" | "work";
+
+function createBoss(purpose: Purpose): PgBoss {
+  const boss = new PgBoss({
+    db: { executeSql: (text, values) => libraryPool().query(text, values) },
+    schema: JOBS_SCHEMA,
+    migrate: purpose === "migrate",
+    supervise: purpose === "work",
+    schedule: false,
+    reindex: false,
+    monitorVacuum: false,
+    registerInstance: false,
+    // With the heartbeat below, a killed worker's job is taken up again within about twenty seconds.
+    superviseIntervalSeconds: 5,
+    monitorIntervalSeconds: 5,
+  });
+  return boss.on("error", (error) => logError("job queue", error));
+}
+
+export async function migrateQueues(): Promise<void> {
+  const boss = await createBoss("migrate").start();
+  for (const queue of QUEUES) {
+    await boss.createQueue(queue, {
+      policy: "short", // at most one waiting job for a task and an id
+      heartbeatSeconds: 10,
+      expireInSeconds: 3600,
+      deleteAfterSeconds: 3600,
+      retryLimit: 5,
+      retryDelay: 2,
+      retryBackoff: true,
+    });
+  }
+  await boss.stop({ graceful: false });
+}
+
+const queue = (): { boss?: PgBoss } => singleton("queue", () => ({}));
+
+/** Call at start-up. Starting needs a connection of its own, so it cannot wait until a transaction enqueues. */
+export async function openQueue(purpose: "send" | "work"): Promise<PgBoss> {
+  const state = queue();
+  state.boss ??= await createBoss(purpose).start();
+  return state.boss;
+}
+
+export async function closeQueue(): Promise<void> {
+  await queue().boss?.stop({ graceful: false });
+}
+
+/** Enqueues inside the actor's transaction: the job exists if and only if its cause does. */
+export async function enqueue(tx: Transaction, actor: Actor, task: Task, id: string): Promise<void> {
+  const { boss } = queue();
+  if (!boss) throw new Error("The job queue has not been opened.");
+  const data: JobData = { task, id, profileId: actor.profileId };
+  const db = {
+    executeSql: async (text: string, values: unknown[] = []) => ({ rows: await tx.unsafe(text, values as string[]) }),
+  };
+  await withServerRole(tx, () => boss.send(QUEUE_OF[task], data, { db, singletonKey: `${task}:${id}` }));
+}
+
+export async function workJobs(handlers: Record<Task, TaskHandler>): Promise<void> {
+  const boss = await openQueue("work");
+  for (const name of QUEUES) {
+    const worker: string = await boss.work<JobData>(name, { pollingIntervalSeconds: 0.5 }, async (jobs) => {
+      for (const { data } of jobs) {
+        try {
+          await handlers[data.task]({ profileId: data.profileId }, data.id);
+        } catch (error) {
+          logError(data.task, error);
+          // The queue stores what is thrown, and the original may quote a person's text.
+          throw new Error(`${data.task} failed`);
+        }
+      }
+      boss.notifyWorker(worker);
+    });
+  }
+}
+
+/** Jobs that are running or due now. */
+export function countPendingJobs(): Promise<number> {
+  return asServer(async (tx) => {
+    const rows = await tx<{ pending: number }[]>`
+      select count(*)::int as pending from ${tx(JOBS_SCHEMA)}.job
+      where state = 'active' or (state < 'active' and start_after <= now())`;
+    return only(rows).pending;
+  });
+}
+
+/** The ids for which a job of this task is waiting or running. Needs the server's role. */
+export async function idsInQueue(tx: Transaction, task: Task): Promise<Set<string>> {
+  const rows = await tx<{ id: string }[]>`
+    select data->>'id' as id from ${tx(JOBS_SCHEMA)}.job where state <= 'active' and data->>'task' = ${task}`;
+  return new Set(rows.map((row) => row.id));
+}

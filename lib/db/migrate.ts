@@ -1,0 +1,61 @@
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { FootnoteError, systemCodeOf } from "@/lib/errors";
+import { settings } from "@/lib/settings";
+import { CHECKPOINTS_SCHEMA, checkpointer } from "./checkpoints";
+import { asServer, only, type Transaction } from "./client";
+import { JOBS_SCHEMA, migrateQueues } from "./jobs";
+
+/** Held to the end of the transaction, which is all that a transaction pooler can promise. */
+export async function lockSchema(tx: Transaction): Promise<void> {
+  await tx`select pg_advisory_xact_lock(hashtext('footnote schema'))`;
+}
+
+async function applyMigrations(tx: Transaction): Promise<void> {
+  const folder = join(settings().FOOTNOTE_PACKAGE_DIR, "supabase", "migrations");
+  const files = (await readdir(folder)).filter((name) => name.endsWith(".sql")).sort();
+  const versionOf = (file: string): string => file.slice(0, file.indexOf("_"));
+
+  await lockSchema(tx);
+  const { tracked } = only(
+    await tx<{ tracked: boolean }[]>`select to_regclass('footnote.migrations') is not null as tracked`,
+  );
+  const applied = tracked
+    ? (await tx<{ version: string }[]>`select version from footnote.migrations`).map((row) => row.version)
+    : [];
+  if (applied.some((version) => !files.map(versionOf).includes(version))) {
+    throw new FootnoteError("conflict", "The database was written by a newer Footnote. Upgrade this copy.");
+  }
+  for (const file of files.filter((name) => !applied.includes(versionOf(name)))) {
+    await tx.unsafe(await readFile(join(folder, file), "utf8")).simple();
+  }
+}
+
+/** The checkpointer's set-up takes no lock. Its steps are repeatable, so the loser of a race goes again. */
+async function migrateCheckpoints(attemptsLeft = 10): Promise<void> {
+  try {
+    await checkpointer().setup();
+  } catch (error) {
+    if (!/^(23505|42P0[67]|42710)$/.test(systemCodeOf(error)) || attemptsLeft === 0) throw error;
+    await migrateCheckpoints(attemptsLeft - 1);
+  }
+}
+
+/** With row-level security on and no policy, the libraries' tables are closed to every role but their owner. */
+async function closeLibraryTables(tx: Transaction): Promise<void> {
+  await lockSchema(tx);
+  const open = await tx<{ schemaname: string; tablename: string }[]>`
+    select schemaname, tablename from pg_tables
+    where schemaname in (${JOBS_SCHEMA}, ${CHECKPOINTS_SCHEMA}) and not rowsecurity`;
+  for (const { schemaname, tablename } of open) {
+    await tx`alter table ${tx(schemaname)}.${tx(tablename)} enable row level security`;
+  }
+}
+
+/** Brings the database up to date. Safe to run from several processes at once. */
+export async function migrate(): Promise<void> {
+  await asServer(applyMigrations);
+  await migrateCheckpoints();
+  await migrateQueues();
+  await asServer(closeLibraryTables);
+}

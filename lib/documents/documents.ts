@@ -1,0 +1,127 @@
+import { z } from "zod";
+import { type Actor, asActor, type Transaction } from "@/lib/db/client";
+import { enqueue } from "@/lib/db/jobs";
+import { FootnoteError, notFound } from "@/lib/errors";
+import { parseId, parseInput, textSchema } from "@/lib/input";
+import { oneLine } from "@/lib/text";
+import { readThread } from "@/lib/threads/threads";
+import { dropIndex } from "./lexical-index";
+
+export type DocumentStatus = "reading" | "searchable" | "ready" | "needs_password" | "failed";
+
+export interface Document {
+  id: string;
+  name: string;
+  status: DocumentStatus;
+  pages: number | null;
+  bytes: number;
+  /** How far the current stage has got, from 0 to 1. */
+  progress: number;
+  /** Pages in which no text could be read. */
+  unreadPages: number[];
+  error?: string;
+}
+
+type Row = Omit<Document, "error"> & { error: string | null };
+
+const columns = (tx: Transaction) => tx`
+  id, name, replace(status, 'uploading', 'reading') as status, pages, bytes, progress, unread_pages, error`;
+const toDocument = ({ error, ...document }: Row): Document => (error ? { ...document, error } : document);
+
+export function isSearchable({ status }: Document): boolean {
+  return status === "searchable" || status === "ready";
+}
+
+export async function readDocument(tx: Transaction, id: string): Promise<Document> {
+  const [row] = await tx<Row[]>`select ${columns(tx)} from documents where id = ${parseId(id, "document")}`;
+  if (!row) throw notFound("document");
+  return toDocument(row);
+}
+
+export function getDocument(actor: Actor, id: string): Promise<Document> {
+  return asActor(actor, (tx) => readDocument(tx, id));
+}
+
+export async function readAttached(tx: Transaction, threadId: string): Promise<Document[]> {
+  const rows = await tx<Row[]>`
+    select ${columns(tx)} from documents
+    where id in (select document_id from thread_documents where thread_id = ${threadId}) order by created_at`;
+  return rows.map(toDocument);
+}
+
+export function listAttached(actor: Actor, threadId: string): Promise<Document[]> {
+  return asActor(actor, async (tx) => readAttached(tx, (await readThread(tx, threadId)).id));
+}
+
+export function listDocuments(actor: Actor): Promise<Document[]> {
+  return asActor(actor, async (tx) =>
+    (await tx<Row[]>`select ${columns(tx)} from documents order by created_at desc`).map(toDocument),
+  );
+}
+
+export function getPageText(actor: Actor, id: string, page: number): Promise<string> {
+  return asActor(actor, async (tx) => {
+    const document = await readDocument(tx, id);
+    if (!Number.isInteger(page) || page < 1 || page > (document.pages ?? 0)) throw notFound("page");
+    const [row] = await tx<
+      { text: string }[]
+    >`select text from document_pages where document_id = ${document.id} and page = ${page}`;
+    if (!row) throw new FootnoteError("conflict", "This page has not been read yet.");
+    return row.text;
+  });
+}
+
+export async function attach(tx: Transaction, threadId: string, documentId: string): Promise<void> {
+  await tx`insert into thread_documents (thread_id, document_id) values (${threadId}, ${documentId}) on conflict do nothing`;
+}
+
+export function attachDocument(actor: Actor, threadId: string, id: string): Promise<Document> {
+  return asActor(actor, async (tx) => {
+    const document = await readDocument(tx, id);
+    await attach(tx, (await readThread(tx, threadId)).id, document.id);
+    return document;
+  });
+}
+
+export function detachDocument(actor: Actor, threadId: string, id: string): Promise<void> {
+  return asActor(actor, async (tx) => {
+    const { count } = await tx`
+      delete from thread_documents where thread_id = ${parseId(threadId, "thread")} and document_id = ${parseId(id, "document")}`;
+    if (!count) throw notFound("document");
+  });
+}
+
+export function renameDocument(actor: Actor, id: string, input: unknown): Promise<Document> {
+  const { name } = parseInput(z.object({ name: textSchema(200).transform(oneLine) }), input);
+  return asActor(actor, async (tx) => {
+    await tx`update documents set name = ${name} where id = ${parseId(id, "document")}`;
+    return readDocument(tx, id);
+  });
+}
+
+export const passwordSchema: z.ZodString = z
+  .string()
+  .min(1, "cannot be empty")
+  .max(500)
+  .regex(/^[^\0]*$/, "cannot contain NUL");
+
+/** Reads a protected document again, with a password. */
+export function unlockDocument(actor: Actor, id: string, input: unknown): Promise<Document> {
+  const { password } = parseInput(z.object({ password: passwordSchema }), input);
+  return asActor(actor, async (tx) => {
+    const document = await readDocument(tx, id);
+    if (document.status !== "needs_password")
+      throw new FootnoteError("conflict", "This document is not waiting for a password.");
+    await tx`update documents set status = 'reading', password = ${password}, error = null, updated_at = now() where id = ${document.id}`;
+    await enqueue(tx, actor, "read-document", document.id);
+    return readDocument(tx, id);
+  });
+}
+
+/** Removes the file, its text and its indexes, from every thread. */
+export async function deleteDocument(actor: Actor, id: string): Promise<void> {
+  const documentId = parseId(id, "document");
+  const { count } = await asActor(actor, (tx) => tx`delete from documents where id = ${documentId}`);
+  if (!count) throw notFound("document");
+  dropIndex(documentId);
+}

@@ -1,0 +1,41 @@
+import { type Actor, asActor } from "@/lib/db/client";
+
+/** One large value would block the embedded database for seconds, so files are stored and read in pieces. */
+export const PIECE_BYTES = 1024 * 1024;
+
+/** Regroups a stream into whole pieces, and a last one of what is left. */
+export async function* inPieces(content: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+  let held: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of content) {
+    held.push(chunk);
+    size += chunk.length;
+    if (size < PIECE_BYTES) continue;
+    let rest = Buffer.concat(held);
+    for (; rest.length >= PIECE_BYTES; rest = rest.subarray(PIECE_BYTES)) yield rest.subarray(0, PIECE_BYTES);
+    held = [rest];
+    size = rest.length;
+  }
+  if (size) yield Buffer.concat(held);
+}
+
+export async function storePiece(actor: Actor, documentId: string, position: number, bytes: Buffer): Promise<void> {
+  await asActor(
+    actor,
+    (tx) => tx`
+    with touched as (update documents set updated_at = now() where id = ${documentId} returning id, space_id)
+    insert into document_pieces (document_id, space_id, position, bytes) select id, space_id, ${position}, ${bytes} from touched`,
+  );
+}
+
+export async function* readPieces(actor: Actor, documentId: string): AsyncGenerator<Buffer> {
+  for (let position = 0; ; position++) {
+    const [piece] = await asActor(
+      actor,
+      (tx) => tx<{ bytes: Buffer }[]>`
+      select bytes from document_pieces where document_id = ${documentId} and position = ${position}`,
+    );
+    if (!piece) return;
+    yield piece.bytes;
+  }
+}

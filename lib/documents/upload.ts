@@ -1,0 +1,79 @@
+import { createHash } from "node:crypto";
+import { type Actor, asActor, only } from "@/lib/db/client";
+import { enqueue } from "@/lib/db/jobs";
+import { FootnoteError, logError } from "@/lib/errors";
+import { parseInput } from "@/lib/input";
+import { LIMITS, PDF_TOO_LARGE } from "@/lib/limits";
+import { clip, oneLine, storable } from "@/lib/text";
+import { readThread } from "@/lib/threads/threads";
+import { attach, type Document, passwordSchema, readDocument } from "./documents";
+import { inPieces, storePiece } from "./files";
+
+export interface Upload {
+  name: string;
+  content: AsyncIterable<Uint8Array>;
+  /** Awaited once the content has been read, since a form may send the password after the file. Rejecting undoes the upload. */
+  password(): Promise<string | undefined>;
+}
+
+/** Readers accept a little junk before the header, which some mailers and scanners leave there. */
+const startsLikePdf = (piece: Buffer): boolean => piece.subarray(0, 1024).includes("%PDF-");
+
+async function storeContent(
+  actor: Actor,
+  id: string,
+  content: Upload["content"],
+): Promise<{ bytes: number; sha256: string }> {
+  const hash = createHash("sha256");
+  let bytes = 0;
+  let position = 0;
+  for await (const piece of inPieces(content)) {
+    if (position === 0 && !startsLikePdf(piece))
+      throw new FootnoteError("not_a_pdf", "This file is not a PDF. Save or print it as one, and upload that.");
+    bytes += piece.length;
+    if (bytes > LIMITS.pdfBytes) throw new FootnoteError("too_large", PDF_TOO_LARGE);
+    hash.update(piece);
+    await storePiece(actor, id, position++, piece);
+  }
+  if (!bytes) throw new FootnoteError("not_a_pdf", "This file is empty.");
+  return { bytes, sha256: hash.digest("hex") };
+}
+
+/** Stores a PDF, attaches it to a thread and queues its reading. A file that the space already has is only attached. */
+export async function uploadDocument(actor: Actor, threadId: string, upload: Upload): Promise<Document> {
+  const name = clip(oneLine(storable(upload.name)), 200) || "Untitled.pdf";
+  const id = await asActor(actor, async (tx) => {
+    const thread = await readThread(tx, threadId);
+    const { id } = only(await tx<{ id: string }[]>`insert into documents (name) values (${name}) returning id`);
+    await attach(tx, thread.id, id);
+    return id;
+  });
+
+  try {
+    const { bytes, sha256 } = await storeContent(actor, id, upload.content);
+    const password = parseInput(passwordSchema.optional(), (await upload.password()) || undefined) ?? null;
+    return await asActor(actor, async (tx) => {
+      await tx`select pg_advisory_xact_lock(hashtext(${sha256}))`;
+      const [twin] = await tx<{ id: string; status: string }[]>`
+        select id, status from documents
+        where sha256 = ${sha256} and status <> 'failed' and space_id = (select space_id from documents where id = ${id})`;
+      if (twin) {
+        await tx`delete from documents where id = ${id}`;
+        await attach(tx, threadId, twin.id);
+      }
+      const keptId = twin?.id ?? id;
+      if (!twin || (twin.status === "needs_password" && password)) {
+        await tx`
+          update documents set status = 'reading', bytes = ${bytes}, sha256 = ${sha256}, password = ${password}, error = null
+          where id = ${keptId}`;
+        await enqueue(tx, actor, "read-document", keptId);
+      }
+      return readDocument(tx, keptId);
+    });
+  } catch (error) {
+    await asActor(actor, (tx) => tx`delete from documents where id = ${id}`).catch((cause) =>
+      logError("undoing an upload", cause),
+    );
+    throw error;
+  }
+}

@@ -1,0 +1,72 @@
+const STATUS = {
+  invalid_request: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+  not_a_pdf: 415,
+  internal: 500,
+  provider_failed: 502,
+  prompt_too_large: 502,
+  unavailable: 503,
+} as const;
+
+export type ErrorCode = keyof typeof STATUS;
+
+export interface ErrorBody {
+  code: ErrorCode;
+  message: string;
+}
+
+/** An error whose message is written for the person: what happened, and what to do next. */
+export class FootnoteError extends Error {
+  override readonly name = "FootnoteError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** Goes by name, because Next loads this module more than once and `instanceof` would miss the other copies. */
+export function isFootnoteError(error: unknown): error is FootnoteError {
+  return error instanceof Error && error.name === "FootnoteError";
+}
+
+export function notFound(thing: string): FootnoteError {
+  return new FootnoteError("not_found", `That ${thing} does not exist, or has been deleted.`);
+}
+
+export function statusOf(code: ErrorCode): number {
+  return STATUS[code];
+}
+
+export function messageOf(error: unknown): string {
+  if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The code that Node and the database drivers put on their errors. */
+export function systemCodeOf(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+export function logError(during: string, error: unknown): void {
+  console.error(`[footnote] ${during}: ${messageOf(error)}`);
+}
+
+const DATABASE_GONE = /^(CONNECT(ION)?_|ECONN|EPIPE$|57P0|08\d)/;
+
+/** What may be shown for any error. An unexpected one is logged, and its details stay on the server. */
+export function toErrorBody(error: unknown): ErrorBody {
+  if (isFootnoteError(error)) return { code: error.code, message: error.message };
+  console.error("[footnote] unexpected error:", error instanceof Error ? error.stack : error);
+  if (DATABASE_GONE.test(systemCodeOf(error))) {
+    return { code: "unavailable", message: "The database is not answering. Try again in a moment." };
+  }
+  return { code: "internal", message: "Something went wrong. Try again; the server's log has the details." };
+}

@@ -1,0 +1,13 @@
+/** The limits that people can run into. Pages check them early, and the server checks them again. */
+export const LIMITS = {
+  messageCharacters: 100_000,
+  pdfBytes: 100 * 1024 * 1024,
+  pdfPages: 3_000,
+  memoryCharacters: 2_000,
+  instructionCharacters: 4_000,
+  /** Tavily refuses longer queries. */
+  webQueryCharacters: 400,
+} as const;
+
+export const MESSAGE_TOO_LONG = `A message can have at most ${LIMITS.messageCharacters.toLocaleString("en")} characters. Shorten it, or attach the text as a PDF.`;
+export const PDF_TOO_LARGE = `This file is larger than ${LIMITS.pdfBytes / 1024 / 1024} MB. Compress it, or split it into parts.`;

@@ -1,0 +1,30 @@
+import type { LanguageModelV4, SharedV4ProviderOptions } from "@ai-sdk/provider";
+
+export type ProviderName = "groq" | "openai" | "azure" | "ollama" | "builtin";
+
+/** `chat` answers. `fast` routes, titles, summarises and extracts. */
+export type ModelRole = "chat" | "fast";
+
+export interface ChatModel {
+  provider: ProviderName;
+  id: string;
+  language: LanguageModelV4;
+  /** Prompt and reply together, in tokens. */
+  window: number;
+  /** The provider's allowance, assumed until its replies say otherwise. */
+  tokensPerMinute?: number;
+  options?(outputTokens: number): SharedV4ProviderOptions;
+}
+
+export const PROVIDER_LABEL: Record<ProviderName, string> = {
+  groq: "Groq",
+  openai: "The model server",
+  azure: "Azure OpenAI",
+  ollama: "Ollama",
+  builtin: "The built-in model",
+};
+
+/** The built-in model is too small to be trusted with routing or JSON: local signals and rules serve instead. */
+export function isCapable(model: ChatModel | undefined): model is ChatModel {
+  return model !== undefined && model.provider !== "builtin";
+}

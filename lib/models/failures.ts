@@ -1,0 +1,87 @@
+import { APICallError } from "@ai-sdk/provider";
+import { FootnoteError, isFootnoteError, messageOf } from "@/lib/errors";
+import { settings } from "@/lib/settings";
+import { clip, oneLine } from "@/lib/text";
+import { PROVIDER_LABEL, type ProviderName } from "./chat-model";
+
+export interface Diagnosis {
+  /** What the person is told, if this turns out to be the last attempt. */
+  error: FootnoteError;
+  /** `transient` may pass by itself, `rate` passes after `waitSeconds`, and `final` will not pass. */
+  kind: "transient" | "rate" | "final";
+  waitSeconds?: number;
+}
+
+const KEY_SETTING: Partial<Record<ProviderName, string>> = {
+  groq: "GROQ_API_KEY",
+  openai: "OPENAI_API_KEY",
+  azure: "AZURE_OPENAI_API_KEY",
+};
+const WHEN_UNREACHABLE: Record<ProviderName, string> = {
+  groq: "Check your connection and GROQ_BASE_URL",
+  openai: "Check that it is running at OPENAI_BASE_URL",
+  azure: "Check your connection and AZURE_OPENAI_ENDPOINT",
+  ollama: "Start it with `ollama serve`, or check OLLAMA_HOST",
+  builtin: "Free some memory",
+};
+const TOO_LARGE =
+  /context[_ ](length|size|window)|maximum context|prompt is too long|input token count|reduce the length/i;
+const BAD_KEY = /invalid[_ ]api[_ ]key|api key not valid|valid api key/i;
+const NO_MODEL = /model_not_found|model_decommissioned|DeploymentNotFound/;
+
+/** Providers nest their message in different ways, and some repeat the key that they were sent. */
+function providerWords(error: unknown): string {
+  const body = APICallError.isInstance(error) ? error.responseBody : undefined;
+  const raw = body ?? (error instanceof Error || typeof error === "string" ? messageOf(error) : JSON.stringify(error));
+  const quoted = raw.match(/"(?:message|error)"\s*:\s*"((?:[^"\\]|\\.)*)"/)?.[1]?.replace(/\\(.)/g, "$1");
+  let words = quoted ?? (/^\s*[<{[]/.test(raw) ? "" : raw);
+  const { GROQ_API_KEY, OPENAI_API_KEY, AZURE_OPENAI_API_KEY } = settings();
+  for (const key of [GROQ_API_KEY, OPENAI_API_KEY, AZURE_OPENAI_API_KEY]) if (key) words = words.replaceAll(key, "…");
+  return clip(oneLine(words), 240).replace(/\.$/, "");
+}
+
+/** Turns whatever a provider call threw into advice, and says whether trying again can help. */
+export function diagnose(provider: ProviderName, cause: unknown): Diagnosis {
+  if (isFootnoteError(cause)) return { error: cause, kind: "final" };
+  const label = PROVIDER_LABEL[provider];
+  const call = APICallError.isInstance(cause) ? cause : undefined;
+  const status = call?.statusCode;
+  const words = providerWords(cause);
+  const detail = words ? ` (${words})` : "";
+  const evidence = `${call?.responseBody ?? ""} ${words}`;
+  const say = (kind: Diagnosis["kind"], message: string): Diagnosis => ({
+    kind,
+    error: new FootnoteError("provider_failed", message, { cause }),
+  });
+
+  if (status === 413 || (status !== 429 && TOO_LARGE.test(evidence))) {
+    const message = `${label} refused the prompt as too long${detail}. Lower CHAT_CONTEXT_TOKENS, or ask something shorter.`;
+    return { kind: "final", error: new FootnoteError("prompt_too_large", message, { cause }) };
+  }
+  if (status === 401 || status === 403 || BAD_KEY.test(evidence)) {
+    return say(
+      "final",
+      `${label} refused the request${detail}. Check ${KEY_SETTING[provider] ?? "OLLAMA_HOST"}, then restart Footnote.`,
+    );
+  }
+  if (status === 404 || NO_MODEL.test(evidence)) {
+    const remedy = provider === "ollama" ? "Get it with `ollama pull`, or set" : "Check the address, or set";
+    return say("final", `${label} does not offer this model${detail}. ${remedy} CHAT_MODEL to one that it has.`);
+  }
+  if (status === 402 || evidence.includes("insufficient_quota"))
+    return say("final", `${label} has no credit left${detail}. Check your plan.`);
+  if (status === 429) {
+    const waitSeconds = Number(call?.responseHeaders?.["retry-after"]) || undefined;
+    const when = waitSeconds && waitSeconds > 90 ? `in about ${Math.ceil(waitSeconds / 60)} minutes` : "in a minute";
+    return {
+      ...say("rate", `${label} has reached its rate limit. Try again ${when}, or raise your plan's limit.`),
+      waitSeconds,
+    };
+  }
+  if (call && !status)
+    return say("transient", `${label} could not be reached. ${WHEN_UNREACHABLE[provider]}, then try again.`);
+  if (status && status >= 400 && status < 500 && ![408, 409, 498].includes(status)) {
+    return say("final", `${label} refused the request${detail}. Check CHAT_MODEL, or reword your message.`);
+  }
+  return say("transient", `${label} failed${detail}. Try again in a moment.`);
+}

@@ -1,0 +1,95 @@
+import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
+import type { PretrainedModelOptions, Tensor } from "@huggingface/transformers";
+import { settings } from "@/lib/settings";
+import type { LocalModelSpec, Outcome, Work } from "./protocol";
+import { loadTransformers, type Transformers } from "./runtime";
+
+/** A loaded model. It runs inside the inference child, one piece of work at a time. */
+export type Engine = (work: Work, onText: (text: string) => void, signal: AbortSignal) => Promise<Outcome>;
+
+type Loader = (library: Transformers, model: string, options: PretrainedModelOptions) => Promise<Engine>;
+
+const loadEmbedder: Loader = async (library, model, options) => {
+  const extract = await library.pipeline("feature-extraction", model, options);
+  const pooling = /bge|arctic/i.test(model) ? "cls" : "mean";
+  return async (work) => {
+    if (work.type !== "embed") throw new Error(`${model} can only embed`);
+    const vectors: number[][] = [];
+    // One text at a time: on a CPU, padding a batch costs more than batching saves, and a quantised model's
+    // output would depend on the other texts in the batch.
+    for (const text of work.texts) {
+      vectors.push(Array.from((await extract(text, { pooling, normalize: true })).data as Float32Array));
+    }
+    return { vectors };
+  };
+};
+
+const loadChat: Loader = async (library, name, options) => {
+  const { tokenizer, model } = await library.pipeline("text-generation", name, options);
+  return async (work, onText, signal) => {
+    if (work.type !== "chat") throw new Error(`${name} can only chat`);
+    const template = { add_generation_prompt: true, return_dict: true, enable_thinking: false } as const;
+    const inputs = tokenizer.apply_chat_template(work.messages, template) as { input_ids: Tensor };
+    const stopper = new library.InterruptableStoppingCriteria();
+    signal.addEventListener("abort", () => stopper.interrupt());
+    const output = (await model.generate({
+      ...inputs,
+      max_new_tokens: work.maxTokens,
+      do_sample: false,
+      repetition_penalty: 1.05,
+      stopping_criteria: stopper,
+      streamer: new library.TextStreamer(tokenizer, {
+        skip_prompt: true,
+        skip_special_tokens: true,
+        callback_function: onText,
+      }),
+    })) as Tensor;
+    return { inputTokens: inputs.input_ids.size, outputTokens: output.size - inputs.input_ids.size };
+  };
+};
+
+/** The weights to try, smallest first, with the file that holds each. */
+const PRECISIONS = {
+  embed: { q8: "model_quantized.onnx", fp32: "model.onnx" },
+  chat: { q4: "model_q4.onnx", fp32: "model.onnx" },
+} as const;
+
+export async function loadEngine(
+  task: LocalModelSpec["task"],
+  model: string,
+  onDownload: (fraction: number) => void,
+): Promise<Engine> {
+  const library = await loadTransformers();
+  const { FOOTNOTE_MODELS_DIR, HF_ENDPOINT } = settings();
+  Object.assign(library.env, {
+    cacheDir: FOOTNOTE_MODELS_DIR,
+    localModelPath: FOOTNOTE_MODELS_DIR,
+    remoteHost: `${HF_ENDPOINT}/`,
+    logLevel: library.LogLevel.ERROR,
+  });
+
+  const load = task === "embed" ? loadEmbedder : loadChat;
+  const variants = Object.entries(PRECISIONS[task]).map(([dtype, file]) => ({
+    dtype: dtype as PretrainedModelOptions["dtype"],
+    onDisk: existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "onnx", file)),
+  }));
+  let firstError: unknown;
+  for (const { dtype, onDisk } of variants.sort((a, b) => Number(b.onDisk) - Number(a.onDisk))) {
+    try {
+      // With the weights on disk, loading asks nothing of the network.
+      library.env.allowRemoteModels = !onDisk || !existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "tokenizer.json"));
+      return await load(library, model, {
+        dtype,
+        session_options: { intraOpNumThreads: Math.min(task === "embed" ? 4 : 8, availableParallelism()) },
+        progress_callback: (event) => {
+          if (!onDisk && event.status === "progress_total") onDownload(event.progress / 100);
+        },
+      });
+    } catch (error) {
+      firstError ??= error;
+    }
+  }
+  throw firstError;
+}

@@ -1,0 +1,33 @@
+/** What passes between a process and its inference child, which holds one model. */
+
+export interface LocalModelSpec {
+  task: "embed" | "chat";
+  /** Hugging Face names or folders, best first. The first that loads is used. */
+  candidates: string[];
+}
+
+export interface PlainMessage {
+  role: "system" | "user" | "assistant";
+  content: string;
+}
+
+export type Work = { type: "embed"; texts: string[] } | { type: "chat"; messages: PlainMessage[]; maxTokens: number };
+
+export type Request = (Work | { type: "cancel" }) & { id: number };
+
+export interface Outcome {
+  vectors?: number[][];
+  inputTokens?: number;
+  outputTokens?: number;
+}
+
+export type LoadStatus =
+  | { state: "loading"; model: string; downloaded?: number }
+  | { state: "ready"; model: string }
+  | { state: "failed"; model: string; error: string };
+
+export type Reply =
+  | { type: "status"; status: LoadStatus }
+  | { type: "text"; id: number; text: string }
+  | { type: "done"; id: number; outcome: Outcome }
+  | { type: "error"; id: number; error: string };

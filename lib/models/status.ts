@@ -1,0 +1,49 @@
+import { messageOf } from "@/lib/errors";
+import type { ProviderName } from "./chat-model";
+import { configuredProvider, serverModel } from "./choose";
+import { loadLocalEmbedder } from "./embedder";
+import { localModels } from "./local/local-model";
+import type { LoadStatus, LocalModelSpec } from "./local/protocol";
+import { loadBuiltinModel } from "./providers/builtin";
+
+export interface ModelStatus {
+  /** What would answer now. `none` is quote mode. */
+  provider: ProviderName | "none";
+  model?: string;
+  /** Why the configured provider cannot be used. */
+  error?: string;
+  local: (LoadStatus & { task: LocalModelSpec["task"] })[];
+}
+
+function localStatuses(): ModelStatus["local"] {
+  return localModels().flatMap(({ status, spec }) => (status ? [{ ...status, task: spec.task }] : []));
+}
+
+/** Also sets the local models loading, where they are needed and have not been tried. Never waits for them. */
+export async function modelStatus(): Promise<ModelStatus> {
+  loadLocalEmbedder();
+  const configured = configuredProvider();
+  try {
+    const model = await serverModel("chat");
+    if (model)
+      return {
+        provider: model.provider,
+        model: model.id,
+        local: localStatuses().filter(({ task }) => task !== "chat"),
+      };
+  } catch (error) {
+    return { provider: configured ?? "ollama", error: messageOf(error), local: localStatuses() };
+  }
+  if (configured !== "none") loadBuiltinModel();
+  const local = localStatuses();
+  const builtin = local.find(({ task, state }) => task === "chat" && state === "ready");
+  return { provider: builtin ? "builtin" : "none", model: builtin?.model, local };
+}
+
+export function modelsLoading(): boolean {
+  return localStatuses().some(({ state }) => state === "loading");
+}
+
+export function retryLocalModels(): void {
+  for (const model of localModels()) if (model.status?.state === "failed") model.load();
+}

@@ -1,0 +1,98 @@
+import { APICallError } from "@ai-sdk/provider";
+import { extractReasoningMiddleware, type ModelMessage, streamText, wrapLanguageModel } from "ai";
+import type { Actor } from "@/lib/db/client";
+import { FootnoteError } from "@/lib/errors";
+import { learnRateLimit } from "./budget";
+import { logged, type Usage } from "./call-log";
+import { type ChatModel, PROVIDER_LABEL } from "./chat-model";
+import { diagnose } from "./failures";
+import { type Wait, withRetries } from "./retry";
+
+export interface ReplyRequest {
+  actor: Actor;
+  model: ChatModel;
+  instructions: string;
+  messages: ModelMessage[];
+  outputTokens: number;
+  signal: AbortSignal;
+  onText(text: string): void;
+  onWait(wait: Wait): void;
+}
+
+export interface Reply {
+  /** The model ran out of tokens before it had finished. */
+  cutShort: boolean;
+  usage: Usage;
+}
+
+/** A local model on a slow processor can take minutes to read a prompt before its first token. */
+const SILENCE_LIMIT_MS = 180_000;
+const PATIENCE_SECONDS = 180;
+
+async function attempt(request: ReplyRequest, onText: (text: string) => void): Promise<Reply> {
+  const { model, outputTokens } = request;
+  const label = PROVIDER_LABEL[model.provider];
+  const stalled = new AbortController();
+  const watchdog = setTimeout(() => stalled.abort(), SILENCE_LIMIT_MS);
+  try {
+    const { stream } = streamText({
+      model: wrapLanguageModel({ model: model.language, middleware: extractReasoningMiddleware({ tagName: "think" }) }),
+      instructions: request.instructions,
+      messages: request.messages,
+      maxOutputTokens: outputTokens,
+      providerOptions: model.options?.(outputTokens),
+      abortSignal: AbortSignal.any([request.signal, stalled.signal]),
+      maxRetries: 0,
+      onError: () => {}, // errors arrive in the stream
+    });
+    for await (const part of stream) {
+      watchdog.refresh();
+      if (part.type === "text-delta") onText(part.text);
+      if (part.type === "error") throw part.error;
+      if (part.type !== "finish-step") continue;
+      learnRateLimit(model, part.response.headers);
+      if (part.finishReason === "content-filter") {
+        throw new FootnoteError(
+          "provider_failed",
+          `${label} withheld the answer under its content filter. Try rewording your message.`,
+        );
+      }
+      // A stream that ends without saying why was cut off.
+      if (part.rawFinishReason) return { cutShort: part.finishReason === "length", usage: part.usage };
+    }
+    request.signal.throwIfAborted();
+    if (stalled.signal.aborted)
+      throw new FootnoteError("provider_failed", `${label} sent nothing for three minutes. Try again.`);
+    throw new Error("the reply broke off");
+  } catch (error) {
+    if (APICallError.isInstance(error)) learnRateLimit(model, error.responseHeaders);
+    throw error;
+  } finally {
+    clearTimeout(watchdog);
+    stalled.abort(); // closes the connection, whichever way the loop was left
+  }
+}
+
+/** Streams one answer. Failures are retried only until the first text has been passed on, so nothing is ever doubled. */
+export function streamReply(request: ReplyRequest): Promise<Reply> {
+  const { actor, model, signal, onWait } = request;
+  let started = false;
+  const onText = (text: string): void => {
+    const piece = started ? text : text.trimStart();
+    if (!piece) return;
+    started = true;
+    request.onText(piece);
+  };
+  return withRetries(model.provider, { signal, onWait, patienceSeconds: PATIENCE_SECONDS }, () =>
+    logged({ actor, purpose: "answer", provider: model.provider, model: model.id, signal }, async () => {
+      try {
+        const reply = await attempt(request, onText);
+        if (!started) throw new Error("the reply was empty");
+        return reply;
+      } catch (error) {
+        if (!started || signal.aborted) throw error;
+        throw new FootnoteError("provider_failed", diagnose(model.provider, error).error.message, { cause: error });
+      }
+    }),
+  );
+}

@@ -1,0 +1,99 @@
+import { createHash } from "node:crypto";
+import pgvector from "pgvector";
+import type { Fragment } from "postgres";
+import { asServer, only, type Transaction } from "@/lib/db/client";
+import { lockSchema } from "@/lib/db/migrate";
+import { type Embeddings, similarityOf } from "@/lib/models/embedder";
+import { singleton } from "@/lib/singleton";
+
+/** The column that ties a vector to what it stands for. */
+export type VectorOwner = "passage_id" | "memory_id" | "message_id";
+
+const MAX_INDEXED_DIMENSIONS = 4_000;
+
+/** HNSW takes up to 2,000 dimensions at full precision and 4,000 at half. Beyond that, search scans. */
+function typeFor({ vectors }: Embeddings): { base: string; sized: string; dimensions: number } {
+  const dimensions = only(vectors).length;
+  const base = dimensions <= 2_000 ? "vector" : "halfvec";
+  return { base, sized: `${base}(${dimensions})`, dimensions };
+}
+
+/** Gives a model its partial HNSW indexes. Call it before the transaction that stores memory or message vectors. */
+export async function ensureVectorIndexes(embeddings: Embeddings): Promise<void> {
+  const ensured = singleton("vector indexes", () => new Set<string>());
+  const { model } = embeddings;
+  const { base, sized, dimensions } = typeFor(embeddings);
+  if (ensured.has(model) || dimensions > MAX_INDEXED_DIMENSIONS) return;
+  await asServer(async (tx) => {
+    await lockSchema(tx);
+    for (const owner of ["memory_id", "message_id"]) {
+      const name = `vectors_hnsw_${owner}_${createHash("sha256").update(model).digest("hex").slice(0, 12)}`;
+      const { statement, missing } = only(
+        await tx<{ statement: string; missing: boolean }[]>`
+        select to_regclass(${name}) is null as missing, format(
+          'create index %I on vectors using hnsw ((embedding::%s) %s_cosine_ops) where model = %L and %I is not null',
+          ${name}::text, ${sized}::text, ${base}::text, ${model}::text, ${owner}::text) as statement`,
+      );
+      if (missing) await tx.unsafe(statement);
+    }
+  });
+  ensured.add(model);
+}
+
+/** Stores one vector for each item, in order. An item that already has its vector is left alone. */
+export async function storeVectors(
+  tx: Transaction,
+  owner: VectorOwner,
+  items: { id: string; spaceId: string }[],
+  { model, vectors }: Embeddings,
+): Promise<void> {
+  const rows = items.map(({ id, spaceId }, index) => ({
+    [owner]: id,
+    space_id: spaceId,
+    model,
+    embedding: pgvector.toSql(vectors[index] ?? null),
+  }));
+  await tx`insert into vectors ${tx(rows)} on conflict do nothing`;
+}
+
+/** The cosine distance from a stored vector to the query's, written as the indexes expect it. */
+export function distanceTo(tx: Transaction, query: Embeddings): Fragment {
+  const type = tx.unsafe(typeFor(query).sized);
+  return tx`embedding::${type} <=> ${pgvector.toSql(only(query.vectors))}::${type}`;
+}
+
+export function toSimilarities(
+  rows: readonly { id: string; distance: number }[],
+  query: Embeddings,
+): Map<string, number> {
+  return new Map(rows.map(({ id, distance }) => [id, similarityOf(1 - distance, query)]));
+}
+
+export interface Neighbourhood {
+  owner: "memory_id" | "message_id";
+  spaceId: string;
+  query: Embeddings;
+  limit: number;
+}
+
+export function nearestQuery(tx: Transaction, { owner, spaceId, query, limit }: Neighbourhood): Fragment {
+  return tx`
+    select ${tx(owner)} as id, ${distanceTo(tx, query)} as distance from vectors
+    where model = ${query.model} and ${tx(owner)} is not null and space_id = ${spaceId}
+    order by distance limit ${limit}`;
+}
+
+/** The similarity of the nearest memories or messages, found by HNSW, and of any others that are named. */
+export async function nearest(
+  tx: Transaction,
+  where: Neighbourhood,
+  alsoIds: string[] = [],
+): Promise<Map<string, number>> {
+  const { owner, query } = where;
+  // Without an iterative scan, HNSW stops at 40 candidates, and those may all be other people's.
+  await tx`select set_config('hnsw.iterative_scan', 'strict_order', true)`;
+  const rows = await tx<{ id: string; distance: number }[]>`
+    (${nearestQuery(tx, where)}) union all
+    select ${tx(owner)}, ${distanceTo(tx, query)} from vectors where model = ${query.model} and ${tx(owner)} = any(${alsoIds}::uuid[])`;
+  return toSimilarities(rows, query);
+}

@@ -1,0 +1,146 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import envPaths from "env-paths";
+import { z } from "zod";
+import { FootnoteError } from "./errors";
+import { singleton } from "./singleton";
+
+const folders = envPaths("footnote", { suffix: "" });
+
+function numberBetween(low: number, high: number, kind: "number" | "whole number" = "number") {
+  const error = `must be a ${kind} from ${low} to ${high}`;
+  return z.coerce
+    .number({ error })
+    .refine((value) => value >= low && value <= high && (kind === "number" || Number.isInteger(value)), error);
+}
+
+function oneOf<const Options extends readonly [string, ...string[]]>(...options: Options) {
+  return z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(options, `must be one of ${options.join(", ")}`));
+}
+
+const fraction = numberBetween(0, 1);
+const text = z.string().optional();
+const key = z
+  .string()
+  .regex(/^[\x21-\x7e]+$/, "has a space or a character that no key contains")
+  .optional();
+const folder = z.string().transform((path) => resolve(path.replace(/^~(?=$|[\\/])/, homedir())));
+const address = z
+  .url({ protocol: /^https?$/, error: "must be an address that starts with http:// or https://" })
+  .transform((url) => url.replace(/\/+$/, ""));
+const databaseUrl = z.url({
+  protocol: /^postgres(ql)?$/,
+  error: "must look like postgres://user:password@host:5432/database, with symbols in the password percent-encoded",
+});
+
+/** Ollama's own convention: the scheme and port are optional, and 0.0.0.0 means this machine. */
+const ollamaHost = z
+  .string()
+  .transform((host) => (host.includes("://") ? host : `http://${host}${/:\d+\/?$/.test(host) ? "" : ":11434"}`))
+  .transform((url) => url.replace(/\/\/(0\.0\.0\.0|(?=:))/, "//127.0.0.1").replace(/\/(api|v1)\/?$/, ""))
+  .pipe(address);
+
+const schema = z.object({
+  PORT: numberBetween(1, 65_535, "whole number").default(3000),
+  FOOTNOTE_HOST: z.string().default("127.0.0.1"),
+  FOOTNOTE_ALLOW_NETWORK: oneOf("anyone-can-open-every-profile").optional(),
+  FOOTNOTE_ALLOWED_HOSTS: z
+    .string()
+    .transform((list) =>
+      list
+        .toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean),
+    )
+    .refine((hosts) => hosts.every((host) => !host.includes("/")), "must list host names, without http://")
+    .default([]),
+  FOOTNOTE_DATA_DIR: folder.default(folders.data),
+  FOOTNOTE_MODELS_DIR: folder.default(resolve(folders.cache, "models")),
+  HF_ENDPOINT: address.default("https://huggingface.co"),
+
+  SUPABASE_DB_URL: databaseUrl.optional(),
+  DATABASE_URL: databaseUrl.optional(),
+  SUPABASE_URL: z
+    .never("asks for accounts, which this version does not have; unset it to use local profiles")
+    .optional(),
+
+  MODEL_PROVIDER: oneOf("groq", "openai", "azure", "ollama", "builtin", "none").optional(),
+  CHAT_MODEL: text,
+  CRAG_MODEL: text,
+  CHAT_CONTEXT_TOKENS: numberBetween(1024, 10_000_000, "whole number").default(8192),
+  GROQ_API_KEY: key,
+  GROQ_BASE_URL: address.default("https://api.groq.com/openai/v1"),
+  OLLAMA_HOST: ollamaHost.optional(),
+  OPENAI_BASE_URL: address.optional(),
+  OPENAI_API_KEY: key,
+  AZURE_OPENAI_ENDPOINT: address.optional(),
+  AZURE_OPENAI_API_KEY: key,
+  AZURE_OPENAI_API_VERSION: text,
+  AZURE_OPENAI_EMBEDDING_DEPLOYMENT: text,
+  EMBEDDING_PROVIDER: oneOf("builtin", "ollama", "openai", "azure", "none").default("builtin"),
+  EMBEDDING_MODEL: text,
+
+  TAVILY_API_KEY: key,
+  TAVILY_BASE_URL: address.default("https://api.tavily.com"),
+  SEARXNG_URL: address.optional(),
+
+  CRAG_GATE_CONFIDENCE: fraction.default(0.9),
+  CRAG_STRONG_SCORE: fraction.default(0.8),
+  CRAG_WEAK_SCORE: fraction.default(0.35),
+  CRAG_KEEP_SCORE: fraction.default(0.6),
+  CRAG_GRADER: oneOf("local", "model").default("local"),
+  MEMORY_SIMILARITY_WEIGHT: fraction.default(0.7),
+  MEMORY_RECENCY_WEIGHT: fraction.default(0.15),
+  MEMORY_IMPORTANCE_WEIGHT: fraction.default(0.15),
+  MEMORY_RELEVANCE_FLOOR: fraction.default(0.3),
+
+  // Set by the launcher for the processes that it starts.
+  FOOTNOTE_PACKAGE_DIR: folder.default(process.cwd()),
+  FOOTNOTE_DB_SOCKET: text,
+});
+
+export type Settings = z.output<typeof schema> & { cacheDir: string; databaseUrl: string | undefined };
+export const SETTING_NAMES: string[] = Object.keys(schema.shape);
+
+export function isLoopback(host: string): boolean {
+  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/.test(host);
+}
+
+/** The first way in which settings that are each valid fail to make sense together. */
+function conflictIn(s: z.output<typeof schema>): string | undefined {
+  if (!isLoopback(s.FOOTNOTE_HOST) && !s.FOOTNOTE_ALLOW_NETWORK) {
+    return "FOOTNOTE_HOST opens Footnote to the network, and profiles have no passwords; to accept that, set FOOTNOTE_ALLOW_NETWORK=anyone-can-open-every-profile";
+  }
+  if (s.CRAG_WEAK_SCORE > s.CRAG_STRONG_SCORE) return "CRAG_WEAK_SCORE cannot be above CRAG_STRONG_SCORE";
+
+  const azure = s.AZURE_OPENAI_ENDPOINT && s.AZURE_OPENAI_API_KEY;
+  const openai = s.OPENAI_BASE_URL ?? s.OPENAI_API_KEY;
+  if (s.MODEL_PROVIDER === "groq" && !s.GROQ_API_KEY) return "MODEL_PROVIDER=groq needs GROQ_API_KEY";
+  for (const name of ["MODEL_PROVIDER", "EMBEDDING_PROVIDER"] as const) {
+    if (s[name] === "openai" && !openai) return `${name}=openai needs OPENAI_BASE_URL or OPENAI_API_KEY`;
+    if (s[name] === "azure" && !azure) return `${name}=azure needs AZURE_OPENAI_ENDPOINT and AZURE_OPENAI_API_KEY`;
+  }
+  if (s.MODEL_PROVIDER === "azure" && !s.CHAT_MODEL)
+    return "MODEL_PROVIDER=azure needs CHAT_MODEL, the chat deployment's name";
+  if (s.EMBEDDING_PROVIDER === "azure" && !(s.AZURE_OPENAI_EMBEDDING_DEPLOYMENT ?? s.EMBEDDING_MODEL)) {
+    return "EMBEDDING_PROVIDER=azure needs AZURE_OPENAI_EMBEDDING_DEPLOYMENT";
+  }
+  return undefined;
+}
+
+/** Blank values count as unset. An error names the setting and never repeats its value, which may be a secret. */
+export function parseSettings(environment: Record<string, string | undefined>): Settings {
+  const given = Object.fromEntries(SETTING_NAMES.map((name) => [name, environment[name]?.trim() || undefined]));
+  const { data, error } = schema.safeParse(given);
+  const problem = data ? conflictIn(data) : `${String(error.issues[0]?.path[0])} ${error.issues[0]?.message}`;
+  if (!data || problem) throw new FootnoteError("invalid_request", `${problem}.`);
+  return { ...data, cacheDir: folders.cache, databaseUrl: data.SUPABASE_DB_URL ?? data.DATABASE_URL };
+}
+
+/** The one place where the environment is read. */
+export function settings(): Settings {
+  return singleton("settings", () => parseSettings(process.env));
+}

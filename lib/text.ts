@@ -1,0 +1,37 @@
+/** Postgres refuses NUL and lone surrogates, so all text from outside passes through here before it is stored. */
+export function storable(text: string): string {
+  return text.replaceAll("\0", "").toWellFormed();
+}
+
+/** Cuts to at most `length` UTF-16 units, at a word boundary where one is near, and never inside a character. */
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const head = text.slice(0, Math.max(0, length - 1)).replace(/[\uD800-\uDBFF]$/, "");
+  const space = head.lastIndexOf(" ");
+  return `${(space > length * 0.7 ? head.slice(0, space) : head).trimEnd()}…`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** "1 page", "3,000 pages". */
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+const segmenter = new Intl.Segmenter("en", { granularity: "sentence" });
+const ENDS_IN_ABBREVIATION = /\b(Mr|Mrs|Ms|Dr|Prof|St|Fig|vs|e\.g|i\.e)\.\s+$|^\s*\d{1,2}\.\s+$/;
+
+/** Splits at sentence ends and line breaks. Joined together, the pieces are the text again. */
+export function sentencesOf(text: string): string[] {
+  const sentences: string[] = [];
+  let open = "";
+  for (const { segment } of segmenter.segment(text)) {
+    open += segment;
+    if (ENDS_IN_ABBREVIATION.test(open)) continue;
+    sentences.push(open);
+    open = "";
+  }
+  return open ? [...sentences, open] : sentences;
+}

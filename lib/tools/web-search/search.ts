@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Actor } from "@/lib/db/client";
+import { logged } from "@/lib/models/call-log";
+import { settings } from "@/lib/settings";
+import { clip, oneLine, storable } from "@/lib/text";
+import { type RawResults, type SearchProvider, searchFailed } from "./provider";
+import { searxng } from "./searxng";
+import { tavily } from "./tavily";
+
+export interface WebResult {
+  url: string;
+  title: string;
+  text: string;
+}
+
+const MAX_RESULTS = 8;
+const BACKOFF_MS = [500, 1_500];
+const TIMEOUT_MS = 20_000;
+
+export function searchProvider(): SearchProvider {
+  const { TAVILY_API_KEY, SEARXNG_URL } = settings();
+  return SEARXNG_URL && !TAVILY_API_KEY ? searxng : tavily;
+}
+
+function tidy(raw: RawResults): WebResult[] {
+  const results = new Map<string, WebResult>();
+  for (const result of raw) {
+    const url = result && URL.parse(result.url);
+    if (!url || !/^https?:$/.test(url.protocol) || results.has(url.href)) continue;
+    const title = clip(oneLine(storable(result.title ?? "")), 200) || url.hostname;
+    results.set(url.href, {
+      url: url.href,
+      title,
+      text: clip(oneLine(storable(result.content ?? "")), 1_500) || title,
+    });
+  }
+  return [...results.values()].slice(0, MAX_RESULTS);
+}
+
+async function fetchResults(provider: SearchProvider, query: string, signal: AbortSignal): Promise<RawResults> {
+  for (let attempt = 0; ; attempt++) {
+    const response = await provider
+      .send(query, AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]))
+      .catch(() => undefined);
+    const body: unknown = await response?.json().catch(() => undefined);
+    signal.throwIfAborted();
+    const pause = BACKOFF_MS[attempt];
+    if (pause && (!response || response.status >= 500)) await sleep(pause, undefined, { signal });
+    else if (response) return provider.read(response.status, body);
+    else throw searchFailed(`${provider.name} could not be reached. ${provider.advice}, then try again.`);
+  }
+}
+
+/** Sends the query, and nothing else, to the search provider. Call it only with the person's approval. */
+export async function searchWeb(actor: Actor, query: string, signal: AbortSignal): Promise<WebResult[]> {
+  const provider = searchProvider();
+  const call = { actor, purpose: "web search", provider: provider.name, signal };
+  const { results } = await logged(call, async () => ({
+    results: await fetchResults(provider, query, signal),
+    usage: {},
+  }));
+  return tidy(results);
+}

@@ -1,0 +1,46 @@
+// Every npm script starts here, and gets a recent Node, the packages and a fresh build before it does its own work.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { nodeIsRecentEnough, rerunOn, settleIn, suitableNode } from "../bin/node-runtime.js";
+
+/** @param {string[]} args */
+async function main([command = "", ...args]) {
+  const { buildPages, buildPrograms, install, root, run, runPackage, watchPrograms } = await import("./setup.js");
+  /** @param {string[]} words */
+  const footnote = (...words) => {
+    process.argv.splice(2, Number.POSITIVE_INFINITY, ...words);
+    return import(pathToFileURL(join(root, "dist", "cli.js")).href);
+  };
+
+  /** @type {Record<string, () => Promise<unknown>>} */
+  const commands = {
+    async start() {
+      await buildPages(() => run(process.execPath, ["bin/footnote.js", "preflight"]));
+      await footnote("serve", ...args);
+    },
+    async dev() {
+      await watchPrograms();
+      await footnote("serve", "--dev", ...args);
+    },
+    async test() {
+      await buildPages();
+      runPackage("vitest", ["run", ...args]);
+    },
+    build: () => buildPages(),
+    async lint() {
+      runPackage("@biomejs/biome", ["check", "--error-on-warnings", ...args]);
+      runPackage("typescript", []);
+    },
+  };
+
+  await install();
+  await buildPrograms();
+  await commands[command]?.();
+}
+
+if (nodeIsRecentEnough()) {
+  settleIn();
+  await main(process.argv.slice(2));
+} else {
+  rerunOn(suitableNode());
+}
