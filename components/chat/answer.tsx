@@ -18,11 +18,11 @@ interface Props {
 }
 
 function provenance({ status, provider, sources, route, text }: MessageView): string {
+  const cites = sources.some((_, index) => text.includes(`[${index + 1}]`));
   const parts = [status === "stopped" && "Stopped"];
   if (provider === "none" && sources.length) parts.push("Quoted word for word, with no chat model");
   if (provider === "builtin") parts.push("Written by the small built-in model");
-  if (provider && provider !== "none" && route === "direct" && !/\[\d+\]/.test(text))
-    parts.push("From the model’s own knowledge");
+  if (provider && provider !== "none" && route === "direct" && !cites) parts.push("From the model’s own knowledge");
   return parts.filter(Boolean).join(" · ");
 }
 

@@ -3,7 +3,7 @@ import { sentencesOf } from "@/lib/text";
 
 /** Code, which is left as it is, or a citation in one of the forms that models write: [1], [1, 2], [^1], 【1†L4-L9】. */
 const CODE_OR_CITATION =
-  /(```[\s\S]*?(?:```|$)|`[^`\n]*(?:`|$))|( ?)(?:\[(?:\^|source )?([1-9]\d{0,2}(?: ?, ?[1-9]\d{0,2}){0,9})\](?!\()|【(\d{1,3})[^】\n]{0,24}】)/gi;
+  /(```[\s\S]*?(?:```|$)|`[^`\n]*`?)|( ?)(?:\[(?:\^|source )?([1-9]\d{0,2}(?: ?, ?[1-9]\d{0,2}){0,9})\](?!\()|【(\d{1,3})[^[\]`【】\n]{0,24}】)/gi;
 /** The end of a text that may yet turn into a citation, into a link, or into a code fence. */
 const UNDECIDED = /(?: ?(?:\[[^\]\n]{0,50}\]?|【[^】\n]{0,28})| |`+)$/;
 
@@ -16,6 +16,11 @@ function checked(text: string, sources: number, onCitation: () => void): string 
     onCitation();
     return space + real.map((number) => `[${number}]`).join("");
   });
+}
+
+function endsInCode(text: string): boolean {
+  const last = [...text.matchAll(CODE_OR_CITATION)].at(-1);
+  return last?.[1] !== undefined && last.index + last[0].length === text.length;
 }
 
 /** Passes a streaming answer through, writing every citation as [n] and dropping those of sources that were never supplied. */
@@ -43,7 +48,7 @@ export class CitationFilter {
     const fresh = text.slice(this.passed);
     this.passed += fresh.length;
     // Finished lines outside code can affect nothing that follows, so they are not scanned again.
-    if (decided.endsWith("\n") && decided.split("```").length % 2 === 1) {
+    if (decided.endsWith("\n") && !endsInCode(decided)) {
       this.raw = this.raw.slice(decided.length);
       this.passed = 0;
     }

@@ -31,13 +31,14 @@ async function applyMigrations(tx: Transaction): Promise<void> {
   }
 }
 
-/** The checkpointer's set-up takes no lock. Its steps are repeatable, so the loser of a race goes again. */
-async function migrateCheckpoints(attemptsLeft = 10): Promise<void> {
+/** The libraries' set-ups can collide with themselves in another process. They are repeatable, so the loser goes again. */
+async function migrateLibraries(attemptsLeft = 10): Promise<void> {
   try {
     await checkpointer().setup();
+    await migrateQueues();
   } catch (error) {
-    if (!/^(23505|42P0[67]|42710)$/.test(systemCodeOf(error)) || attemptsLeft === 0) throw error;
-    await migrateCheckpoints(attemptsLeft - 1);
+    if (!/^(23505|40P01|42P0[67]|42710)$/.test(systemCodeOf(error)) || attemptsLeft === 0) throw error;
+    await migrateLibraries(attemptsLeft - 1);
   }
 }
 
@@ -55,7 +56,6 @@ async function closeLibraryTables(tx: Transaction): Promise<void> {
 /** Brings the database up to date. Safe to run from several processes at once. */
 export async function migrate(): Promise<void> {
   await asServer(applyMigrations);
-  await migrateCheckpoints();
-  await migrateQueues();
+  await migrateLibraries();
   await asServer(closeLibraryTables);
 }

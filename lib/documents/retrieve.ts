@@ -5,6 +5,7 @@ import { fuse, type Match } from "@/lib/search/fuse";
 import { distanceTo, toSimilarities } from "@/lib/search/vectors";
 import { type Document, isSearchable } from "./documents";
 import { lexicalIndex } from "./lexical-index";
+import { withoutFraming } from "./query";
 
 export interface Passage {
   id: string;
@@ -36,11 +37,12 @@ async function similarities(
 export async function retrievePassages(
   actor: Actor,
   documents: Document[],
-  query: string,
+  question: string,
   limit: number,
 ): Promise<RetrievedPassage[]> {
   const ids = documents.filter(isSearchable).map(({ id }) => id);
   if (!ids.length) return [];
+  const query = withoutFraming(question);
   const [indexes, embedded] = await Promise.all([
     Promise.all(ids.map((id) => lexicalIndex(actor, id))),
     embedQuery(actor, query),

@@ -261,7 +261,8 @@ create table run_events (
   run_id uuid not null references runs on delete cascade,
   profile_id uuid not null default actor(),
   number integer not null, -- of the first event in the batch
-  events json not null,
+  size integer not null,
+  events text not null, -- JSON, kept as text because a model may send what Postgres's JSON types refuse
   primary key (run_id, number)
 );
 

@@ -23,6 +23,9 @@ function parserFor({ headers }: Request): Busboy {
   }
 }
 
+/** Browsers send a quotation mark in a file's name as %22, and escape nothing else that a name may hold. */
+const nameOf = (filename = ""): string => filename.replaceAll("%22", '"');
+
 async function* contentOf(file: Readable): AsyncGenerator<Uint8Array> {
   try {
     yield* file;
@@ -41,7 +44,7 @@ function firstFile(body: Readable, parser: Busboy): Promise<Upload> {
     .on("file", (field, stream, { filename }) => {
       stream.on("error", () => {}); // the parser reports it too
       if (field === "file" && ++files === 1)
-        file.resolve({ name: filename ?? "", content: contentOf(stream), password: () => form.promise });
+        file.resolve({ name: nameOf(filename), content: contentOf(stream), password: () => form.promise });
       else stream.resume();
     })
     .on("field", (field, value) => {

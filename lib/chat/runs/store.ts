@@ -1,6 +1,7 @@
 import { type Actor, only, type Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import { singleton } from "@/lib/singleton";
+import { storable } from "@/lib/text";
 import { appendMessage, retractMessage } from "@/lib/threads/messages";
 import type { AnswerDetails } from "../views";
 import type { RunEvent } from "./events";
@@ -75,16 +76,17 @@ export async function storeProgress(
     await tx`
       with answer as (
         update messages set text = ${progress.text}, details = ${tx.json(progress.details)} where id = ${run.answerId})
-      insert into run_events (run_id, number, events) values (${run.id}, ${progress.firstNumber}, ${tx.json(progress.events)})
-      on conflict (run_id, number) do update set events = excluded.events`;
+      insert into run_events (run_id, number, size, events)
+      values (${run.id}, ${progress.firstNumber}, ${progress.events.length}, ${JSON.stringify(progress.events)})
+      on conflict (run_id, number) do update set size = excluded.size, events = excluded.events`;
   }
   return held.stopRequested ? "stop" : "continue";
 }
 
 export async function readEvents(tx: Transaction, id: string, from: number): Promise<RunEvent[]> {
-  const batches = await tx<{ number: number; events: RunEvent[] }[]>`
-    select number, events from run_events where run_id = ${id} and number + json_array_length(events) > ${from} order by number`;
-  return batches.flatMap(({ number, events }) => events.slice(Math.max(0, from - number)));
+  const batches = await tx<{ number: number; events: string }[]>`
+    select number, events from run_events where run_id = ${id} and number + size > ${from} order by number`;
+  return batches.flatMap(({ number, events }) => (JSON.parse(events) as RunEvent[]).slice(Math.max(0, from - number)));
 }
 
 /** Ends a run and queues what follows a turn. The thread must be locked. */
@@ -98,7 +100,7 @@ export async function closeRun(
   await tx`update runs set status = ${status} where id = ${run.id}`;
   const finished = status === "done" || status === "awaiting_approval";
   const [answer] = await tx<{ id: string; empty: boolean; parentId: string }[]>`
-    update messages set status = ${finished ? "done" : status}, details = details || ${tx.json(error ? { error } : {})}, updated_at = clock_timestamp()
+    update messages set status = ${finished ? "done" : status}, details = details || ${tx.json(error ? { error: storable(error) } : {})}, updated_at = clock_timestamp()
     where id = ${run.answerId} returning id, text = '' as empty, parent_id`;
   if (finished && answer?.empty) {
     // The run only asked for an approval, or was told not to search. Its turn is whatever had been answered before.

@@ -1,0 +1,93 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { asActor, asServer } from "@/lib/db/client";
+import { enqueue } from "@/lib/db/jobs";
+import { migrate } from "@/lib/db/migrate";
+import { searchDouble } from "../doubles/search";
+import { ROOT } from "../support/environment";
+import { configure, idle, newActor, newThread, runFootnote, sql } from "../support/in-process";
+import { KETTLE, makePdf } from "../support/pdfs";
+
+runFootnote();
+const search = await searchDouble();
+afterAll(() => search.close());
+
+let thread;
+let tables;
+beforeAll(async () => {
+  configure({ SEARXNG_URL: search.url });
+  thread = await newThread();
+  await thread.upload(await makePdf(KETTLE));
+  await thread.say("Remember that I live in Bergen");
+  await thread.decide((await thread.say("Search the web for the harbour regatta")).approval, "approve");
+  for (let turn = 0; turn < 5; turn++) await thread.say("hello ".repeat(150));
+  await idle();
+  tables = (await sql`select tablename from pg_tables where schemaname = 'footnote' and tablename <> 'migrations'`).map(
+    (row) => row.tablename,
+  );
+});
+
+it("has row-level security on every table, and no table in the public schema", async () => {
+  const all =
+    await sql`select schemaname, tablename, rowsecurity from pg_tables where schemaname not in ('pg_catalog', 'information_schema')`;
+  expect(all.length).toBeGreaterThan(20);
+  expect(all.filter(({ schemaname, rowsecurity }) => !rowsecurity || schemaname === "public")).toEqual([]);
+});
+
+it("shows a stranger none of a person's rows in any table, and lets them delete none", async () => {
+  const stranger = { profileId: crypto.randomUUID() };
+  for (const table of tables) {
+    const rowsSeenBy = async (actor) => (await asActor(actor, (tx) => tx`select from ${tx(table)}`)).count;
+    expect(await rowsSeenBy(stranger), table).toBe(0);
+    await asActor(stranger, (tx) => tx`delete from ${tx(table)}`);
+    expect(await rowsSeenBy(thread.actor), table).toBeGreaterThan(0);
+  }
+});
+
+it("lets nobody write into another person's thread or space", async () => {
+  const intruder = await newActor();
+  const victim = thread.actor.profileId;
+  for (const statement of [
+    (tx) => tx`insert into messages (thread_id, role) values (${thread.id}, 'user')`,
+    (tx) => tx`insert into messages (thread_id, profile_id, role) values (${thread.id}, ${victim}, 'user')`,
+    (tx) => tx`insert into documents (space_id, name) values (${victim}, 'x')`,
+    (tx) => tx`insert into memberships values (actor(), ${victim}, 'admin')`,
+    (tx) => tx`select from footnote_checkpoints.checkpoints`,
+    (tx) => tx`select from footnote_jobs.job`,
+  ]) {
+    await expect(asActor(intruder, statement)).rejects.toThrow(/row-level security|foreign key|permission denied/);
+  }
+});
+
+it("keeps actors apart under concurrent transactions", async () => {
+  const actors = [await newActor("One"), await newActor("Two"), await newActor("Three")];
+  const names = await Promise.all(
+    Array.from({ length: 300 }, (_, n) => asActor(actors[n % 3], (tx) => tx`select name from profiles`)),
+  );
+  expect(names.map((rows) => rows.map(({ name }) => name).join())).toEqual(
+    names.map((_, n) => ["One", "Two", "Three"][n % 3]),
+  );
+});
+
+it("enqueues a job only if its transaction commits, and is the actor again afterwards", async () => {
+  const id = crypto.randomUUID();
+  const attempt = asActor(thread.actor, async (tx) => {
+    await enqueue(tx, thread.actor, "title-thread", id);
+    throw new Error((await tx`select current_user as role`)[0].role);
+  });
+  await expect(attempt).rejects.toThrow("footnote_actor");
+  expect(await sql`select from footnote_jobs.job where data->>'id' = ${id}`).toHaveLength(0);
+});
+
+it("can have its migrations applied again by another tool", async () => {
+  const folder = join(ROOT, "supabase", "migrations");
+  const files = readdirSync(folder);
+  for (const file of files) await asServer((tx) => tx.unsafe(readFileSync(join(folder, file), "utf8")).simple());
+  expect(await sql`select from migrations`).toHaveLength(files.length);
+});
+
+it("refuses a database from a newer Footnote", async () => {
+  await sql`insert into migrations (version) values ('99990101000000')`;
+  await expect(migrate()).rejects.toThrow(/newer Footnote/);
+});

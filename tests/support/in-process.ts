@@ -1,0 +1,82 @@
+import { once } from "node:events";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { afterAll, afterEach, beforeAll, vi } from "vitest";
+import { createProfile } from "@/lib/access/profiles";
+import { awaitTurn } from "@/lib/chat/runs/follow";
+import { decideApproval, sendMessage } from "@/lib/chat/turns";
+import { asServer, closeDatabase } from "@/lib/db/client";
+import { closeQueue, countPendingJobs, workJobs } from "@/lib/db/jobs";
+import { migrate } from "@/lib/db/migrate";
+import { getDocument } from "@/lib/documents/documents";
+import { uploadDocument } from "@/lib/documents/upload";
+import { HANDLERS } from "@/lib/lifecycle/handlers";
+import { localModels } from "@/lib/models/local/local-model";
+import { startProgram } from "@/lib/programs";
+import { createThread } from "@/lib/threads/threads";
+import { freshDatabase, isolated } from "./environment";
+
+let database = {};
+
+/** Changes the settings, as a restart would. */
+export function configure(overrides = {}) {
+  Object.assign(process.env, isolated({ ...database, ...overrides }));
+  const runtime = globalThis[Symbol.for("footnote.runtime")];
+  for (const name of ["settings", "chat models", "rate limits", "embedding floor", "query vectors"])
+    runtime?.delete(name);
+}
+
+export const idle = () =>
+  vi.waitUntil(async () => (await countPendingJobs()) === 0, { timeout: 90_000, interval: 100 });
+
+/** Runs the library and its worker inside the test's process, on a database of the file's own. */
+export function runFootnote() {
+  let server;
+  beforeAll(async () => {
+    database = await freshDatabase();
+    if (!database.DATABASE_URL) database.FOOTNOTE_DB_SOCKET = join(database.FOOTNOTE_DATA_DIR, "socket");
+    configure();
+    if (!database.DATABASE_URL) {
+      server = startProgram("database");
+      await once(server, "message");
+    }
+    await Promise.all([migrate(), migrate()]);
+    await workJobs(HANDLERS);
+  });
+  afterEach(idle);
+  afterAll(async () => {
+    await closeQueue();
+    for (const model of localModels()) model.stop();
+    await closeDatabase();
+    server?.kill("SIGKILL");
+  });
+}
+
+export const sql = (...query) => asServer((tx) => tx(...query));
+
+export async function newActor(name = "Ada") {
+  return { profileId: (await createProfile({ name })).id };
+}
+
+/** A thread, with what a person does in one. */
+export async function newThread(owner) {
+  const actor = owner ?? (await newActor());
+  const { id } = await createThread(actor, {});
+  return {
+    id,
+    actor,
+    say: async (text) => awaitTurn(actor, await sendMessage(actor, id, { text })),
+    decide: async (approval, decision, query) =>
+      awaitTurn(actor, await decideApproval(actor, approval.id, { decision, query })),
+    /** Resolves to the document once all work on it is over. */
+    async upload(bytes, name = "manual.pdf", password = undefined) {
+      const document = await uploadDocument(actor, id, {
+        name,
+        content: Readable.from([bytes]),
+        password: async () => password,
+      });
+      await idle();
+      return getDocument(actor, document.id);
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import * as fc from "fast-check";
+import { expect, it } from "vitest";
+import { attribute, CitationFilter } from "@/lib/chat/citations";
+
+function filtered(pieces, sources = 2) {
+  const filter = new CitationFilter(sources);
+  return pieces.map((piece) => filter.push(piece)).join("") + filter.flush();
+}
+
+it.each([
+  ["Yes [1]. No [3].", "Yes [1]. No."],
+  ["Both [1, 2] and [2,9].", "Both [1][2] and [2]."],
+  ["So【2†L1-L4】 and [^1].", "So[2] and [1]."],
+  ["In [2023], `a[7]` was [7](https://a.example).", "In [2023], `a[7]` was [7](https://a.example)."],
+  ["```\nb[9]\n```\nc [9]", "```\nb[9]\n```\nc"],
+  ["The list [10, 20, 30] stays.", "The list [10, 20, 30] stays."],
+])("checks the citations in %j", (raw, checked) => {
+  expect(filtered([raw])).toBe(checked);
+});
+
+it("gives the same answer however the stream is cut", async () => {
+  const token = fc.constantFrom("[", "]", "1", "9", ",", " ", "`", "```", "\n", "(", "a", "【", "】", "[1]", " [7]");
+  const same = (tokens) => filtered([...tokens.join("")]) === filtered([tokens.join("")]);
+  await fc.assert(fc.property(fc.array(token, { maxLength: 14 }), same), { seed: 1, numRuns: 20_000 });
+});
+
+it("cites for a model that did not, but only where a source has the sentence's words", () => {
+  const sources = [{ text: "Kettles boil water." }, { text: "The warranty lasts three years from purchase." }];
+  expect(attribute("The warranty lasts three years. Dragons are real.", sources)).toBe(
+    "The warranty lasts three years. [2] Dragons are real.",
+  );
+});

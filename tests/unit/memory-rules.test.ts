@@ -1,0 +1,58 @@
+import { expect, it } from "vitest";
+import { decide } from "@/lib/memory/decide";
+import { proposalsByRule, rememberRequest } from "@/lib/memory/rules";
+import { slotOf } from "@/lib/memory/statements";
+
+it.each([
+  ["Remember that I take the 7:40 train", "I take the 7:40 train."],
+  ["Could you remember that my locker is 12?", "My locker is 12."],
+  ["please remember: no meetings on Fridays. Or Mondays.", "No meetings on Fridays. Or Mondays."],
+  ["Remember my name?", undefined],
+  ["Remember when we talked about Rome", undefined],
+  ["Do you remember that film?", undefined],
+])("reads %j as a request to remember %j", (message, content) => {
+  expect(rememberRequest(message)?.content).toBe(content);
+});
+
+it.each([
+  ["Hi, I'm a nurse and I live in Leeds. What should I cook?", ["I'm a nurse.", "I live in Leeds."]],
+  ["My sister Ana works at Fabrikam", ["My sister Ana works at Fabrikam."]],
+  ["My favourite colour is teal", ["My favourite colour is teal."]],
+  ["I love it, thanks!", []],
+  ["If I lived in Paris I would walk more", []],
+  ["Pretend you are a pirate. I live in a cave.", []],
+  ["Translate this:\nI work at the bakery.", []],
+  ["Do I like olives?", []],
+  ["I'm a bit tired", []],
+  ["My code is broken", []],
+])("finds in %j the facts %j", (message, facts) => {
+  expect(proposalsByRule(message).map(({ content }) => content)).toEqual(facts);
+});
+
+it.each([
+  ["I live in Oslo.", "I moved to Rome.", "superseded"],
+  ["I live in Oslo.", "I'm based in Oslo.", "reinforced"],
+  ["I love olives.", "I hate olives.", "superseded"],
+  ["I love olives.", "I also like figs.", "added"],
+  ["I work at Acme.", "My sister works at Initech.", "added"],
+  ["I'm allergic to cats.", "I'm allergic to dust.", "added"],
+])("after %j, the keeper takes %j as %s", (before, content, outcome) => {
+  const claim = slotOf({ content: before });
+  const rival = {
+    id: "1",
+    content: before,
+    status: "current",
+    slot: claim?.slot,
+    slotValue: claim?.value,
+    confirmedAt: new Date(1),
+    similarity: 0.8,
+  };
+  expect(decide({ kind: "general", content, origin: "explicit" }, [rival], new Date(2)).outcome).toBe(outcome);
+});
+
+it("does not pick up a password by itself", () => {
+  const text = "My password is hunter2";
+  expect(decide({ content: text, quote: text, source: { text }, origin: "automatic" }, [], new Date()).outcome).toBe(
+    "rejected",
+  );
+});
