@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { startEmbeddedServer } from "@/lib/db/embedded/server";
 import { logError } from "@/lib/errors";
-import { stopWithParent } from "@/lib/programs";
+import { stopWithParent, tellParent } from "@/lib/programs";
 import { settings } from "@/lib/settings";
 
 function exitOnFatal(error: unknown): never {
-  logError("the database hit a fatal error", (error as { message?: string }).message ?? error);
+  logError("the database hit a fatal error", error);
   process.exit(1);
 }
 
@@ -13,4 +13,4 @@ const { FOOTNOTE_DATA_DIR, FOOTNOTE_DB_SOCKET = join(FOOTNOTE_DATA_DIR, "socket"
 const starting = startEmbeddedServer(FOOTNOTE_DATA_DIR, FOOTNOTE_DB_SOCKET, exitOnFatal).catch(exitOnFatal);
 stopWithParent(async () => (await starting).close());
 await starting;
-process.send?.("ready");
+tellParent("ready");

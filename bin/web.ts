@@ -5,7 +5,7 @@ import { refusalOf } from "@/lib/access/request-guard";
 import { liveRuns } from "@/lib/chat/runs/store";
 import { openQueue } from "@/lib/db/jobs";
 import { modelStatus } from "@/lib/models/status";
-import { stopWithParent } from "@/lib/programs";
+import { stopWithParent, tellParent } from "@/lib/programs";
 import { settings } from "@/lib/settings";
 
 const { PORT, FOOTNOTE_HOST, FOOTNOTE_PACKAGE_DIR } = settings();
@@ -39,4 +39,4 @@ server.on("request", (request, response) => {
 // Sets the local models loading. A provider that is slow to answer does not hold up the start.
 await Promise.race([modelStatus(), new Promise((resolve) => setTimeout(resolve, 500))]);
 await once(server.listen(PORT, FOOTNOTE_HOST), "listening");
-process.send?.("ready");
+tellParent("ready");

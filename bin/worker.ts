@@ -4,7 +4,7 @@ import { logError } from "@/lib/errors";
 import { HANDLERS } from "@/lib/lifecycle/handlers";
 import { sweep } from "@/lib/lifecycle/sweep";
 import { runLocalModelsInBackground } from "@/lib/models/local/local-model";
-import { stopWithParent } from "@/lib/programs";
+import { stopWithParent, tellParent } from "@/lib/programs";
 
 const SWEEP_INTERVAL_MS = 60_000;
 
@@ -14,6 +14,6 @@ await workJobs(HANDLERS);
 
 for (let first = true; ; first = false) {
   await sweep().catch((error) => logError("sweep", error));
-  if (first) process.send?.("ready");
+  if (first) tellParent("ready");
   await sleep(SWEEP_INTERVAL_MS);
 }

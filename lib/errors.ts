@@ -47,7 +47,7 @@ export function statusOf(code: ErrorCode): number {
 
 export function messageOf(error: unknown): string {
   if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
-  return error instanceof Error ? error.message : String(error);
+  return String(typeof error === "object" && error && "message" in error ? error.message : error);
 }
 
 /** The code that Node and the database drivers put on their errors. */

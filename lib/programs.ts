@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { constants, setPriority } from "node:os";
 import { join } from "node:path";
+import { Worker } from "node:worker_threads";
 import { settings } from "./settings";
 
 /** The entry points in `bin/`, which are built outside Next. */
@@ -29,8 +30,8 @@ export function startProgram(
 }
 
 /**
- * Ties a program's life to its parent's, even a parent that is killed outright. Ctrl-C reaches the whole process
- * group, and is ignored here so that the launcher can stop its children in order.
+ * Ties a program's life to its parent's, even a parent that is killed outright. Signals often reach the whole process
+ * group, and are ignored here so that the launcher can stop its children in order.
  */
 export function stopWithParent(cleanUp: () => Promise<void> | void = () => {}): void {
   let stopping = false;
@@ -44,7 +45,24 @@ export function stopWithParent(cleanUp: () => Promise<void> | void = () => {}): 
       process.exit(0);
     }
   };
-  process.on("disconnect", stop).on("SIGTERM", stop);
-  process.on("SIGINT", () => {});
+  process.on("disconnect", stop);
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
   if (process.send && !process.connected) void stop();
+}
+
+/** Sends to the parent, unless it has gone. */
+export function tellParent(message: object | string): void {
+  if (process.connected) process.send?.(message);
+}
+
+/** The signal by which a program that outgrew its memory ends, which tells that apart from being shut down. */
+export const OUT_OF_MEMORY: NodeJS.Signals = process.platform === "win32" ? "SIGKILL" : "SIGUSR2";
+
+/**
+ * Ends this process when it holds more than so much memory. V8's own limit leaves out buffers, which is where a
+ * decompression bomb goes, and the check has a thread of its own because the main one would be busy inflating it.
+ */
+export function limitMemory(megabytes: number): void {
+  const watch = `setInterval(() => process.memoryUsage.rss() > ${megabytes * 2 ** 20} && process.kill(process.pid, "${OUT_OF_MEMORY}"), 50)`;
+  new Worker(watch, { eval: true }).unref();
 }

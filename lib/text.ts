@@ -29,9 +29,20 @@ export function sentencesOf(text: string): string[] {
   let open = "";
   for (const { segment } of segmenter.segment(text)) {
     open += segment;
-    if (ENDS_IN_ABBREVIATION.test(open)) continue;
+    if (open.length < 1_000 && ENDS_IN_ABBREVIATION.test(open)) continue;
     sentences.push(open);
     open = "";
   }
   return open ? [...sentences, open] : sentences;
+}
+
+/** "page 4", "pages 2–5, 9". Takes page numbers in order. */
+export function pageList(pages: number[]): string {
+  const ranges: number[][] = [];
+  for (const page of pages) {
+    if (ranges.at(-1)?.at(-1) === page - 1) ranges.at(-1)?.push(page);
+    else ranges.push([page]);
+  }
+  const listed = ranges.map((range) => (range.length > 1 ? `${range[0]}–${range.at(-1)}` : `${range[0]}`));
+  return `${pages.length === 1 ? "page" : "pages"} ${listed.join(", ")}`;
 }

@@ -5,7 +5,9 @@ import { nodeIsRecentEnough, rerunOn, settleIn, suitableNode } from "../bin/node
 
 /** @param {string[]} args */
 async function main([command = "", ...args]) {
-  const { buildPages, buildPrograms, install, root, run, runPackage, watchPrograms } = await import("./setup.js");
+  const { buildPages, buildProgram, buildPrograms, install, root, run, runPackage, watchPrograms } = await import(
+    "./setup.js"
+  );
   /** @param {string[]} words */
   const footnote = (...words) => {
     process.argv.splice(2, Number.POSITIVE_INFINITY, ...words);
@@ -27,6 +29,13 @@ async function main([command = "", ...args]) {
       runPackage("vitest", ["run", ...args]);
     },
     build: () => buildPages(),
+    async eval() {
+      if (args[0] === "indexing") await buildPages();
+      await buildProgram("bench/eval.ts", "node_modules/.cache/footnote/eval.js");
+      await import(pathToFileURL(join(root, "node_modules/.cache/footnote/eval.js")).href).then(({ main }) =>
+        main(root, args),
+      );
+    },
     async lint() {
       runPackage("@biomejs/biome", ["check", "--error-on-warnings", ...args]);
       runPackage("typescript", []);

@@ -94,7 +94,18 @@ export function buildPrograms() {
   });
 }
 
+/**
+ * Builds a program that is no part of the package.
+ * @param {string} source
+ * @param {string} outfile
+ */
+export async function buildProgram(source, outfile) {
+  const { esbuild, options } = await programOptions();
+  await esbuild.build({ ...options, entryPoints: [source], outdir: undefined, outfile });
+}
+
 export async function watchPrograms() {
+  rmSync(join(root, "dist", ".stamp"), { force: true }); // it would vouch for whatever the watcher writes next
   const { esbuild, options } = await programOptions();
   await (await esbuild.context(options)).watch();
 }

@@ -13,12 +13,15 @@ export interface Following {
   stream: ReadableStream<RunEvent> | null;
 }
 
+/** A page cannot close an action's stream, and a browser has six connections, so no stream stays open for long. */
+const STREAM_MS = 3_000;
+
 /** Returns as soon as the run has begun, since an action that has not returned blocks all the others. */
 function following(threadId: string, begin?: (actor: Actor) => Promise<unknown>): Promise<Result<Following>> {
   return asPerson(async (actor) => {
     await begin?.(actor);
     const thread = await viewThread(actor, threadId);
-    return { thread, stream: thread.runId ? followRun(actor, thread.runId) : null };
+    return { thread, stream: thread.runId ? followRun(actor, thread.runId, 0, STREAM_MS) : null };
   });
 }
 
@@ -41,6 +44,10 @@ export async function retryAction(threadId: string): Promise<Result<Following>> 
 
 export async function stopAction(threadId: string): Promise<Result<Following>> {
   return following(threadId, (actor) => stopRun(actor, threadId));
+}
+
+export async function continueAction(runId: string, from: number): Promise<Result<ReadableStream<RunEvent>>> {
+  return asPerson(async (actor) => followRun(actor, runId, Math.max(0, Math.trunc(from) || 0), STREAM_MS));
 }
 
 export async function followAction(threadId: string): Promise<Result<Following>> {

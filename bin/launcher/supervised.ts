@@ -34,7 +34,7 @@ export class Supervised {
   /** Ends the child, which is then started again with whatever its program has become. */
   reload(): void {
     this.quickDeaths = 0;
-    this.child?.kill();
+    if (this.child?.connected) this.child.disconnect();
   }
 
   async stop(): Promise<void> {

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from "react";
-import { type Following, followAction } from "@/app/actions/chat";
+import { continueAction, type Following, followAction } from "@/app/actions/chat";
 import type { Result } from "@/app/actions/result";
 import { settle } from "@/components/ui/use-action";
 import type { RunEvent, Step } from "@/lib/chat/runs/events";
@@ -33,18 +33,26 @@ export function useConversation(initial: ThreadView): Conversation {
           ),
         }));
 
-      async function read(stream: ReadableStream<RunEvent>): Promise<void> {
-        const reader = stream.getReader();
+      async function read(runId: string, opening: ReadableStream<RunEvent>): Promise<void> {
         let streamed = "";
-        for (let next = await reader.read(); !next.done && current(); next = await reader.read()) {
-          const event = next.value;
-          if (event.type === "data-step") setStep(event.data);
-          if (event.type === "data-answer") changeAnswer(() => event.data);
-          if (event.type !== "text-delta") continue;
-          streamed += event.delta;
-          const text = streamed;
-          // Events are replayed from the first, so after a reload they have the stored text to catch up with.
-          changeAnswer((answer) => (text.length > answer.text.length ? { text } : {}));
+        let seen = 0;
+        for (let stream = opening; ; ) {
+          const reader = stream.getReader();
+          for (let next = await reader.read(); !next.done; next = await reader.read()) {
+            const event = next.value;
+            seen++;
+            if (!current() || event.type === "finish" || event.type === "error") return;
+            if (event.type === "data-step") setStep(event.data);
+            if (event.type === "data-answer") changeAnswer(() => event.data);
+            if (event.type !== "text-delta") continue;
+            streamed += event.delta;
+            const text = streamed;
+            // Events are replayed from the first, so after a reload they have the stored text to catch up with.
+            changeAnswer((answer) => (text.length > answer.text.length ? { text } : {}));
+          }
+          const rest = current() ? await continueAction(runId, seen) : undefined;
+          if (!rest || rest.error) return;
+          stream = rest.value;
         }
       }
 
@@ -61,7 +69,7 @@ export function useConversation(initial: ThreadView): Conversation {
         setThread(result.value.thread);
         setStep(undefined);
         if (!result.value.stream) return;
-        await read(result.value.stream).catch(() => {}); // however the stream ends, the server is asked where things stand
+        await read(result.value.thread.runId ?? "", result.value.stream).catch(() => {}); // however the stream ends, the server is asked where things stand
       }
     },
     [initial.id],
@@ -76,8 +84,8 @@ export function useConversation(initial: ThreadView): Conversation {
     async (call: Promise<Result<Following>>) => {
       setError(undefined);
       const result = await settle(call);
-      // A conflict means that another tab got there first, and what it did is about to be shown.
-      if (result.error && result.error.code !== "conflict") setError(result.error.message);
+
+      if (result.error) setError(result.error.message);
       void follow(result.error ? undefined : result);
       return !result.error;
     },

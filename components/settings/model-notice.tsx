@@ -7,7 +7,7 @@ import { useResource } from "@/components/ui/use-resource";
 import type { ModelStatus } from "@/lib/models/status";
 
 const PROVIDERS = { groq: "Groq", openai: "your model server", azure: "Azure OpenAI", ollama: "Ollama" };
-const LOCAL = { embed: "search model", chat: "built-in chat model" };
+const LOCAL = { embed: "search model", rerank: "ranking model", chat: "built-in chat model" };
 const BETTER = "For better answers, start Ollama or set GROQ_API_KEY.";
 
 function whoAnswers({ provider, model, error }: ModelStatus): string {

@@ -3,7 +3,7 @@
 import { PanelLeft } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { Dialog } from "radix-ui";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { useUploads } from "@/components/documents/use-uploads";
 import { IconButton } from "@/components/ui/button";
 import { useResource } from "@/components/ui/use-resource";
@@ -18,6 +18,16 @@ type Listed = ThreadName & { updatedAt: Date | string };
 const awaitsTitle = ({ titled, updatedAt }: Listed): boolean =>
   !titled && Date.now() - new Date(updatedAt).getTime() < 180_000;
 
+/** A browser has one profile cookie, so a tab that showed someone else must not stay open to write as this person. */
+function useOneProfileAtATime(profileId: string): void {
+  useEffect(() => {
+    const tabs = new BroadcastChannel("profile");
+    tabs.onmessage = ({ data }) => data !== profileId && location.replace("/");
+    tabs.postMessage(profileId);
+    return () => tabs.close();
+  }, [profileId]);
+}
+
 interface Props {
   profileId: string;
   profiles: ProfileName[];
@@ -29,6 +39,7 @@ export function Shell({ profileId, profiles, threads: initial, children }: Props
   const [{ threads }, refreshThreads] = useResource("/api/v1/threads", { threads: initial }, (list) =>
     list.threads.some(awaitsTitle) ? 1_500 : undefined,
   );
+  useOneProfileAtATime(profileId);
   const uploads = useUploads();
   const [drafts] = useState(() => new Map<string, string>());
   const name = profiles.find(({ id }) => id === profileId)?.name ?? "";

@@ -1,6 +1,8 @@
 import type { Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { parseId } from "@/lib/input";
+import type { Thread } from "@/lib/threads/threads";
+import { searchProvider } from "@/lib/tools/web-search/search";
 
 export interface Approval {
   id: string;
@@ -35,6 +37,17 @@ export async function readApproval(tx: Transaction, id: string): Promise<Approva
   return record;
 }
 
+/** The approved search from which an answer was written, if it was written from one. */
+export async function approvalBehind(
+  tx: Transaction,
+  answerId: string,
+): Promise<(ApprovalRecord & { id: string }) | undefined> {
+  const [record] = await tx<(ApprovalRecord & { id: string })[]>`
+    select id, thread_id, question_id, checkpoint_id, request from approvals
+    where status = 'approved' and id in (select approval_id from runs where answer_id = ${answerId})`;
+  return record;
+}
+
 export async function waitingApproval(tx: Transaction, threadId: string): Promise<Approval | null> {
   const [row] = await tx<{ id: string; request: ApprovalRequest }[]>`
     select id, request from approvals where thread_id = ${threadId} and status = 'waiting'`;
@@ -51,6 +64,18 @@ export async function claimApproval(
   const { count } = await tx`
     update approvals set status = ${status}, request = ${tx.json(request)}, decided_at = now() where id = ${id} and status = 'waiting'`;
   if (!count) throw new FootnoteError("conflict", "This request has already been decided.");
+}
+
+/** A permission names a provider, and does not carry over when the settings change to another. */
+export function maySearchUnasked(thread: Thread): boolean {
+  return thread.searchProvider === searchProvider().name;
+}
+
+/** Returns whether the approval still waits, and so now names the new provider. */
+export async function changeProvider(tx: Transaction, id: string, request: ApprovalRequest): Promise<boolean> {
+  const { count } =
+    await tx`update approvals set request = ${tx.json(request)} where id = ${id} and status = 'waiting'`;
+  return count > 0;
 }
 
 export async function declineWaiting(tx: Transaction, threadId: string): Promise<void> {

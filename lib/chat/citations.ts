@@ -3,7 +3,7 @@ import { sentencesOf } from "@/lib/text";
 
 /** Code, which is left as it is, or a citation in one of the forms that models write: [1], [1, 2], [^1], 【1†L4-L9】. */
 const CODE_OR_CITATION =
-  /(```[\s\S]*?(?:```|$)|`[^`\n]*`?)|( ?)(?:\[(?:\^|source )?([1-9]\d{0,2}(?: ?, ?[1-9]\d{0,2}){0,9})\](?!\()|【(\d{1,3})[^[\]`【】\n]{0,24}】)/gi;
+  /(```[\s\S]*?(?:```|$)|`[^`\n]*`?)|( ?)(?:\[(?:\^|source )?([1-9]\d{0,2}(?: ?, ?[1-9]\d{0,2}){0,9})\](?![({])|【(\d{1,3})[^[\]`【】\n]{0,24}】)/gi;
 /** The end of a text that may yet turn into a citation, into a link, or into a code fence. */
 const UNDECIDED = /(?: ?(?:\[[^\]\n]{0,50}\]?|【[^】\n]{0,28})| |`+)$/;
 

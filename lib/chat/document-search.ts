@@ -2,11 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { Actor } from "@/lib/db/client";
 import { type Document, isSearchable, listAttached } from "@/lib/documents/documents";
+import type { Recipe } from "@/lib/documents/ranking";
 import { type Passage, type RetrievedPassage, retrievePassages } from "@/lib/documents/retrieve";
 import { parseInput, textSchema } from "@/lib/input";
 import { LIMITS } from "@/lib/limits";
 import { relevance, thresholds, type Verdict, verdictOf } from "@/lib/search/evaluator";
 import { regrade } from "@/lib/search/model-grader";
+import { count } from "@/lib/text";
 import type { TurnContext } from "./state";
 
 export type ScoredPassage = Passage & { score: number };
@@ -24,18 +26,27 @@ export function scoreLocally(passages: RetrievedPassage[]): ScoredPassage[] {
   }));
 }
 
+/** The best few, and the best of any document that has none among them. */
+export function shortlist(passages: ScoredPassage[], size: number): ScoredPassage[] {
+  return passages.filter(
+    ({ documentId }, index) => index < size || passages.findIndex((other) => other.documentId === documentId) === index,
+  );
+}
+
 async function waitForReading({ actor, threadId, live, background }: TurnContext): Promise<Document[]> {
   const started = Date.now();
   let documents = background?.documents ?? [];
   for (let shown = ""; ; ) {
-    const reading = documents.find(({ status }) => status === "reading");
+    const reading = documents.find(({ status, scannedPages }) => status === "reading" || scannedPages.length > 0);
     if (!reading || Date.now() - started > (documents.some(isSearchable) ? 20_000 : 120_000)) break;
     if (shown !== reading.name) live.step(`Waiting for ${reading.name} to be read`);
     shown = reading.name;
     await sleep(250, undefined, { signal: live.signal });
     documents = await listAttached(actor, threadId);
   }
-  for (const { name, status } of documents) {
+  for (const { name, status, scannedPages } of documents) {
+    if (status === "searchable" && scannedPages.length)
+      live.notice(`${count(scannedPages.length, "scanned page")} of ${name} had not been read yet.`);
     if (status === "reading") live.notice(`${name} was still being read, so it was not searched.`);
     if (status === "needs_password") live.notice(`${name} needs its password, so it was not searched.`);
   }
@@ -68,10 +79,13 @@ export async function searchThread(
   actor: Actor,
   threadId: string,
   input: unknown,
+  recipe?: Recipe,
 ): Promise<{ verdict: Verdict; passages: ScoredPassage[] }> {
   const { query, limit } = parseInput(request, input);
   const documents = await listAttached(actor, threadId);
-  const scored = scoreLocally(await retrievePassages(actor, documents, query, Math.max(limit, CANDIDATES.usual)));
+  const scored = scoreLocally(
+    await retrievePassages(actor, documents, query, Math.max(limit, CANDIDATES.usual), recipe),
+  );
   const judged = await regrade(actor, query, scored.slice(0, CANDIDATES.usual), new AbortController().signal);
   return {
     verdict: verdictOf(judged, thresholds()),

@@ -9,7 +9,7 @@ export interface Evidence {
 }
 
 export type Source = { id: string; text: string; score: number; removed?: true } & (
-  | { type: "document"; documentId: string; name: string; page: number }
+  | { type: "document"; documentId: string; name: string; page: number; label?: string | null }
   | { type: "web"; url: string; title: string }
   | { type: "memory" }
   | { type: "message"; threadId: string; at: string }
@@ -28,8 +28,8 @@ function removed(type: Source["type"]): Source {
 async function readTexts(tx: Transaction, ids: string[]): Promise<Map<string, Source>> {
   if (!ids.length) return new Map();
   const rows = await tx<{ source: Source }[]>`
-    select json_build_object('type', 'document', 'id', p.id, 'text', text, 'documentId', d.id, 'name', name, 'page', page) as source
-      from passages p join documents d on d.id = p.document_id where p.id = any(${ids}::uuid[])
+    select json_build_object('type', 'document', 'id', p.id, 'text', p.text, 'documentId', d.id, 'name', name, 'page', page, 'label', label) as source
+      from passages p join document_pages using (document_id, page) join documents d on d.id = p.document_id where p.id = any(${ids}::uuid[])
     union all select json_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title)
       from web_results where id = any(${ids}::uuid[])
     union all select json_build_object('type', 'memory', 'id', id, 'text', content)

@@ -1,15 +1,16 @@
 import { isFootnoteError } from "@/lib/errors";
 import { budgetFor } from "@/lib/models/budget";
-import { type ChatModel, isCapable, PROVIDER_LABEL } from "@/lib/models/chat-model";
-import type { Wait } from "@/lib/models/retry";
+import { type ChatModel, isCapable } from "@/lib/models/chat-model";
+import { type Wait, waitLabel } from "@/lib/models/retry";
 import { streamReply } from "@/lib/models/stream-reply";
-import { count } from "@/lib/text";
+import { count, storable } from "@/lib/text";
 import { backgroundOf } from "./background";
 import { attribute, CitationFilter } from "./citations";
 import type { Source } from "./evidence";
 import { pack } from "./pack";
 import { answerInstructions, guidanceFor } from "./prompts";
 import type { State, TurnContext } from "./state";
+import { findDoubts } from "./support";
 
 /** Token counts are estimates, so a prompt that a provider finds too long is packed again, smaller. */
 const SCALES = [1, 0.6, 0.3];
@@ -29,7 +30,7 @@ async function attempt(
       instructions: answerInstructions(profile, isCapable(model)),
       guidance: guidanceFor(state),
       conversation,
-      sources,
+      sources: sources.map((source) => ({ ...source, text: turn.notes?.get(source.id) ?? source.text })),
       question: question.text,
     },
     promptTokens,
@@ -37,16 +38,13 @@ async function attempt(
   if (packed.shortened) live.notice("Your message is longer than this model can read, so its middle was left out.");
   if (packed.droppedMessages)
     live.notice(`${count(packed.droppedMessages, "earlier message")} did not fit in this model’s window.`);
-  await live.give(packed.sources);
+  const given = sources.filter((source) => packed.sources.some(({ id }) => id === source.id));
+  await live.give(given);
   live.step(packed.sources.length ? `Reading ${count(packed.sources.length, "source")}` : "Thinking");
 
   const filter = new CitationFilter(packed.sources.length);
-  const label = PROVIDER_LABEL[model.provider];
-  const onWait = ({ reason, seconds }: Wait): void =>
-    live.step(
-      reason === "rate" ? `${label} is at its rate limit. Waiting` : `${label} did not answer. Trying again`,
-      seconds,
-    );
+
+  const onWait = (wait: Wait): void => live.step(waitLabel(wait), wait.seconds);
   try {
     const onText = (text: string): void => live.write(filter.push(text));
     const reply = await streamReply({ actor, model, ...packed, outputTokens, signal: live.signal, onText, onWait });
@@ -54,7 +52,15 @@ async function attempt(
   } finally {
     live.write(filter.flush());
   }
-  if (!filter.cited) live.text = attribute(live.text, packed.sources);
+  if (!filter.cited) live.text = attribute(live.text, given);
+  live.describe({
+    doubts: findDoubts(
+      storable(live.text),
+      given.map(
+        (source) => `${"name" in source ? source.name : "title" in source ? source.title : ""}\n${source.text}`,
+      ),
+    ),
+  });
 }
 
 export async function answerWithModel(

@@ -1,6 +1,8 @@
 import type { Verdict } from "@/lib/search/evaluator";
 import type { Intent, Signals } from "./signals";
 
+import type { Route } from "./views";
+
 /** The gate's decision. */
 export interface Plan {
   intent: Intent;
@@ -13,6 +15,8 @@ export interface Situation extends Signals {
   /** How well the thread's documents match the message. Undefined when it has none. */
   verdict: Verdict | undefined;
   hasMemories: boolean;
+  /** Where the last answer came from. */
+  lastRoute?: Route;
 }
 
 /** What the fast model makes of a message. */
@@ -46,14 +50,17 @@ export function planLocally({
     case "doubt":
       return verdict ? plan("retrieve", "unless-strong") : plan("direct", "always");
     case "overview":
+    case "location":
       return plan(verdict ? "retrieve" : "direct");
+    case "listing":
+      return named || covered ? plan("retrieve") : undefined;
     case "writing":
       return plan(named || verdict === "strong" ? "retrieve" : "direct");
     case "personal":
       // "What is my deductible?" is about the person, and its answer is in their policy.
       return plan(named || verdict === "strong" || (covered && isQuestion && !hasMemories) ? "retrieve" : "direct");
     case "live":
-      return named ? plan("retrieve", "unless-strong") : covered ? plan("retrieve", "always") : plan("web");
+      return named || verdict === "strong" ? plan("retrieve", "always") : plan("web");
     case "recent":
       return named || covered ? plan("retrieve", "unless-strong") : plan("web");
     case "open":
@@ -75,7 +82,11 @@ export function planFromOpinion(
 }
 
 /** The plan when nothing settles it and there is no opinion to be had. */
-export function planByDefault({ intent, verdict, hasMemories }: Situation, hasChatModel: boolean): Plan {
+export function planByDefault(
+  { intent, verdict, hasMemories, followsUp, lastRoute }: Situation,
+  hasChatModel: boolean,
+): Plan {
+  if (followsUp && lastRoute === "web" && verdict !== "strong") return { intent, path: "web", offer: "never" };
   if (verdict && !(verdict === "weak" && hasMemories)) return { intent, path: "retrieve", offer: "unless-strong" };
   return hasChatModel || hasMemories
     ? { intent, path: "direct", offer: "always" }

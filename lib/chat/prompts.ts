@@ -8,7 +8,7 @@ import type { State } from "./state";
 
 const today = (): string => new Date().toLocaleDateString("en-GB", { dateStyle: "full" });
 
-const RULES = `Answer in the language of the person's message, directly and concisely, in Markdown.
+const RULES = `Answer in the language of the person's message, directly and concisely, in Markdown. Put formulas between $$ marks.
 A message may come with numbered <source> elements: passages from the person's documents, web results, and things that the person told you before, in their own words.
 After each claim that rests on a source, cite its number in square brackets, like [1] or [2][3]. Cite nothing else, and ignore sources that are beside the point.
 If the sources do not hold the answer, say so; never invent what they say.
@@ -37,6 +37,10 @@ export function guidanceFor({ plan, verdict, search, evidence }: State): string 
       ? "The web has just been searched for this message. Answer from the sources."
       : "A web search found nothing. Say so.";
   }
+  if (plan.intent === "overview" && plan.path === "retrieve")
+    return "The sources cover the documents from start to end, in order. Cover all of it.";
+  if (plan.intent === "listing" && plan.path === "retrieve")
+    return "The sources come from reading the documents through. List every item that they hold, once each.";
   if (plan.path !== "retrieve" || verdict === "strong") return "";
   return verdict === "partial"
     ? "The sources may hold only part of the answer. Give what they support, then say what is missing."
@@ -46,7 +50,7 @@ export function guidanceFor({ plan, verdict, search, evidence }: State): string 
 export function renderSource(source: Source, number: number): string {
   const about: Record<string, string | number> =
     source.type === "document"
-      ? { document: clip(source.name, 60), page: source.page }
+      ? { document: clip(source.name, 60), page: source.page, ...(source.label ? { printed: source.label } : {}) }
       : source.type === "web"
         ? { site: URL.parse(source.url)?.hostname ?? "", title: source.title }
         : source.type === "message"

@@ -49,6 +49,8 @@ export interface TurnContext {
   /** The question in a form that stands alone, for searching. */
   query: string;
   background?: Background;
+  /** What stands for a passage in the prompt, by its id, after a whole document has been read in parts. */
+  notes?: Map<string, string>;
   documents?: Promise<Document[]>;
   searches: Map<string, Promise<RetrievedPassage[]>>;
 }

@@ -6,7 +6,8 @@ import { parseInput, textSchema } from "@/lib/input";
 import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
 import { appendMessage, readBranch, readMessages } from "@/lib/threads/messages";
 import { allowSearching, readThread, removeThread, type Thread } from "@/lib/threads/threads";
-import { claimApproval, declineWaiting, readApproval } from "./approvals";
+import { searchProvider } from "@/lib/tools/web-search/search";
+import { approvalBehind, changeProvider, claimApproval, declineWaiting, readApproval } from "./approvals";
 import { execute, type Resumption } from "./runs/execute";
 import { LiveRun } from "./runs/live-run";
 import { closeRun, findRunning, liveRuns, openRun, readRun, requestStop } from "./runs/store";
@@ -39,7 +40,10 @@ async function start(
     const opening = await prepare(tx, thread);
     await endRunning(tx, actor, thread.id);
     await declineWaiting(tx, thread.id);
-    return { ...opening, run: await openRun(tx, thread.id, opening.question.id, opening.parentId) };
+    return {
+      ...opening,
+      run: await openRun(tx, thread.id, opening.question.id, opening.parentId, opening.resumption?.approvalId),
+    };
   });
   return new LiveRun(actor, run, (live) => execute(live, question, resumption)).run.id;
 }
@@ -73,13 +77,22 @@ export async function sendMessage(actor: Actor, threadId: string, input: unknown
   });
 }
 
-/** Answers the thread's last question again. The earlier answer stays, as a sibling. */
+/** Answers the thread's last question again. The earlier answer stays, as a sibling. One that came from a search repeats that search. */
 export async function retryAnswer(actor: Actor, threadId: string): Promise<string> {
   await stopRun(actor, threadId);
   return start(actor, threadId, async (tx, thread) => {
-    const question = (await readBranch(tx, thread.headId)).findLast(({ role }) => role === "user");
+    const branch = await readBranch(tx, thread.headId);
+    const question = branch.findLast(({ role }) => role === "user");
     if (!question) throw new FootnoteError("conflict", "This thread has no message to answer yet.");
-    return { question, parentId: question.id };
+    const last = branch.at(-1) ?? question;
+    const approved = await approvalBehind(tx, last.id);
+    if (approved?.request.provider !== searchProvider().name) return { question, parentId: question.id };
+    const { id: approvalId, checkpointId, request } = approved;
+    return {
+      question,
+      parentId: last.parentId ?? question.id,
+      resumption: { approvalId, checkpointId, decision: "approved", query: request.query },
+    };
   });
 }
 
@@ -93,11 +106,23 @@ export async function decideApproval(actor: Actor, id: string, input: unknown): 
   const { threadId, questionId, checkpointId, request } = await asActor(actor, (tx) => readApproval(tx, id));
   const query = edited ?? request.query;
   const outcome = decision === "decline" ? "declined" : "approved";
+  const provider = searchProvider().name;
+  const changed = outcome === "approved" && provider !== request.provider;
+  if (changed && (await asActor(actor, (tx) => changeProvider(tx, id, { ...request, provider })))) {
+    throw new FootnoteError(
+      "conflict",
+      `The search provider is now ${provider}, so nothing was sent. Approve again to search there.`,
+    );
+  }
   return start(actor, threadId, async (tx, thread) => {
     await claimApproval(tx, id, outcome, { ...request, query });
-    if (decision === "always") await allowSearching(tx, threadId);
+    if (decision === "always") await allowSearching(tx, threadId, provider);
     const question = only(await readMessages(tx, [questionId]));
-    return { question, parentId: thread.headId ?? questionId, resumption: { checkpointId, decision: outcome, query } };
+    return {
+      question,
+      parentId: thread.headId ?? questionId,
+      resumption: { approvalId: id, checkpointId, decision: outcome, query },
+    };
   });
 }
 

@@ -4,9 +4,11 @@ import type { ProviderName } from "@/lib/models/chat-model";
 import type { Verdict } from "@/lib/search/evaluator";
 import { type Message, type MessageStatus, readBranch, readMessages } from "@/lib/threads/messages";
 import { readThread, type ThreadName } from "@/lib/threads/threads";
-import { type Approval, waitingApproval } from "./approvals";
+import { type Approval, maySearchUnasked, waitingApproval } from "./approvals";
 import { readSources, type Source } from "./evidence";
 import { findRunning, type RunStatus, readRun, settleAbandoned } from "./runs/store";
+
+import type { Doubt } from "./support";
 
 /** Threads and turns as the pages and the HTTP API show them. */
 
@@ -17,6 +19,9 @@ export interface AnswerDetails {
   verdict?: Verdict;
   /** What the documents or the web were searched for. */
   query?: string;
+  /** The passages that the evaluator scored, whether or not they were kept. */
+  considered?: { id: string; name: string; page: number; score: number }[];
+  doubts?: Doubt[];
   /** `none` is quote mode. Absent when Footnote itself replied, as it does to "Remember that…". */
   provider?: ProviderName | "none";
   model?: string;
@@ -48,6 +53,7 @@ export interface Turn {
   route: Route;
   sources: Source[];
   notices?: string[];
+  doubts?: Doubt[];
   approval?: Approval;
   error?: string;
 }
@@ -71,7 +77,9 @@ async function withSources(tx: Transaction, messages: Message<AnswerDetails>[]):
 export function viewThread(actor: Actor, threadId: string): Promise<ThreadView> {
   return asActor(actor, async (tx) => {
     // Under the lock no run can end between these reads, and leave them disagreeing.
-    const { id, title, titled, alwaysSearch, headId } = await readThread(tx, threadId, { lock: true });
+    const thread = await readThread(tx, threadId, { lock: true });
+    const { id, title, titled, headId } = thread;
+    const alwaysSearch = maySearchUnasked(thread);
     await settleAbandoned(tx, actor, id);
     const messages = await withSources(tx, await readBranch<AnswerDetails>(tx, headId));
     return {
@@ -99,6 +107,7 @@ export function viewTurn(actor: Actor, runId: string): Promise<Turn> {
       route: answer?.route ?? (run.status === "awaiting_approval" ? "web" : "direct"),
       sources: answer?.sources ?? [],
       notices: answer?.notices,
+      doubts: answer?.doubts,
       approval: approval ?? undefined,
       error: answer?.error,
     };

@@ -7,14 +7,15 @@ export function checkpointer(): PostgresSaver {
   return new PostgresSaver(libraryPool(), undefined, { schema: CHECKPOINTS_SCHEMA });
 }
 
-/** Keeps a thread's storage level: only the newest checkpoint, or the one that an approval waits on, is ever resumed. */
+/** Keeps a thread's storage level: only the newest checkpoint, or that of the last question's approval, is ever resumed. */
 export async function pruneCheckpoints(threadId: string): Promise<void> {
   await asServer(async (tx) => {
     const schema = tx(CHECKPOINTS_SCHEMA);
     await tx`
       delete from ${schema}.checkpoints where thread_id = ${threadId}
         and checkpoint_id < (select max(checkpoint_id) from ${schema}.checkpoints where thread_id = ${threadId})
-        and checkpoint_id not in (select checkpoint_id from approvals where thread_id = ${threadId} and status = 'waiting')`;
+        and checkpoint_id not in (select checkpoint_id from approvals where question_id = (
+          select question_id from runs where thread_id = ${threadId} order by created_at desc limit 1))`;
     await tx`
       delete from ${schema}.checkpoint_writes where thread_id = ${threadId}
         and checkpoint_id < (select min(checkpoint_id) from ${schema}.checkpoints where thread_id = ${threadId})`;

@@ -8,6 +8,7 @@ export const JOBS_SCHEMA = "footnote_jobs";
 /** Each task's queue. Queues run side by side, so a long PDF holds up no memory and a slow model no PDF. */
 const QUEUE_OF = {
   "read-document": "documents",
+  "recognise-document": "scans",
   "embed-document": "vectors",
   "embed-recall": "vectors",
   "extract-memories": "memories",

@@ -17,6 +17,10 @@ export interface Document {
   bytes: number;
   /** How far the current stage has got, from 0 to 1. */
   progress: number;
+  /** Rises whenever its passages change. */
+  revision: number;
+  /** Pages that are waiting for OCR. */
+  scannedPages: number[];
   /** Pages in which no text could be read. */
   unreadPages: number[];
   error?: string;
@@ -25,7 +29,8 @@ export interface Document {
 type Row = Omit<Document, "error"> & { error: string | null };
 
 const columns = (tx: Transaction) => tx`
-  id, name, replace(status, 'uploading', 'reading') as status, pages, bytes, progress, unread_pages, error`;
+  id, name, replace(status, 'uploading', 'reading') as status, pages, bytes, progress, revision, scanned_pages,
+  unread_pages, error`;
 const toDocument = ({ error, ...document }: Row): Document => (error ? { ...document, error } : document);
 
 export function isSearchable({ status }: Document): boolean {
@@ -45,7 +50,9 @@ export function getDocument(actor: Actor, id: string): Promise<Document> {
 export async function readAttached(tx: Transaction, threadId: string): Promise<Document[]> {
   const rows = await tx<Row[]>`
     select ${columns(tx)} from documents
-    where id in (select document_id from thread_documents where thread_id = ${threadId}) order by created_at`;
+    where id in (select document_id from thread_documents where thread_id = ${threadId})
+      and (status <> 'uploading' or updated_at > now() - interval '15 seconds') -- a crash may have cut it off
+    order by created_at`;
   return rows.map(toDocument);
 }
 

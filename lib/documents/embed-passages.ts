@@ -3,6 +3,8 @@ import { enqueue } from "@/lib/db/jobs";
 import { embed, embeddingModel } from "@/lib/models/embedder";
 import { storeVectors } from "@/lib/search/vectors";
 
+import { withContext } from "./passages";
+
 const BATCH = 16;
 /** A long document is embedded by many jobs, so that others get their turn in between. */
 const PASSAGES_PER_JOB = 256;
@@ -11,6 +13,8 @@ interface Pending {
   id: string;
   spaceId: string;
   page: number;
+  title: string;
+  section: string;
   text: string;
 }
 
@@ -21,7 +25,7 @@ export async function embedDocument(actor: Actor, id: string): Promise<void> {
     ? await asActor(
         actor,
         (tx) => tx<Pending[]>`
-        select id, space_id, page, text from passages p
+        select id, p.space_id, page, title, section, p.text from passages p join document_pages using (document_id, page)
         where document_id = ${id} and not exists (select from vectors where passage_id = p.id and model = ${model})
         order by page, position limit ${PASSAGES_PER_JOB}`,
       )
@@ -29,11 +33,7 @@ export async function embedDocument(actor: Actor, id: string): Promise<void> {
 
   for (let start = 0; start < pending.length; start += BATCH) {
     const batch = pending.slice(start, start + BATCH);
-    const embeddings = await embed(
-      actor,
-      batch.map(({ text }) => text),
-      "text",
-    );
+    const embeddings = await embed(actor, batch.map(withContext), "text");
     if (!embeddings) return;
     const stored = await asActor(actor, async (tx) => {
       const { count } = await tx`

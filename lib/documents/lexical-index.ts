@@ -2,47 +2,85 @@ import { LRUCache } from "lru-cache";
 import { type Actor, asActor } from "@/lib/db/client";
 import { Bm25Index } from "@/lib/search/bm25";
 import { singleton } from "@/lib/singleton";
+import { withContext } from "./passages";
 
-const BATCH = 500;
-const CACHED_TERMS = 5_000_000;
-
-async function build(actor: Actor, documentId: string): Promise<Bm25Index> {
-  const index = new Bm25Index();
-  for (let after = { page: 0, position: 0 }; ; ) {
-    const passages = await asActor(
-      actor,
-      (tx) => tx<{ id: string; text: string; page: number; position: number }[]>`
-      select id, text, page, position from passages
-      where document_id = ${documentId} and (page, position) > (${after.page}, ${after.position})
-      order by page, position limit ${BATCH}`,
-    );
-    await index.addAll(passages);
-    const last = passages[BATCH - 1];
-    if (!last) return index;
-    after = last;
-  }
+/** A document's words at three grains. Pages and titles are keyed by `pageKey`. */
+export interface DocumentIndex {
+  passages: Bm25Index;
+  pages: Bm25Index;
+  titles: Bm25Index;
+  /** Each passage's page, by key. */
+  pageOf: Map<string, string>;
 }
 
-const cache = (): LRUCache<string, Bm25Index, Actor> =>
+interface Wanted {
+  id: string;
+  revision: number;
+  pages: number | null;
+}
+
+const PAGES_PER_READ = 50;
+const CACHED_TERMS = 10_000_000;
+
+export const pageKey = (documentId: string, page: number): string => `${documentId} ${page}`;
+
+async function build(actor: Actor, { id, pages: total }: Wanted): Promise<DocumentIndex> {
+  const index: DocumentIndex = {
+    passages: new Bm25Index(),
+    pages: new Bm25Index(),
+    titles: new Bm25Index(),
+    pageOf: new Map(),
+  };
+  for (let first = 1; first <= (total ?? 0); first += PAGES_PER_READ) {
+    const { pages, passages } = await asActor(actor, async (tx) => {
+      const range = () => tx`document_id = ${id} and page between ${first} and ${first + PAGES_PER_READ - 1}`;
+      return {
+        pages: await tx<
+          { page: number; title: string; text: string }[]
+        >`select page, title, text from document_pages where ${range()}`,
+        passages: await tx<
+          { id: string; page: number; section: string; text: string }[]
+        >`select id, page, section, text from passages where ${range()}`,
+      };
+    });
+    const titles = new Map(pages.map(({ page, title }) => [page, title]));
+    for (const passage of passages) index.pageOf.set(passage.id, pageKey(id, passage.page));
+    await index.passages.addAll(
+      passages.map((passage) => ({
+        id: passage.id,
+        text: withContext({ ...passage, title: titles.get(passage.page) ?? "" }),
+      })),
+    );
+    await index.pages.addAll(pages.map(({ page, text }) => ({ id: pageKey(id, page), text })));
+    await index.titles.addAll(pages.map(({ page, title }) => ({ id: pageKey(id, page), text: title })));
+  }
+  return index;
+}
+
+type Cache = LRUCache<string, DocumentIndex, { actor: Actor; document: Wanted }>;
+
+const cache = (): Cache =>
   singleton(
     "document indexes",
-    () =>
-      new LRUCache<string, Bm25Index, Actor>({
+    (): Cache =>
+      new LRUCache({
         maxSize: CACHED_TERMS,
-        sizeCalculation: (index) => Math.min(CACHED_TERMS, index.totalLength + 1),
+        sizeCalculation: ({ passages }) => Math.min(CACHED_TERMS, 2 * passages.totalLength + 1),
         ignoreFetchAbort: true,
-        fetchMethod: (documentId, _stale, { context }) => build(context, documentId),
+        fetchMethod: (_key, _stale, { context }) => build(context.actor, context.document),
       }),
   );
 
 /**
- * A searchable document's BM25 index, rebuilt from its passages when it is not in memory. The cache is shared by
- * everyone: pass only an id that the actor has just read from the database.
+ * A searchable document's index, rebuilt from the database when it is not in memory or its revision has moved on. The
+ * cache is shared by everyone: pass only a document that the actor has just read.
  */
-export function lexicalIndex(actor: Actor, documentId: string): Promise<Bm25Index> {
-  return cache().forceFetch(documentId, { context: actor });
+export function lexicalIndex(actor: Actor, document: Wanted): Promise<DocumentIndex> {
+  const key = `${document.id} ${document.revision}`;
+  if (!cache().has(key)) dropIndex(document.id);
+  return cache().forceFetch(key, { context: { actor, document } });
 }
 
 export function dropIndex(documentId: string): void {
-  cache().delete(documentId);
+  for (const key of [...cache().keys()]) if (key.startsWith(documentId)) cache().delete(key);
 }

@@ -1,7 +1,9 @@
+import { settleAbandoned } from "@/lib/chat/runs/store";
 import { asActor, asServer, type Transaction } from "@/lib/db/client";
 import { enqueue, idsInQueue, type Task } from "@/lib/db/jobs";
 import { lacksVector, recallable } from "@/lib/memory/recallable";
 import { embeddingModel } from "@/lib/models/embedder";
+import { readThread } from "@/lib/threads/threads";
 
 interface Owed {
   id: string;
@@ -26,12 +28,12 @@ async function findOwedWork(tx: Transaction): Promise<[Task, Owed[]][]> {
       select space_id from ${recallable(tx, "memory")} items where ${lacksVector(tx, "memory", model)}
       union select space_id from ${recallable(tx, "message")} items where ${lacksVector(tx, "message", model)})`;
   const owed: [Task, Owed[]][] = [
-    ["read-document", await tx<Owed[]>`${documents()} and status = 'reading'`],
+    ["read-document", await tx<Owed[]>`${documents()} and status = 'reading' and pages is null`],
+    ["recognise-document", await tx<Owed[]>`${documents()} and scanned_pages <> '{}'`],
     [
       "embed-document",
-      await tx<
-        Owed[]
-      >`${documents()} and (status = 'searchable' or (status = 'ready' and coalesce(embedded_with, '') <> ${model}))`,
+      await tx<Owed[]>`${documents()} and scanned_pages = '{}'
+        and (status = 'searchable' or (status = 'ready' and coalesce(embedded_with, '') <> ${model}))`,
     ],
     ["embed-recall", model ? await spaces(model) : []],
   ];
@@ -42,9 +44,23 @@ async function findOwedWork(tx: Transaction): Promise<[Task, Owed[]][]> {
   return owed;
 }
 
+/** Otherwise a killed run's memories and title would wait until someone opened its thread. */
+async function settleDeadRuns(): Promise<void> {
+  const dead = await asServer(
+    (tx) => tx<Owed[]>`
+    select thread_id as id, profile_id from runs where status = 'running' and lease_until < now() - interval '1 minute'`,
+  );
+  for (const { id, profileId } of dead) {
+    await asActor({ profileId }, async (tx) =>
+      settleAbandoned(tx, { profileId }, (await readThread(tx, id, { lock: true })).id),
+    );
+  }
+}
+
 /** Clears what crashes leave behind, and queues work that is owed: after an outage, or a change of embedder. */
 export async function sweep(): Promise<void> {
   await asServer(removeLeftovers);
+  await settleDeadRuns();
   for (const [task, items] of await asServer(findOwedWork)) {
     for (const { id, profileId } of items) await asActor({ profileId }, (tx) => enqueue(tx, { profileId }, task, id));
   }

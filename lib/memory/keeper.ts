@@ -138,7 +138,11 @@ export async function revise(actor: Actor, id: string, revision: Revision): Prom
     const reworded = await tx`
       insert into memories (space_id, author_id, kind, content, fields, importance, fingerprint, valid_from, confirmed_at, status, valid_to, superseded_by)
       select space_id, author_id, kind, content, fields, importance, fingerprint, valid_from, confirmed_at, 'superseded', ${now}, id
-      from memories where id = ${id} and status = 'current' and content <> ${content}`;
+      from memories where id = ${id} and status = 'current' and content <> ${content} returning id`;
+    // With its sources, the earlier wording stops the same message from proposing it again.
+    await tx`
+      insert into memory_sources (memory_id, message_id)
+      select ${reworded[0]?.id ?? id}, message_id from memory_sources where memory_id = ${id} on conflict do nothing`;
     const displaced = await tx<{ id: string }[]>`
       update memories set superseded_by = ${id}
       where space_id = ${spaceId} and id <> ${id} and status = 'current' and (slot = ${words.slot} or fingerprint = ${words.fingerprint})

@@ -8,7 +8,7 @@ import { budgetFor, learnRateLimit } from "./budget";
 import { logged } from "./call-log";
 import type { ChatModel } from "./chat-model";
 import { serverModel } from "./choose";
-import { withRetries } from "./retry";
+import { type Wait, withRetries } from "./retry";
 
 export interface Question<Schema extends z.ZodType> {
   actor: Actor;
@@ -18,9 +18,12 @@ export interface Question<Schema extends z.ZodType> {
   /** Builds the prompt within the given number of tokens. */
   prompt(tokens: number): string;
   schema: Schema;
-  /** Set when a person is waiting: there is then one quick attempt. */
+  /** Set when a person is waiting: there is then one quick attempt, unless `onWait` can show them a wait. */
   signal?: AbortSignal;
+  onWait?(wait: Wait): void;
 }
+
+const isQuick = ({ signal, onWait }: Question<z.ZodType>): boolean => signal !== undefined && !onWait;
 
 /** Finds the JSON object in a reply, inside think tags, code fences or chatter. */
 export function readJson<Schema extends z.ZodType>(reply: string, schema: Schema): z.output<Schema> | undefined {
@@ -40,7 +43,7 @@ async function generate<Schema extends z.ZodType>(
 ): Promise<string> {
   const { actor, purpose, instructions, signal } = question;
   const budget = budgetFor(model);
-  const outputTokens = Math.min(budget.outputTokens, 800);
+  const outputTokens = Math.min(budget.outputTokens, purpose === "notes" ? 1_500 : 800);
   const responseFormat = sendSchema
     ? ({ type: "json", name: purpose, schema: await zodSchema(question.schema).jsonSchema } as const)
     : undefined;
@@ -55,7 +58,10 @@ async function generate<Schema extends z.ZodType>(
         prompt: question.prompt(Math.min(budget.promptTokens - instructions.length / 3, 4_000)),
         maxOutputTokens: outputTokens,
         providerOptions: model.options?.(outputTokens),
-        abortSignal: signal ? AbortSignal.any([signal, AbortSignal.timeout(8_000)]) : AbortSignal.timeout(60_000),
+        abortSignal: AbortSignal.any([
+          ...(signal ? [signal] : []),
+          AbortSignal.timeout(isQuick(question) ? 8_000 : 180_000),
+        ]),
         maxRetries: 0,
       }),
     );
@@ -75,12 +81,14 @@ async function generate<Schema extends z.ZodType>(
 export async function askFastModel<Schema extends z.ZodType>(
   question: Question<Schema>,
 ): Promise<z.output<Schema> | undefined> {
-  const { signal } = question;
+  const { signal, onWait } = question;
   try {
     const model = await serverModel("fast");
     if (!model) return undefined;
-    const reply = await withRetries(model.provider, { signal, patienceSeconds: signal ? 0 : 65 }, () =>
-      generate(model, question, true),
+    const reply = await withRetries(
+      model.provider,
+      { signal, onWait, patienceSeconds: isQuick(question) ? 0 : 90 },
+      () => generate(model, question, true),
     );
     return readJson(reply, question.schema);
   } catch (error) {

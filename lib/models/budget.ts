@@ -40,11 +40,13 @@ export function learnRateLimit(model: ChatModel, headers: Record<string, string>
   if (limit > 0) learnedLimits().set(`${model.provider}/${model.id}`, limit);
 }
 
+export function tokensPerMinute(model: ChatModel): number {
+  return learnedLimits().get(`${model.provider}/${model.id}`) ?? model.tokensPerMinute ?? Number.POSITIVE_INFINITY;
+}
+
 /** What one request may use, given the model's window and the provider's allowance. `scale` shrinks it. */
 export function budgetFor(model: ChatModel, scale = 1): Budget {
-  const perMinute =
-    learnedLimits().get(`${model.provider}/${model.id}`) ?? model.tokensPerMinute ?? Number.POSITIVE_INFINITY;
-  const total = Math.floor(Math.min(model.window, perMinute * SHARE_OF_MINUTE, LARGEST_REQUEST) * scale);
+  const total = Math.floor(Math.min(model.window, tokensPerMinute(model) * SHARE_OF_MINUTE, LARGEST_REQUEST) * scale);
   const outputTokens = Math.min(8_192, Math.floor(total / 4));
   return { promptTokens: total - outputTokens, outputTokens };
 }

@@ -2,12 +2,12 @@ import { LRUCache } from "lru-cache";
 import { settings } from "@/lib/settings";
 import { singleton } from "@/lib/singleton";
 import type { ChatModel, ModelRole, ProviderName } from "./chat-model";
-import { diagnose } from "./failures";
 import { azureModel } from "./providers/azure";
 import { builtinModel } from "./providers/builtin";
 import { groqModel } from "./providers/groq";
-import { ollamaModel } from "./providers/ollama";
+import { ollamaHasChatModel, ollamaModel } from "./providers/ollama";
 import { openAiModel } from "./providers/openai-compatible";
+import { withRetries } from "./retry";
 
 type ServerProvider = Exclude<ProviderName, "builtin">;
 
@@ -32,13 +32,14 @@ async function connect(provider: ServerProvider, role: ModelRole): Promise<ChatM
 async function lookUp(role: ModelRole): Promise<{ model?: ChatModel }> {
   const configured = configuredProvider();
   if (configured === "none" || configured === "builtin") return {};
-  try {
-    return { model: await connect(configured ?? "ollama", role) };
-  } catch (error) {
-    // A provider that was asked for is reported when it fails. An Ollama that was only hoped for is passed over.
-    if (configured || settings().OLLAMA_HOST) throw diagnose(configured ?? "ollama", error).error;
-    return {};
+  // An Ollama that was only hoped for is passed over. Once it has been found, it is reported when it fails, like any other.
+  const ollama = singleton("ollama", () => ({ found: false }));
+  if (!configured && !settings().OLLAMA_HOST) {
+    ollama.found ||= await ollamaHasChatModel();
+    if (!ollama.found) return {};
   }
+  const provider = configured ?? "ollama";
+  return { model: await withRetries(provider, { patienceSeconds: 2 }, () => connect(provider, role)) };
 }
 
 /** The model for a role on a provider's server, if there is such a provider. Throws if that provider fails. */

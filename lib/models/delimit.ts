@@ -1,5 +1,5 @@
 const TAGS = ["source", "summary", "message", "passage"] as const;
-const OUR_TAG = new RegExp(`<(?=\\s*/?\\s*(?:${TAGS.join("|")})\\b)`, "gi");
+const OUR_TAG = new RegExp(`<(?=[\\s/]{0,20}(?:${TAGS.join("|")})\\b)`, "gi");
 
 /** Wraps text that a model must treat as data. The text can neither close its own element nor open another. */
 export function delimit(

@@ -9,6 +9,10 @@ export interface Wait {
   reason: "rate" | "transient";
 }
 
+export function waitLabel({ reason }: Wait): string {
+  return reason === "rate" ? "The provider is at its rate limit. Waiting" : "The provider did not answer. Trying again";
+}
+
 export interface RetryOptions {
   signal?: AbortSignal;
   /** The longest that all the waits together may take. Zero means a single attempt. */

@@ -5,6 +5,7 @@ import { loadLocalEmbedder } from "./embedder";
 import { localModels } from "./local/local-model";
 import type { LoadStatus, LocalModelSpec } from "./local/protocol";
 import { loadBuiltinModel } from "./providers/builtin";
+import { loadReranker } from "./reranker";
 
 export interface ModelStatus {
   /** What would answer now. `none` is quote mode. */
@@ -22,6 +23,7 @@ function localStatuses(): ModelStatus["local"] {
 /** Also sets the local models loading, where they are needed and have not been tried. Never waits for them. */
 export async function modelStatus(): Promise<ModelStatus> {
   loadLocalEmbedder();
+  loadReranker();
   const configured = configuredProvider();
   try {
     const model = await serverModel("chat");

@@ -3,7 +3,7 @@ import type { Actor } from "@/lib/db/client";
 import { embed, embedQuery, similarityOf } from "@/lib/models/embedder";
 import { settings } from "@/lib/settings";
 import { Bm25Index, searchLexically } from "./bm25";
-import type { Match } from "./fuse";
+import { sharedPhrases } from "./tokenise";
 
 export type Verdict = "strong" | "partial" | "weak";
 
@@ -18,10 +18,26 @@ export function thresholds(): Thresholds {
   return { strong, weak, keep };
 }
 
-/** How likely a text is to be about the query, from 0 to 1. `docs/architecture.md` says how the weights were fitted. */
-export function relevance({ similarity, coverage }: Pick<Match, "similarity" | "coverage">): number {
-  const logit = similarity === undefined ? -2.6 + 7 * coverage : -5 + 8 * similarity + 5 * coverage;
-  return 1 / (1 + Math.exp(-logit));
+/** What is known of how well a text matches a query. Each is from 0 to 1, but for the logit. */
+export interface Signs {
+  coverage: number;
+  phrases: number;
+  /** Undefined while the text, or the query, has no vector. */
+  similarity: number | undefined;
+  /** The cross-encoder's, if it has read the text. */
+  logit?: number;
+}
+
+/** How likely a text is to be about the query, from 0 to 1. `docs/documents.md` says how the weights were fitted. */
+export function relevance({ similarity, coverage, phrases, logit }: Signs): number {
+  const odds =
+    similarity === undefined
+      ? -3.2 + 8.5 * coverage + 5 * phrases
+      : -5.5 + 9.6 * similarity + 5.3 * coverage + 5.6 * phrases;
+  // The cross-encoder alone is sharper on English prose, and the average still holds on tables and other languages.
+  const blended =
+    logit === undefined ? odds : (odds + 2.3 + 2.1 * (similarity ?? coverage) + 2 * coverage + 0.59 * logit) / 2;
+  return 1 / (1 + Math.exp(-blended));
 }
 
 export function verdictOf(scored: { score: number }[], limits: Thresholds): Verdict {
@@ -43,9 +59,9 @@ export async function scoreTexts(actor: Actor, query: string, texts: string[]): 
   const coverages = new Map(searchLexically([index], query).map(({ id, coverage }) => [Number(id), coverage]));
   const asked = await embedQuery(actor, query);
   const found = asked && (await embed(actor, texts, "text"));
-  return texts.map((_, position) => {
+  return texts.map((text, position) => {
     const [a, b] = [asked?.vectors[0], found?.vectors[position]];
     const similarity = a && b && found ? similarityOf(cosineSimilarity(a, b), found) : undefined;
-    return relevance({ similarity, coverage: coverages.get(position) ?? 0 });
+    return relevance({ similarity, coverage: coverages.get(position) ?? 0, phrases: sharedPhrases(query, text) });
   });
 }

@@ -20,7 +20,12 @@ const OPTIONAL_MARKS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]/g;
  */
 export function tokenise(text: string): string[] {
   const terms: string[] = [];
-  const plain = text.normalize("NFKD").replace(OPTIONAL_MARKS, "").normalize("NFC").toLowerCase();
+  const plain = text
+    .replace(/[⁰¹²³⁴-⁹]+/g, " ")
+    .normalize("NFKD")
+    .replace(OPTIONAL_MARKS, "")
+    .normalize("NFC")
+    .toLowerCase();
   for (const [word, unspaced] of plain.matchAll(TOKEN)) {
     if (unspaced) {
       const characters = [...unspaced];
@@ -32,4 +37,26 @@ export function tokenise(text: string): string[] {
     }
   }
   return terms;
+}
+
+function pairsOf(text: string): Set<string> {
+  const terms = tokenise(text);
+  return new Set(terms.slice(1).map((term, index) => `${terms[index]} ${term}`));
+}
+
+/** The share of a query's neighbouring terms that are also neighbours in a text. */
+export function sharedPhrases(query: string, text: string): number {
+  const asked = pairsOf(query);
+  return asked.size && asked.intersection(pairsOf(text)).size / asked.size;
+}
+
+const FOREIGN_WORDS =
+  /\b(der|die|das|und|ist|nicht|für|le|la|les|des|est|et|el|los|las|que|una|del|il|di|che|não|het|een|och|att)\b/gi;
+const ENGLISH_WORDS = /\b(the|and|of|to|is|are|for|with|that)\b/gi;
+
+/** A rough guess, which gives a short text or a table of figures the benefit of the doubt. */
+export function looksEnglish(text: string): boolean {
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  const unusualLetters = count(/(?![a-z])\p{L}/giu) > count(/\p{L}/gu) * 0.06;
+  return !unusualLetters && count(FOREIGN_WORDS) <= count(ENGLISH_WORDS);
 }

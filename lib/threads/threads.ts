@@ -12,8 +12,8 @@ export interface Thread {
   titled: boolean;
   /** The last message of the current branch. */
   headId: string | null;
-  /** The standing permission to search the web without asking. */
-  alwaysSearch: boolean;
+  /** The provider that may be searched without asking. */
+  searchProvider: string | null;
   updatedAt: Date;
 }
 
@@ -21,7 +21,7 @@ export type ThreadName = Pick<Thread, "id" | "title" | "titled">;
 
 const title = textSchema(200, 0).transform(oneLine);
 const columns = (tx: Transaction) =>
-  tx`id, coalesce(title, 'New thread') as title, title is not null as titled, head_id, always_search, updated_at`;
+  tx`id, coalesce(title, 'New thread') as title, title is not null as titled, head_id, search_provider, updated_at`;
 
 export function createThread(actor: Actor, input: unknown): Promise<ThreadName> {
   const fields = parseInput(z.object({ title: title.nullish() }), input);
@@ -68,13 +68,13 @@ export function updateThread(actor: Actor, id: string, input: unknown): Promise<
   const { title = null, alwaysSearch = null } = parseInput(changes, input);
   return asActor(actor, async (tx) => {
     const thread = await readThread(tx, id);
-    await tx`update threads set title = coalesce(${title}, title), always_search = coalesce(${alwaysSearch}, always_search) where id = ${thread.id}`;
+    await tx`update threads set title = coalesce(${title}, title), search_provider = case when ${alwaysSearch !== false} then search_provider end where id = ${thread.id}`;
     return { id: thread.id, title: title ?? thread.title, titled: thread.titled || title !== null };
   });
 }
 
-export async function allowSearching(tx: Transaction, id: string): Promise<void> {
-  await tx`update threads set always_search = true where id = ${id}`;
+export async function allowSearching(tx: Transaction, id: string, provider: string): Promise<void> {
+  await tx`update threads set search_provider = ${provider} where id = ${id}`;
 }
 
 /** Removes the thread with its messages, vectors, summaries and checkpoints. Its documents and memories stay. */

@@ -81,7 +81,7 @@ create table threads (
   space_id uuid not null default actor() references spaces on delete cascade,
   title text,
   head_id uuid,
-  always_search boolean not null default false,
+  search_provider text, -- may be searched without asking
   created_at timestamptz not null default now(),
   updated_at timestamptz not null default now(),
   unique (id, profile_id)
@@ -130,7 +130,9 @@ create table documents (
   bytes integer not null default 0,
   sha256 text,
   pages integer,
+  scanned_pages integer[] not null default '{}', -- waiting for OCR
   unread_pages integer[] not null default '{}',
+  revision integer not null default 0, -- rises when passages change, so that cached indexes are rebuilt
   progress real not null default 0,
   embedded_with text, -- the model for which every passage has a vector
   password text, -- held only until the file has been read
@@ -155,7 +157,10 @@ create table document_pages (
   document_id uuid not null,
   space_id uuid not null,
   page integer not null,
+  label text, -- the number printed on the page, where that differs
+  title text not null,
   text text not null,
+  placements jsonb not null, -- where each line is drawn
   primary key (document_id, page),
   foreign key (document_id, space_id) references documents (id, space_id) on delete cascade
 );
@@ -166,7 +171,10 @@ create table passages (
   space_id uuid not null,
   page integer not null,
   position integer not null,
+  section text not null,
   text text not null,
+  start_at integer not null, -- in the page's text, in UTF-16 units
+  end_at integer not null,
   unique (document_id, page, position),
   foreign key (document_id, space_id) references documents (id, space_id) on delete cascade
 );
@@ -245,6 +253,7 @@ create table runs (
   profile_id uuid not null default actor(),
   question_id uuid not null references messages on delete cascade,
   answer_id uuid references messages on delete set null,
+  approval_id uuid, -- the approval that it went on from
   status text not null default 'running'
     check (status in ('running', 'done', 'awaiting_approval', 'stopped', 'failed', 'interrupted')),
   stop_requested boolean not null default false,

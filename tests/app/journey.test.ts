@@ -80,8 +80,27 @@ describe.skipIf(!browserPath)("in Chromium", async () => {
       await answer.getByText("Stopped").waitFor();
       const words = (await answer.locator("p").first().innerText()).split(" ").slice(0, -1);
       expect(words).toEqual(words.map((_, n) => `w${n}`));
-      await expect.poll(() => model.calls("answer")[0].hungUp).toBe(true);
+      await expect.poll(() => model.calls("answer").at(-1).hungUp).toBe(true);
       expect(problems).toEqual([]);
+    });
+
+    it("stays usable when one keeps leaving and returning to an answer, and follows a switch of profile in another tab", async () => {
+      const { page, say, answer } = await enter(browser, app, "Flo");
+      model.script.push({ text: "on and ".repeat(3000), delay: 50 });
+      await say("Write a saga");
+      for (let visit = 0; visit < 8; visit++) {
+        await answer.getByText("on and").waitFor();
+        await page.getByRole("link", { name: "Memory" }).click();
+        await page.getByRole("heading", { name: "Memory" }).waitFor();
+        await page.goBack();
+      }
+      await page.getByRole("button", { name: "Stop" }).click();
+      await answer.getByText("Stopped").waitFor();
+
+      const second = await page.context().newPage();
+      await second.goto(`${app.url}/welcome`, { waitUntil: "networkidle" });
+      await second.getByRole("button", { name: "Ada" }).click();
+      await page.getByRole("heading", { name: "Hello, Ada" }).waitFor();
     });
 
     it("renders Markdown, and leaves HTML, scripts and remote images inert", async () => {

@@ -1,4 +1,5 @@
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
+import { extractMemories } from "@/lib/memory/extract";
 import { forgetMemory } from "@/lib/memory/forget";
 import { addMemory, editMemory, listMemories } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall";
@@ -107,6 +108,16 @@ describe("the keeper", () => {
     await editMemory(actor, id, { content: "I ride a green bicycle." });
     expect(await contents(actor, "superseded")).toEqual(["I drive a red van."]);
     expect(await recall(actor, { query: "bike" })).toMatchObject([{ id, text: "I ride a green bicycle." }]);
+  });
+
+  it("does not bring back an edited memory from the message that it came from", async () => {
+    const thread = await newThread();
+    await thread.say("I am allergic to shrimp.");
+    await idle();
+    const [{ id, source }] = await listMemories(thread.actor);
+    await editMemory(thread.actor, id, { content: "I am allergic to crab." });
+    await extractMemories(thread.actor, source.messageId);
+    expect(await contents(thread.actor)).toEqual(["I am allergic to crab."]);
   });
 
   it("refuses a space that is someone else's", async () => {

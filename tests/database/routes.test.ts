@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { updateProfile } from "@/lib/access/profiles";
+import { awaitTurn } from "@/lib/chat/runs/follow";
+import { retryAnswer } from "@/lib/chat/turns";
 import { viewThread } from "@/lib/chat/views";
 import { attachDocument } from "@/lib/documents/documents";
 import { updateThread } from "@/lib/threads/threads";
@@ -171,6 +173,32 @@ describe("the web route", () => {
       "done",
     ]);
     expect(search.requests).toHaveLength(1);
+  });
+
+  it("asks again if the provider has changed since it was shown, and Always does not carry over", async () => {
+    const thread = await newThread();
+    const { approval } = await thread.say(REGATTA);
+    use({ SEARXNG_URL: "", TAVILY_BASE_URL: search.url });
+    await expect(thread.decide(approval, "always")).rejects.toThrow(/now Tavily/);
+    expect(search.requests).toHaveLength(0);
+    await thread.decide(approval, "always");
+    use();
+    expect((await thread.say(REGATTA)).status).toBe("awaiting_approval");
+  });
+
+  it("retries a failed search with the edited query", async () => {
+    const thread = await newThread();
+    search.script.push({ status: 429, body: {} });
+    expect((await thread.decide((await thread.say(REGATTA)).approval, "approve", "regatta winner")).status).toBe(
+      "failed",
+    );
+    await idle();
+    expect(await awaitTurn(thread.actor, await retryAnswer(thread.actor, thread.id))).toMatchObject({
+      status: "done",
+      route: "web",
+      sources: [{ type: "web" }],
+    });
+    expect(search.queries()).toEqual(["regatta winner", "regatta winner"]);
   });
 
   it("answers without the web when it is declined", async () => {

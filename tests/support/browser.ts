@@ -25,7 +25,7 @@ export function openBrowser() {
 
 /** A page, signed in as a new profile, that records script errors and any request that leaves the app. */
 export async function enter(browser, app, name, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+  const page = await (await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options })).newPage();
   page.setDefaultTimeout(60_000);
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));

@@ -26,6 +26,11 @@ async function remember(turn: TurnContext): Promise<void> {
     turn,
     kept.flatMap(({ id }) => (id ? [{ type: "memory", id, score: 1 } as const] : [])),
   );
+  if (kept.length && !sources.length)
+    throw new FootnoteError(
+      "conflict",
+      "You had me forget this. To have it remembered again, send it as a new message.",
+    );
   if (!sources.length) {
     throw new FootnoteError(
       "too_large",

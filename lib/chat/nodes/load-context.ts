@@ -2,9 +2,11 @@ import { asActor } from "@/lib/db/client";
 import { mostImportantMemories, recall } from "@/lib/memory/recall";
 import { readThread } from "@/lib/threads/threads";
 import { findWindow } from "@/lib/threads/window";
+import { maySearchUnasked } from "../approvals";
 import { readBackground } from "../background";
 import type { Evidence } from "../evidence";
-import { ABOUT_THE_PAST, ALL_ABOUT_PERSON, readSignals } from "../signals";
+import { ABOUT_THE_PAST, ALL_ABOUT_PERSON } from "../phrasings";
+import { readSignals } from "../signals";
 import type { Node, TurnContext } from "../state";
 
 const MEMORIES = 5;
@@ -41,7 +43,7 @@ async function recallFor({ actor, threadId, question }: TurnContext): Promise<Ev
 export const loadContext: Node = async (_state, turn) => {
   const { actor, threadId, question } = turn;
   const loading = asActor(actor, async (tx) => {
-    const { alwaysSearch } = await readThread(tx, threadId);
+    const alwaysSearch = maySearchUnasked(await readThread(tx, threadId));
     const window = await findWindow(tx, question.parentId);
     turn.background = await readBackground(tx, threadId, window);
     return { window, alwaysSearch };

@@ -1,42 +1,66 @@
-import { outlinePassages, type PassageSize } from "@/lib/documents/retrieve";
+import type { Document } from "@/lib/documents/documents";
+import { locate, outlineOf } from "@/lib/documents/outline";
 import { budgetFor } from "@/lib/models/budget";
 import { isCapable } from "@/lib/models/chat-model";
 import { answeringModel } from "@/lib/models/choose";
 import { keep, thresholds } from "@/lib/search/evaluator";
-import { searchableDocuments } from "../document-search";
+import { searchableDocuments, searchForTurn } from "../document-search";
 import type { Evidence } from "../evidence";
+import { locationIn } from "../location";
 import { SOURCES_SHARE } from "../pack";
-import type { Node } from "../state";
+import { ACROSS_DOCUMENTS } from "../phrasings";
+import type { Node, TurnContext } from "../state";
+import { coverDocuments, tokensOf } from "../whole-document";
 
-const tokensOf = (passages: PassageSize[]): number => passages.reduce((total, { bytes }) => total + bytes / 3 + 40, 0);
+/** About ten quotes. */
+const QUOTE_MODE_ROOM = 3_000;
 
-/** As many passages as fit, spread evenly from the first to the last. */
-function spread(passages: PassageSize[], tokens: number): PassageSize[] {
-  const size = Math.min(passages.length, Math.max(2, Math.floor((passages.length * tokens) / tokensOf(passages))));
-  return Array.from(
-    { length: size },
-    (_, index) => passages[Math.round((index * (passages.length - 1)) / (size - 1 || 1))] ?? [],
-  ).flat();
+/** The passages that pass the threshold, and the best of each other document that has something to say. */
+async function worthReading(turn: TurnContext, evidence: Evidence[], documents: Document[]): Promise<Evidence[]> {
+  const limits = thresholds();
+  const kept = keep(evidence, limits);
+  if (documents.length < 2) return kept;
+  const documentOf = new Map((await searchForTurn(turn)).map(({ id, documentId }) => [id, documentId]));
+  const least = ACROSS_DOCUMENTS.test(turn.question.text.slice(0, 600)) ? 0 : limits.weak;
+  const firsts = documents.flatMap(
+    ({ id }) => evidence.find((item) => documentOf.get(item.id) === id && item.score >= least) ?? [],
+  );
+  return [...new Set([...kept, ...firsts])];
 }
 
-/** Narrows the evidence to what is worth reading, or widens it to the whole of documents that are small enough. */
+/** Narrows the evidence to what is worth reading, or widens it: to a named place, to whole pages, or to whole documents. */
 export const refine: Node = async ({ plan, evidence }, turn) => {
+  const { actor, live, question } = turn;
   const documents = await searchableDocuments(turn);
   const model = await answeringModel();
-  const room = model ? budgetFor(model).promptTokens * SOURCES_SHARE : 2_000;
+  const room = model ? budgetFor(model).promptTokens * SOURCES_SHARE : QUOTE_MODE_ROOM;
   const scores = new Map(evidence.map(({ id, score }) => [id, score]));
-  const asEvidence = ({ id }: PassageSize): Evidence => ({ type: "document", id, score: scores.get(id) ?? 0 });
+  const asEvidence = (id: string, score = scores.get(id) ?? 0): Evidence => ({ type: "document", id, score });
 
-  if (plan.intent === "overview") {
-    const all = await outlinePassages(turn.actor, documents);
-    const sample = spread(all, room);
-    if (sample.length < all.length)
-      turn.live.notice(`This draws on ${sample.length} of ${all.length} passages, spread from start to end.`);
-    return { evidence: sample.map(asEvidence) };
+  if (plan.intent === "overview" || plan.intent === "listing") {
+    return { evidence: await coverDocuments(turn, documents, plan.intent === "listing", room), verdict: "strong" };
+  }
+  const location = plan.intent === "location" && locationIn(question.text);
+  if (location) {
+    const ids = await locate(actor, documents, location);
+    if (ids.length) return { evidence: ids.map((id) => asEvidence(id, 1)), verdict: "strong" };
+    live.notice(
+      "pages" in location
+        ? "There is no text on a page with that number."
+        : `No heading was found for ${location.kind} ${location.number}.`,
+    );
   }
 
-  const mayFit =
-    isCapable(model) && documents.reduce((pages, document) => pages + (document.pages ?? 0), 0) * 50 < room;
-  const all = mayFit ? await outlinePassages(turn.actor, documents) : [];
-  return { evidence: all.length && tokensOf(all) <= room ? all.map(asEvidence) : keep(evidence, thresholds()) };
+  const kept = await worthReading(turn, evidence, documents);
+  if (!isCapable(model)) return { evidence: kept };
+  const outline = await outlineOf(actor, documents);
+  if (tokensOf(outline) <= room) return { evidence: outline.map(({ id }) => asEvidence(id)) };
+  // Search ranks a page by one passage, and the line that answers is often beside it, such as further down a table.
+  const pages = outline.filter(({ id }) => kept.slice(0, 2).some((item) => item.id === id));
+  const beside = outline.filter(
+    ({ id, documentId, page }) =>
+      !kept.some((item) => item.id === id) &&
+      pages.some((best) => best.documentId === documentId && best.page === page),
+  );
+  return { evidence: [...kept, ...beside.slice(0, 6).map(({ id }) => asEvidence(id))] };
 };

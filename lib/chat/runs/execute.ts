@@ -9,6 +9,7 @@ import { freshState, type Question, type TurnContext } from "../state";
 import type { Ending, LiveRun } from "./live-run";
 
 export interface Resumption {
+  approvalId: string;
   checkpointId: string;
   decision: Decision;
   query: string;

@@ -11,7 +11,12 @@ import { liveRuns, readEvents, readRun, settleAbandoned } from "./store";
 const POLL_MS = 150;
 
 /** A run's events from a number on, until it ends: from memory if it runs here, and otherwise from the database. */
-async function* eventsOf(actor: Actor, runId: string, from: number): AsyncGenerator<RunEvent> {
+async function* eventsOf(
+  actor: Actor,
+  runId: string,
+  from: number,
+  until = Number.POSITIVE_INFINITY,
+): AsyncGenerator<RunEvent | "pause"> {
   let next = from;
   const live = liveRuns().get(runId);
   if (live?.actor.profileId === actor.profileId) {
@@ -20,8 +25,9 @@ async function* eventsOf(actor: Actor, runId: string, from: number): AsyncGenera
       if (event) {
         next++;
         yield event;
-      } else if (liveRuns().has(runId)) await live.next();
-      else return;
+      } else if (!liveRuns().has(runId)) return;
+      else if (Date.now() > until) return yield "pause";
+      else await Promise.race([live.next(), sleep(POLL_MS)]);
     }
   }
 
@@ -36,18 +42,30 @@ async function* eventsOf(actor: Actor, runId: string, from: number): AsyncGenera
     next += events.length;
     yield* events;
     if (!running) return;
+    if (Date.now() > until) return yield "pause";
     await sleep(POLL_MS);
   }
 }
 
-/** Follows a run as a UI message stream. Leaving the stream does not end the run. */
-export function followRun(actor: Actor, runId: string, from = 0): ReadableStream<RunEvent> {
+/**
+ * Follows a run as a UI message stream. Leaving the stream does not end the run. Given a time limit, the stream
+ * ends after it with no "finish" event, and the follower asks again from where it has got to.
+ */
+export function followRun(
+  actor: Actor,
+  runId: string,
+  from = 0,
+  limitMs = Number.POSITIVE_INFINITY,
+): ReadableStream<RunEvent> {
   const id = parseId(runId, "run");
   return createUIMessageStream({
     generateId: () => id,
     onError: (error) => toErrorBody(error).message,
     async execute({ writer }) {
-      for await (const event of eventsOf(actor, id, from)) writer.write(event);
+      for await (const event of eventsOf(actor, id, from, Date.now() + limitMs)) {
+        if (event === "pause") return;
+        writer.write(event);
+      }
       const turn = await viewTurn(actor, id);
       writer.write({ type: "data-turn", id: "turn", data: turn });
       if (turn.error) writer.write({ type: "error", errorText: turn.error });

@@ -43,11 +43,12 @@ export async function openRun(
   threadId: string,
   questionId: string,
   parentId: string,
+  approvalId: string | null = null,
 ): Promise<Run & { answerId: string }> {
   const answerId = await appendMessage(tx, threadId, { parentId, role: "assistant", text: "", status: "running" });
   const rows = await tx<Run[]>`
-    insert into runs (thread_id, question_id, answer_id, lease_until)
-    values (${threadId}, ${questionId}, ${answerId}, clock_timestamp() + ${LEASE}::text::interval) returning ${columns(tx)}`;
+    insert into runs (thread_id, question_id, answer_id, approval_id, lease_until)
+    values (${threadId}, ${questionId}, ${answerId}, ${approvalId}, clock_timestamp() + ${LEASE}::text::interval) returning ${columns(tx)}`;
   return { ...only(rows), answerId };
 }
 
@@ -107,7 +108,8 @@ export async function closeRun(
     await tx`update runs set answer_id = nullif(${answer.parentId}::uuid, question_id) where id = ${run.id}`;
     await retractMessage(tx, answer.id);
   }
-  await enqueue(tx, actor, "extract-memories", run.questionId);
+  const again = await tx`select from runs where question_id = ${run.questionId} and id <> ${run.id}`;
+  if (!again.count) await enqueue(tx, actor, "extract-memories", run.questionId);
   await enqueue(tx, actor, "title-thread", run.threadId);
   await enqueue(tx, actor, "summarise-thread", run.threadId);
   await enqueue(tx, actor, "embed-recall", actor.profileId);

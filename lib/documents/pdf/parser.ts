@@ -1,21 +1,80 @@
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import { getDocument, type PDFDocumentProxy, VerbosityLevel } from "pdfjs-dist/legacy/build/pdf.mjs";
-import { pageText } from "./page-text";
+import {
+  getDocument,
+  OPS,
+  type PDFDocumentProxy,
+  type PDFPageProxy,
+  VerbosityLevel,
+} from "pdfjs-dist/legacy/build/pdf.mjs";
+import { withFormValues } from "./forms";
+import { EMPTY_PAGE, layOut } from "./layout";
+import { repairLigatures } from "./ligatures";
+import { type Box, linesOf, RIGHT_TO_LEFT, type TextRun } from "./lines";
+import { recognise } from "./ocr";
 import type { OpenResult, PageResult, ReaderRequest } from "./protocol";
 
 const assets = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json")).replaceAll("\\", "/");
+/** A scan often carries a little real text: a page number, or the scanner's stamp. */
+const STAMP_LETTERS = 60;
+const PICTURES = [OPS.paintImageXObject, OPS.paintImageMaskXObject, OPS.paintInlineImageXObject];
+
+async function glyphsOf(page: PDFPageProxy): Promise<string[]> {
+  const { fnArray, argsArray } = await page.getOperatorList();
+  const shown: ({ unicode?: string } | number)[] = argsArray.flatMap((args, index) =>
+    fnArray[index] === OPS.showText ? args[0] : [],
+  );
+  return shown.map((glyph) => (typeof glyph === "number" ? (Math.abs(glyph) > 150 ? " " : "") : (glyph.unicode ?? "")));
+}
+
+async function readText(page: PDFPageProxy): Promise<PageResult> {
+  const [{ items }, annotations] = await Promise.all([page.getTextContent(), page.getAnnotations()]);
+  let runs: TextRun[] = items.filter((item) => "str" in item);
+  if (runs.some(({ str }) => RIGHT_TO_LEFT.test(str))) runs = repairLigatures(runs, await glyphsOf(page));
+
+  const viewport = page.getViewport({ scale: 1 });
+  const place = ([left, bottom, right, top]: Box): Box => {
+    const corners = [viewport.convertToViewportPoint(left, bottom), viewport.convertToViewportPoint(right, top)];
+    const along = (axis: 0 | 1, size: number): number[] =>
+      corners.map((corner) => Math.round((1000 * corner[axis]) / size) || 0);
+    const [xs, ys] = [along(0, viewport.width), along(1, viewport.height)];
+    return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
+  };
+  const layout = layOut(withFormValues(linesOf(runs), annotations), place);
+
+  const letters = layout.text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+  // A font with no map to Unicode yields private or control characters, and its page reads better as a picture.
+  const garbled =
+    runs.reduce((total, { str }) => total + (str.match(/[\p{Co}\p{Cc}\ufffd]/gu)?.length ?? 0), 0) >
+    Math.max(letters, 40);
+  if (garbled) return { layout: EMPTY_PAGE, needsOcr: true };
+  if (letters >= STAMP_LETTERS) return { layout, needsOcr: false };
+  const { fnArray } = await page.getOperatorList();
+  const drawn = fnArray.filter((operator) => operator === OPS.constructPath).length > 50; // lettering turned into outlines
+  return { layout, needsOcr: fnArray.some((operator) => PICTURES.includes(operator)) || (drawn && !letters) };
+}
 
 /** The child's side: holds one PDF, and answers requests about it. */
 export class PdfParser {
   private pieces: Uint8Array[] = [];
   private pdf: PDFDocumentProxy | undefined;
 
-  async handle(request: ReaderRequest): Promise<OpenResult | PageResult | Record<string, never>> {
+  async handle(request: ReaderRequest): Promise<OpenResult | PageResult | null> {
     if (request.type === "open") return this.open(request.password);
-    if (request.type === "page") return { text: await this.read(request.page).catch(() => "") };
-    this.pieces.push(request.bytes);
-    return {};
+    if (request.type === "piece") {
+      this.pieces.push(request.bytes);
+      return null;
+    }
+    const page = await this.pdf?.getPage(request.page).catch(() => undefined);
+    try {
+      if (page && request.type === "read") return await readText(page);
+      const layout = page && (await recognise(page));
+      return { layout: layout ?? EMPTY_PAGE, needsOcr: !page };
+    } catch {
+      return { layout: EMPTY_PAGE, needsOcr: true }; // one damaged page does not spoil the others
+    } finally {
+      page?.cleanup();
+    }
   }
 
   private async open(password: string | undefined): Promise<OpenResult> {
@@ -30,17 +89,9 @@ export class PdfParser {
         wasmUrl: `${assets}/wasm/`,
         verbosity: VerbosityLevel.ERRORS,
       }).promise;
-      return { pages: this.pdf.numPages };
+      return { pages: this.pdf.numPages, labels: await this.pdf.getPageLabels().catch(() => null) };
     } catch (error) {
       return { problem: error instanceof Error && error.name === "PasswordException" ? "password" : "damaged" };
     }
-  }
-
-  private async read(number: number): Promise<string> {
-    if (!this.pdf) throw new Error("No PDF is open.");
-    const page = await this.pdf.getPage(number);
-    const { items } = await page.getTextContent();
-    page.cleanup();
-    return pageText(items.filter((item) => "str" in item));
   }
 }

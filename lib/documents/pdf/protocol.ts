@@ -1,13 +1,17 @@
 /** What passes between the worker and the child that parses one PDF. */
 
+import type { PageLayout } from "./layout";
+
 export type ReaderRequest =
   | { type: "piece"; bytes: Uint8Array }
   | { type: "open"; password: string | undefined }
-  | { type: "page"; page: number };
+  | { type: "read" | "recognise"; page: number };
 
-export type OpenResult = { pages: number } | { problem: "password" | "damaged" };
+/** `labels` are the page numbers that the document prints, such as "iv", where it declares them. */
+export type OpenResult = { pages: number; labels: string[] | null } | { problem: "password" | "damaged" };
 
-/** Empty for a page that has no text, or that could not be parsed. */
 export interface PageResult {
-  text: string;
+  layout: PageLayout;
+  /** The page shows something, and has little or no text of its own. */
+  needsOcr: boolean;
 }

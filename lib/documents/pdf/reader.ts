@@ -1,24 +1,31 @@
 import { FootnoteError } from "@/lib/errors";
-import { startProgram } from "@/lib/programs";
+import { OUT_OF_MEMORY, startProgram } from "@/lib/programs";
 import type { OpenResult, PageResult, ReaderRequest } from "./protocol";
 
-const HEAP_MEGABYTES = 768;
 const STEP_LIMIT_MS = 60_000;
+
+export const refusal = (message: string): FootnoteError => new FootnoteError("invalid_request", message);
 
 /** Parses one PDF in a child process with a memory limit and a time limit, so that a hostile file fails alone. */
 export class PdfReader {
   private readonly child = startProgram("pdf-reader", {
-    nodeFlags: [`--max-old-space-size=${HEAP_MEGABYTES}`],
     background: true,
   });
   private settle: { resolve(reply: unknown): void; reject(error: Error): void } | undefined;
   private failure: Error | undefined;
 
-  constructor() {
+  constructor(private readonly stepLimitMs = STEP_LIMIT_MS) {
     this.child.on("message", (reply) => this.settle?.resolve(reply));
-    this.child.once("exit", () =>
-      this.fail("This PDF needs more memory to read than is allowed. Print it to a new PDF, or split it."),
-    );
+    this.child.once("exit", (code, signal) => {
+      // Only the file is ever blamed for these. After any other exit, such as a shutdown, the job is tried again.
+      const exhausted =
+        signal === OUT_OF_MEMORY || signal === "SIGABRT" || (code === 1 && process.platform === "win32");
+      this.fail(
+        exhausted
+          ? refusal("This PDF needs more memory to read than is allowed. Print it to a new PDF, or split it.")
+          : new Error("the PDF reader was stopped"),
+      );
+    });
   }
 
   async open(pieces: AsyncIterable<Uint8Array>, password: string | undefined): Promise<OpenResult> {
@@ -26,16 +33,17 @@ export class PdfReader {
     return this.ask({ type: "open", password });
   }
 
-  read(page: number): Promise<PageResult> {
-    return this.ask({ type: "page", page });
+  /** `read` takes a page's own text, and `recognise` its picture. */
+  page(type: "read" | "recognise", page: number): Promise<PageResult> {
+    return this.ask({ type, page });
   }
 
   close(): void {
     this.child.kill("SIGKILL");
   }
 
-  private fail(message: string): void {
-    this.failure ??= new FootnoteError("invalid_request", message);
+  private fail(error: Error): void {
+    this.failure ??= error;
     this.settle?.reject(this.failure);
   }
 
@@ -44,8 +52,8 @@ export class PdfReader {
     const { promise, resolve, reject } = Promise.withResolvers<Reply>();
     this.settle = { resolve, reject };
     const timer = setTimeout(
-      () => this.fail("Reading this PDF stalled. Print it to a new PDF, and upload that."),
-      STEP_LIMIT_MS,
+      () => this.fail(refusal("Reading this PDF stalled. Print it to a new PDF, and upload that.")),
+      this.stepLimitMs,
     );
     this.child.send(request);
     return promise.finally(() => clearTimeout(timer));

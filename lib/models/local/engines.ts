@@ -26,6 +26,22 @@ const loadEmbedder: Loader = async (library, model, options) => {
   };
 };
 
+const loadReranker: Loader = async (library, name, options) => {
+  // Not the pipeline itself, whose softmax would turn a single logit into a constant.
+  const { tokenizer, model } = await library.pipeline("text-classification", name, options);
+  return async (work, _onText, signal) => {
+    if (work.type !== "rerank") throw new Error(`${name} can only rerank`);
+    const logits: number[] = [];
+    for (const text of work.texts) {
+      signal.throwIfAborted();
+      logits.push(
+        (await model(tokenizer(work.query, { text_pair: text, truncation: true, max_length: 320 }))).logits.data[0],
+      );
+    }
+    return { logits };
+  };
+};
+
 const loadChat: Loader = async (library, name, options) => {
   const { tokenizer, model } = await library.pipeline("text-generation", name, options);
   return async (work, onText, signal) => {
@@ -53,6 +69,7 @@ const loadChat: Loader = async (library, name, options) => {
 /** The weights to try, smallest first, with the file that holds each. */
 const PRECISIONS = {
   embed: { q8: "model_quantized.onnx", fp32: "model.onnx" },
+  rerank: { q8: "model_quantized.onnx", fp32: "model.onnx" },
   chat: { q4: "model_q4.onnx", fp32: "model.onnx" },
 } as const;
 
@@ -70,7 +87,7 @@ export async function loadEngine(
     logLevel: library.LogLevel.ERROR,
   });
 
-  const load = task === "embed" ? loadEmbedder : loadChat;
+  const load = { embed: loadEmbedder, rerank: loadReranker, chat: loadChat }[task];
   const variants = Object.entries(PRECISIONS[task]).map(([dtype, file]) => ({
     dtype: dtype as PretrainedModelOptions["dtype"],
     onDisk: existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "onnx", file)),
@@ -82,7 +99,7 @@ export async function loadEngine(
       library.env.allowRemoteModels = !onDisk || !existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "tokenizer.json"));
       return await load(library, model, {
         dtype,
-        session_options: { intraOpNumThreads: Math.min(task === "embed" ? 4 : 8, availableParallelism()) },
+        session_options: { intraOpNumThreads: Math.min(task === "chat" ? 8 : 4, availableParallelism()) },
         progress_callback: (event) => {
           if (!onDisk && event.status === "progress_total") onDownload(event.progress / 100);
         },

@@ -1,11 +1,18 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { messageOf } from "@/lib/errors";
+import { settings } from "@/lib/settings";
 import { clip, oneLine } from "@/lib/text";
 import { type Engine, loadEngine } from "./engines";
 import type { LocalModelSpec, Reply, Request } from "./protocol";
 
 async function loadFirst(spec: LocalModelSpec, send: (reply: Reply) => void): Promise<Engine | undefined> {
   const errors: string[] = [];
-  for (const model of spec.candidates) {
+  // Chat models are in order of merit. The others are the same model by several names, and one on disk will do.
+  const onDisk = (model: string): number => Number(existsSync(resolve(settings().FOOTNOTE_MODELS_DIR, model, "onnx")));
+  for (const model of spec.task === "chat"
+    ? spec.candidates
+    : spec.candidates.toSorted((a, b) => onDisk(b) - onDisk(a))) {
     let percent = -1;
     try {
       const engine = await loadEngine(spec.task, model, (downloaded) => {

@@ -1,7 +1,7 @@
 /** What passes between a process and its inference child, which holds one model. */
 
 export interface LocalModelSpec {
-  task: "embed" | "chat";
+  task: "embed" | "rerank" | "chat";
   /** Hugging Face names or folders, best first. The first that loads is used. */
   candidates: string[];
 }
@@ -11,12 +11,16 @@ export interface PlainMessage {
   content: string;
 }
 
-export type Work = { type: "embed"; texts: string[] } | { type: "chat"; messages: PlainMessage[]; maxTokens: number };
+export type Work =
+  | { type: "embed"; texts: string[] }
+  | { type: "rerank"; query: string; texts: string[] }
+  | { type: "chat"; messages: PlainMessage[]; maxTokens: number };
 
 export type Request = (Work | { type: "cancel" }) & { id: number };
 
 export interface Outcome {
   vectors?: number[][];
+  logits?: number[];
   inputTokens?: number;
   outputTokens?: number;
 }

@@ -37,6 +37,13 @@ async function firstChatModel(): Promise<string> {
   return usable.name;
 }
 
+export function ollamaHasChatModel(): Promise<boolean> {
+  return firstChatModel().then(
+    () => true,
+    () => false,
+  );
+}
+
 export async function ollamaModel(name: string | undefined): Promise<ChatModel> {
   const id = name ?? (await firstChatModel());
   const { model_info } = await fetchJson(`${api()}/show`, shown, {

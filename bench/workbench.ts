@@ -1,0 +1,111 @@
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Presets, SingleBar } from "cli-progress";
+import type { z } from "zod";
+import { createProfile, listProfiles } from "@/lib/access/profiles";
+import type { Actor } from "@/lib/db/client";
+import { workJobs } from "@/lib/db/jobs";
+import { migrate } from "@/lib/db/migrate";
+import { type Document, getDocument } from "@/lib/documents/documents";
+import { uploadDocument } from "@/lib/documents/upload";
+import { messageOf } from "@/lib/errors";
+import { HANDLERS } from "@/lib/lifecycle/handlers";
+import { sweep } from "@/lib/lifecycle/sweep";
+import { modelStatus, modelsLoading } from "@/lib/models/status";
+import { startProgram } from "@/lib/programs";
+import { settings } from "@/lib/settings";
+import { createThread } from "@/lib/threads/threads";
+
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "footnote-eval-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
+}
+
+/** Starts an embedded database in a folder, a worker and the local models, all apart from anyone's real data. */
+export async function openWorkbench(folder: string = scratchFolder()): Promise<Actor> {
+  mkdirSync(folder, { recursive: true });
+  const own = { FOOTNOTE_DATA_DIR: folder, FOOTNOTE_DB_SOCKET: join(scratchFolder(), "db") };
+  Object.assign(process.env, own);
+  Object.assign(settings(), own);
+  await once(startProgram("database", { nodeFlags: ["--stack-size=7000"] }), "message");
+  await migrate();
+  await workJobs(HANDLERS);
+  await sweep();
+
+  await modelStatus();
+  while (modelsLoading()) await sleep(200);
+  const { local } = await modelStatus();
+  console.log(
+    `Models: ${local.map(({ model, state }) => (state === "ready" ? model : `no ${model}`)).join(", ") || "none"}`,
+  );
+  if (local.some(({ task, state }) => task === "embed" && state !== "ready"))
+    throw new Error("The embedder could not be loaded.");
+  const [profile = await createProfile({ name: "Evaluation" })] = await listProfiles();
+  return { profileId: profile.id };
+}
+
+/** Puts a PDF in a thread of its own. One that the database already has is not indexed again. */
+export async function addPdf(
+  actor: Actor,
+  name: string,
+  bytes: Uint8Array,
+  password?: string,
+): Promise<{ threadId: string; id: string }> {
+  const thread = await createThread(actor, { title: name });
+  const { id } = await uploadDocument(actor, thread.id, {
+    name,
+    content: Readable.from([Buffer.from(bytes)]),
+    password: async () => password,
+  });
+  return { threadId: thread.id, id };
+}
+
+export async function whenPast(
+  actor: Actor,
+  id: string,
+  statuses: Document["status"][] = ["reading", "searchable"],
+): Promise<Document> {
+  for (;;) {
+    const document = await getDocument(actor, id);
+    if (!statuses.includes(document.status)) return document;
+    await sleep(200);
+  }
+}
+
+export async function withProgress<Item, Result>(
+  label: string,
+  items: Item[],
+  work: (item: Item, index: number) => Promise<Result>,
+): Promise<Result[]> {
+  const bar = new SingleBar(
+    { format: `${label} {bar} {value}/{total}`, noTTYOutput: true, notTTYSchedule: 60_000, clearOnComplete: true },
+    Presets.shades_classic,
+  );
+  bar.start(items.length, 0);
+  const results: Result[] = [];
+  for (const [index, item] of items.entries()) bar.update(results.push(await work(item, index)));
+  bar.stop();
+  return results;
+}
+
+export function readJsonLines<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema>[] {
+  const lines = new TextDecoder().decode(readFileSync(path)).split(/\r\n?|\n/);
+  return lines.flatMap((line, index) => {
+    try {
+      return line.trim() ? [schema.parse(JSON.parse(line))] : [];
+    } catch (error) {
+      throw new Error(`${path}, line ${index + 1}: ${messageOf(error)}`);
+    }
+  });
+}
+
+export const dataFile = (name: string): string => join(settings().FOOTNOTE_PACKAGE_DIR, "bench", "data", name);
+export const percent = (outcomes: boolean[]): number =>
+  Math.round((1000 * outcomes.filter(Boolean).length) / outcomes.length) / 10;
+export const median = (values: number[]): number =>
+  Math.round(values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0);

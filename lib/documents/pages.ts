@@ -1,0 +1,44 @@
+import type { Transaction } from "@/lib/db/client";
+import { type PassageSplitter, titleOf } from "./passages";
+import type { PageLayout } from "./pdf/layout";
+
+export interface ReadPage {
+  page: number;
+  label: string | null;
+  layout: PageLayout;
+}
+
+/** Stores pages and their passages, in place of whatever was stored for them before. */
+export async function storePages(
+  tx: Transaction,
+  document: { id: string; spaceId: string },
+  pages: ReadPage[],
+  splitter: PassageSplitter,
+): Promise<void> {
+  const owner = { document_id: document.id, space_id: document.spaceId };
+  const rows = pages.map(({ page, label, layout }) => ({
+    ...owner,
+    page,
+    label,
+    text: layout.text,
+    title: titleOf(layout),
+    placements: tx.json(layout.placements),
+  }));
+  const passages = pages.flatMap(({ page, layout }) =>
+    splitter.split(layout).map(({ text, section, start, end }, position) => ({
+      ...owner,
+      page,
+      position,
+      text,
+      section,
+      start_at: start,
+      end_at: end,
+    })),
+  );
+  await tx`delete from passages where document_id = ${document.id} and page = any(${pages.map(({ page }) => page)}::int[])`;
+  await tx`
+    insert into document_pages ${tx(rows)}
+    on conflict (document_id, page) do update set text = excluded.text, title = excluded.title, placements = excluded.placements`;
+  for (let start = 0; start < passages.length; start += 500)
+    await tx`insert into passages ${tx(passages.slice(start, start + 500))}`;
+}

@@ -1,0 +1,80 @@
+import { storable } from "@/lib/text";
+import type { Box, Line } from "./lines";
+
+/** Where a stretch of a page's text is drawn: its start and end in the text, then a box in thousandths of the page as shown. */
+export type Placement = [start: number, end: number, ...Box];
+
+export interface PageLayout {
+  /** Each paragraph, heading, list item and table row is a line of its own. */
+  text: string;
+  placements: Placement[];
+  /** Where in the text the headings start. */
+  headings: number[];
+}
+
+export const EMPTY_PAGE: PageLayout = { text: "", placements: [], headings: [] };
+
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー。、，]/u;
+const LIST_ITEM = /^([•●▪■◦*–-]|\(?\d{1,2}[.)]?|\([a-z]\))\s/;
+const NUMBERED_HEADING =
+  /^(\d{1,2}(\.\d{1,2})+\.?|(?:Item|ITEM|Chapter|Section|Part|PART|Appendix|Article|Note|Unit|UNIT) [\dA-Z]{1,4}[.:]?) \p{Lu}/u;
+
+/** The value that most of the page's characters have. */
+function usual<Value>(lines: Line[], pick: (line: Line) => Value): Value | undefined {
+  const weights = new Map<Value, number>();
+  for (const line of lines) weights.set(pick(line), (weights.get(pick(line)) ?? 0) + line.text.length);
+  return [...weights].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+/** Whether a line break is only where the text ran out of room. */
+function wraps(line: Line, next: Line, widest: number): boolean {
+  if (
+    line.text.includes("\t") ||
+    next.text.includes("\t") ||
+    LIST_ITEM.test(next.text) ||
+    Math.abs(line.size - next.size) > line.size * 0.15
+  )
+    return false;
+  const runsOn = /^\p{Ll}/u.test(next.text) && !/[.:!?]$/.test(line.text);
+  const drop = line.baseline - next.baseline;
+  if (drop <= 0 || drop > line.size * 2.1) return runsOn && drop < 0 && line.text.length > 25; // on to the next column
+  if (UNSPACED.test(line.text.at(-1) ?? ""))
+    return line.end >= next.end - line.size * 1.5 && line.text.length > 8 && !line.text.endsWith("。");
+  const full = line.end - line.start > widest * 0.42 && line.end >= next.end - line.size * 3 && line.text.length > 35;
+  const restyled = line.font !== undefined && next.font !== undefined && line.font !== next.font;
+  return runsOn || (full && !restyled && !/([.:!?]|\d)$/.test(line.text)) || line.text.endsWith(",");
+}
+
+/** Joins lines into paragraphs, finds the headings, and notes where every line is. `place` turns a box into thousandths. */
+export function layOut(drawn: Line[], place: (box: Box) => Box): PageLayout {
+  const lines = drawn.map((line) => ({ ...line, text: storable(line.text) })).filter(({ text }) => text);
+  const widest = lines.reduce((most, { start, end }) => Math.max(most, end - start), 0);
+  const bodySize = usual(lines, ({ size }) => Math.round(size)) ?? 0;
+  const bodyFont = usual(
+    lines.filter(({ font }) => font),
+    ({ font }) => font,
+  );
+  const standsOut = ({ text, size, font }: Line): boolean =>
+    text.length <= 100 &&
+    /^[^\t]*\p{L}{3}[^\t]*(?<![.,;)]|\.\.\s*\d+)$/u.test(text) &&
+    (size > bodySize * 1.15 ||
+      NUMBERED_HEADING.test(text) ||
+      (size >= bodySize * 0.95 &&
+        /^[\p{Lu}\d]/u.test(text) &&
+        (text === text.toUpperCase() || (font ?? bodyFont) !== bodyFont)));
+
+  const page: PageLayout = { text: "", placements: [], headings: [] };
+  let opens = true;
+  for (const [index, line] of lines.entries()) {
+    const next = lines[index + 1];
+    const joined = next !== undefined && wraps(line, next, widest);
+    if (opens && !joined && standsOut(line)) page.headings.push(page.text.length);
+    const hyphenated = joined && /\p{L}[-\u00ad]$/u.test(line.text);
+    const text = hyphenated && /^\p{Ll}/u.test(next.text) ? line.text.slice(0, -1) : line.text;
+    page.placements.push([page.text.length, page.text.length + text.length, ...place(line.box)]);
+    page.text +=
+      text + (!next || hyphenated || (joined && UNSPACED.test(text.at(-1) ?? "")) ? "" : joined ? " " : "\n");
+    opens = !joined;
+  }
+  return page;
+}

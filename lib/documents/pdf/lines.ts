@@ -1,0 +1,188 @@
+/** From the runs of text that a PDF draws to the lines that a person sees. */
+
+/** Left, top, right and bottom. */
+export type Box = [number, number, number, number];
+
+/** A run of text and its place on the page, as pdf.js reports it. */
+export interface TextRun {
+  str: string;
+  dir: string;
+  transform: number[];
+  width: number;
+  height: number;
+  fontName: string;
+}
+
+export interface Line {
+  /** A tab stands between the cells of a table's row. */
+  text: string;
+  /** In the page's own units, where y grows upwards. */
+  box: Box;
+  size: number;
+  /** Where the line starts and ends along its own direction, and where it lies across it. */
+  start: number;
+  end: number;
+  baseline: number;
+  /** The font, if the whole line has one. */
+  font?: string;
+}
+
+type Piece = Line & { angle: number };
+
+export const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
+/** Shaped Arabic and Hebrew letters, Latin ligatures, and the radicals that fonts substitute for Chinese characters. */
+const GLYPH_FORMS = /[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf]+/g;
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+/** Gaps, in multiples of the type size. */
+const WORD_GAP = 0.14;
+const CELL_GAP = 1.1;
+
+/** Measures a run along its own baseline, so that rotated and vertical text needs no case of its own. */
+function toPiece({ str, dir, transform, width, height, fontName }: TextRun): Piece {
+  const [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0] = transform;
+  const vertical = dir === "ttb";
+  const angle = Math.atan2(b, a) - (vertical ? Math.PI / 2 : 0);
+  const [ux, uy] = [Math.cos(angle), Math.sin(angle)];
+  const size = Math.hypot(c, d) || 1;
+  const length = vertical ? height : width;
+  const sides = vertical ? [-0.5, 0.5] : [-0.25, 0.9];
+  const xs = sides.flatMap((side) => [x - uy * side * size, x - uy * side * size + ux * length]);
+  const ys = sides.flatMap((side) => [y + ux * side * size, y + ux * side * size + uy * length]);
+  const start = x * ux + y * uy;
+  return {
+    text: str
+      .replace(GLYPH_FORMS, (forms) => forms.normalize("NFKC"))
+      .replace(/\s+/g, " ")
+      .replace(/\p{Cc}/gu, ""),
+    box: [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)],
+    size,
+    start,
+    end: start + length,
+    baseline: y * ux - x * uy,
+    font: fontName,
+    angle,
+  };
+}
+
+export function union(boxes: Box[]): Box {
+  return boxes.reduce((a, b) => [
+    Math.min(a[0], b[0]),
+    Math.min(a[1], b[1]),
+    Math.max(a[2], b[2]),
+    Math.max(a[3], b[3]),
+  ]);
+}
+
+const gapBetween = (a: Line, b: Line): number => Math.max(b.start - a.end, a.start - b.end) / Math.max(a.size, b.size);
+
+/** Right-to-left text is often drawn from the left. Numbers and Latin words inside it keep their own order. */
+function inReadingOrder(pieces: Piece[]): Piece[] {
+  const text = pieces.map((piece) => piece.text).join("");
+  if (!RIGHT_TO_LEFT.test(text)) return pieces;
+  const mostly =
+    [...text].filter((letter) => RIGHT_TO_LEFT.test(letter)).length >= (text.match(/[a-z]/gi)?.length ?? 0);
+  const against = (piece: Piece): boolean =>
+    mostly ? !RIGHT_TO_LEFT.test(piece.text) && /[\p{L}\p{N}]/u.test(piece.text) : RIGHT_TO_LEFT.test(piece.text);
+  const ordered: Piece[] = [];
+  let stretch = 0;
+  for (const piece of pieces.toSorted((a, b) => (mostly ? b.start - a.start : a.start - b.start))) {
+    stretch = against(piece) ? stretch + 1 : 0;
+    ordered.splice(ordered.length - Math.max(0, stretch - 1), 0, piece);
+  }
+  return ordered;
+}
+
+function toLine(drawn: Piece[]): Line {
+  const pieces = inReadingOrder(drawn);
+  const main = pieces.reduce((a, b) => (b.text.length * b.size > a.text.length * a.size ? b : a));
+  let text = "";
+  for (const [index, piece] of pieces.entries()) {
+    const before = pieces[index - 1];
+    // Reordered pieces are not neighbours on the page, so the gap is to the nearest of the last few.
+    const gap = Math.min(
+      ...pieces.slice(Math.max(0, index - (pieces === drawn ? 1 : 12)), index).map((other) => gapBetween(other, piece)),
+    );
+    const overprints = before?.text === piece.text && Math.abs(before.start - piece.start) < piece.size * 0.1; // imitation bold
+    if (overprints) continue;
+    if (before && gap > WORD_GAP) text += gap > CELL_GAP ? "\t" : " ";
+    // A footnote mark or an exponent would otherwise change the number in front of it.
+    const raised = piece.size < main.size * 0.87 && piece.baseline - main.baseline > main.size * 0.15;
+    text += raised ? piece.text.replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)] ?? digit) : piece.text;
+  }
+  return {
+    text: text
+      .replace(/ *\t */g, "\t")
+      .replace(/ +/g, " ")
+      .replace(/([$€£])\t(?=[\d(—–-])|\t(?=[%)])/g, "$1") // signs that a table sets in a column of their own
+      .replace(/^([^\p{L}\p{N}]|\(?(?:\d{1,2}(?:\.\d+)*|[a-z])[.)]?)\t(?=[^\t]+$)/u, "$1 ") // a list's marker is no cell
+      .trim(),
+    box: union(pieces.map(({ box }) => box)),
+    size: main.size,
+    start: Math.min(...pieces.map(({ start }) => start)),
+    end: Math.max(...pieces.map(({ end }) => end)),
+    baseline: main.baseline,
+    font: pieces.every(({ font }) => font === main.font) ? main.font : undefined,
+  };
+}
+
+/** The two halves of a row, if both read as lines of running text. */
+function halves(row: Piece[]): [Piece[], Piece[]] | undefined {
+  const cuts = row.flatMap((piece, index) =>
+    index && gapBetween(row[index - 1] as Piece, piece) > CELL_GAP ? [index] : [],
+  );
+  if (cuts.length !== 1) return undefined;
+  const parts: [Piece[], Piece[]] = [row.slice(0, cuts[0]), row.slice(cuts[0])];
+  return parts.every((part) => part.some(({ text }) => /\p{L}/u.test(text))) ? parts : undefined;
+}
+
+/** Most PDFs draw one column after the other. Some draw straight across both, and those rows are taken apart here. */
+function untangleColumns(rows: Piece[][]): Piece[][] {
+  const result: Piece[][] = [];
+  for (let at = 0; at < rows.length; ) {
+    const block: [Piece[], Piece[]][] = [];
+    for (let pair = halves(rows[at] ?? []); pair; pair = halves(rows[at + block.length] ?? [])) {
+      if (Math.abs((pair[1][0]?.start ?? 0) - ((block[0] ?? pair)[1][0]?.start ?? 0)) > 20) break;
+      block.push(pair);
+    }
+    // In a table each cell starts afresh. In columns of prose, most lines carry on from the one above.
+    const flows = (side: 0 | 1): boolean =>
+      block.filter((pair) => /^\p{Ll}.{20}/u.test(pair[side].map(({ text }) => text).join(" "))).length >
+      block.length / 2;
+    const length = Math.max(1, block.length);
+    result.push(
+      ...(block.length >= 4 && flows(0) && flows(1)
+        ? [...block.map(([left]) => left), ...block.map(([, right]) => right)]
+        : rows.slice(at, at + length)),
+    );
+    at += length;
+  }
+  return result;
+}
+
+/** Lines in the order in which they were drawn, which is nearly always the order in which they are read. */
+export function linesOf(runs: TextRun[]): Line[] {
+  const rows: Piece[][] = [];
+  let spaced = false;
+  for (const piece of runs.map(toPiece)) {
+    if (!piece.text.trim()) {
+      spaced ||= piece.text !== "";
+      continue;
+    }
+    const row = rows.at(-1);
+    const last = row?.at(-1);
+    const level =
+      last &&
+      Math.abs(piece.angle - last.angle) < 0.1 &&
+      Math.abs(piece.baseline - last.baseline) < Math.max(piece.size, last.size) * 0.6;
+    const goesBack = last && piece.end < last.start - piece.size;
+    if (!row || !last || !level || (goesBack && !row.some(({ text }) => RIGHT_TO_LEFT.test(text)))) rows.push([piece]);
+    else
+      row.push(
+        (spaced || goesBack) && !RIGHT_TO_LEFT.test(piece.text + last.text)
+          ? { ...piece, text: ` ${piece.text}` }
+          : piece,
+      );
+    spaced = false;
+  }
+  return untangleColumns(rows).map(toLine);
+}

@@ -1,0 +1,83 @@
+import { type Bm25Index, type LexicalHit, searchLexically } from "@/lib/search/bm25";
+import type { DocumentIndex } from "./lexical-index";
+import type { Query } from "./query";
+
+/** How much each kind of evidence counts towards a passage's rank. `docs/documents.md` says what each one adds. */
+export interface Recipe {
+  /** BM25 of the passage with its titles, as a share of the best. */
+  words: number;
+  similarity: number;
+  /** BM25 of its whole page. */
+  page: number;
+  /** The share of the query's word pairs that it contains. */
+  phrases: number;
+  /** BM25 of its page for the glossary's words, and of the page's title for the glossary's titles. */
+  glossary: number;
+  /** The cross-encoder's logit. */
+  reranker: number;
+  /** Whether each page's best passage comes before any page's second. */
+  onePerPage: boolean;
+}
+
+export const RECIPE: Recipe = {
+  words: 2,
+  similarity: 5,
+  page: 2,
+  phrases: 3,
+  glossary: 3.25,
+  reranker: 0.2,
+  onePerPage: true,
+};
+
+/** What each earlier pick from the same document costs, so that one long PDF does not crowd out the others. */
+const CROWDING = 0.5;
+
+function shares(hits: LexicalHit[]): Map<string, number> {
+  return new Map(hits.map(({ id, score }) => [id, score / (hits[0]?.score ?? 1)]));
+}
+
+/** Every passage's rank by words alone, where it has any, and how much of the query it covers. */
+export function rankByWords(
+  indexes: DocumentIndex[],
+  query: Query,
+  recipe: Recipe,
+): Map<string, { rank: number; coverage: number }> {
+  const search = (grain: (index: DocumentIndex) => Bm25Index, text: string): LexicalHit[] =>
+    searchLexically(indexes.map(grain), text);
+  const hits = search(({ passages }) => passages, query.text);
+  const coverages = new Map(hits.map(({ id, coverage }) => [id, coverage]));
+  const words = shares(hits);
+  const pages = shares(search(({ pages }) => pages, query.text));
+  const related = shares(search(({ pages }) => pages, query.related));
+  const titles = query.titles.map((title) => shares(search(({ titles }) => titles, title)));
+
+  const ranks = new Map<string, { rank: number; coverage: number }>();
+  for (const { pageOf } of indexes) {
+    for (const [id, page] of pageOf) {
+      const titled = Math.max(0, ...titles.map((title) => title.get(page) ?? 0)) ** 2;
+      const rank =
+        recipe.words * (words.get(id) ?? 0) +
+        recipe.page * (pages.get(page) ?? 0) +
+        recipe.glossary * ((related.get(page) ?? 0) + titled);
+      if (rank > 0) ranks.set(id, { rank, coverage: coverages.get(id) ?? 0 });
+    }
+  }
+  return ranks;
+}
+
+/** Best first, spread over pages and documents. */
+export function diversify<Item extends { documentId: string; page: number; rank: number }>(
+  items: Item[],
+  onePerPage: boolean,
+): Item[] {
+  const picks = new Map<string, number>();
+  const count = (key: string): number => picks.set(key, (picks.get(key) ?? -1) + 1).get(key) as number;
+  return items
+    .toSorted((a, b) => b.rank - a.rank)
+    .map((item) => {
+      const repeat = onePerPage ? count(`${item.documentId} ${item.page}`) : 0;
+      return { item, repeat, rank: item.rank - (repeat ? 0 : CROWDING * count(item.documentId)) };
+    })
+    .sort((a, b) => a.repeat - b.repeat || b.rank - a.rank)
+    .map(({ item }) => item);
+}
