@@ -14,8 +14,9 @@ MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
 def export(models: Path) -> Path:
-    from onnxruntime.quantization import QuantType, quantize_dynamic
+    # PyTorch first: in a conda environment it needs a newer C++ library than the one that onnxruntime would load.
     from optimum.exporters.onnx import main_export
+    from onnxruntime.quantization import QuantType, quantize_dynamic
 
     folder = models / MODEL
     main_export(MODEL, output=folder, task="text-classification")

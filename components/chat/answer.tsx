@@ -6,7 +6,9 @@ import { Button, IconButton } from "@/components/ui/button";
 import type { Source } from "@/lib/chat/evidence";
 import type { Step } from "@/lib/chat/runs/events";
 import type { MessageView } from "@/lib/chat/views";
+import { count } from "@/lib/text";
 import { Footnotes, footnotesAsText } from "./footnotes";
+import { HowAnswered } from "./how-answered";
 import { Markdown } from "./markdown";
 import { StepLine } from "./step-line";
 
@@ -37,13 +39,20 @@ function CopyButton({ message }: { message: MessageView }): ReactNode {
 }
 
 export const Answer = memo(function Answer({ message, step, onOpen, onRetry }: Props): ReactNode {
-  const { id, text, status, sources, error, notices = [] } = message;
+  const { id, text, status, sources, error, doubts, notices = [] } = message;
+  const [unfolded, setUnfolded] = useState(false);
   const running = status === "running";
   return (
     <article id={id} aria-label="Footnote" aria-busy={running} className="min-w-0">
-      {text && <Markdown text={text} sources={sources} streaming={running} onOpen={onOpen} />}
+      {text && <Markdown text={text} sources={sources} doubts={doubts} streaming={running} onOpen={onOpen} />}
       {running && (!text || step?.label === "Reconnecting") && <StepLine step={step ?? { label: "Thinking" }} />}
       {!running && text && <Footnotes message={message} onOpen={onOpen} />}
+      {doubts && doubts.length > 0 && (
+        <p className="mt-2 text-xs text-accent">
+          {count(doubts.length, "marked sentence")} could not be confirmed in the cited source.{" "}
+          {doubts.length === 1 && doubts[0]?.reason}
+        </p>
+      )}
       {notices.map((notice) => (
         <p key={notice} className="mt-2 text-xs text-muted">
           {notice}
@@ -58,12 +67,23 @@ export const Answer = memo(function Answer({ message, step, onOpen, onRetry }: P
         </div>
       )}
       {!running && !error && (
-        <div className="-ms-2 mt-1 flex items-center text-xs text-muted">
+        <div className="-ms-2 mt-1 flex flex-wrap items-center text-xs text-muted">
           {text && <CopyButton message={message} />}
           {onRetry && <IconButton icon={RotateCcw} label="Answer again" onClick={onRetry} />}
+          {message.route && (
+            <Button
+              look="quiet"
+              aria-expanded={unfolded}
+              className="px-2! font-normal"
+              onClick={() => setUnfolded(!unfolded)}
+            >
+              How this was answered
+            </Button>
+          )}
           <span className="ms-2">{provenance(message)}</span>
         </div>
       )}
+      {unfolded && <HowAnswered message={message} />}
     </article>
   );
 });

@@ -8,7 +8,8 @@ import { count } from "@/lib/text";
 export function labelOf(source: Source): string {
   if (source.removed)
     return source.type === "document" ? "A PDF that has been deleted" : "Something that has been forgotten";
-  if (source.type === "document") return `${source.name}, page ${source.page}`;
+  if (source.type === "document")
+    return `${source.name}, page ${source.page}${source.label ? ` (printed ${source.label})` : ""}`;
   if (source.type === "web") return `${source.title} · ${new URL(source.url).hostname}`;
   return source.type === "memory" ? "From memory" : `Your message of ${source.at.slice(0, 10)}`;
 }

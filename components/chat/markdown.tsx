@@ -1,42 +1,35 @@
 "use client";
 
-import { createContext, type ReactNode, use, useMemo } from "react";
-import { type Components, defaultRemarkPlugins, Streamdown } from "streamdown";
-import type { Source } from "@/lib/chat/evidence";
-import { labelOf } from "./footnotes";
+import { lazy, type ReactNode, Suspense, useMemo } from "react";
+import remarkMath from "remark-math";
+import { type Components, defaultRemarkPlugins, type ExtraProps, Streamdown, type StreamdownProps } from "streamdown";
+import type { Doubt } from "@/lib/chat/support";
+import { Citation, type Citing, CitingContext } from "./citation";
+import { withFormulaMarks } from "./formula-marks";
 import { remarkCitations } from "./remark-citations";
 
-interface Citing {
-  sources: Source[];
-  onOpen(source: Source): void;
+const Formula = lazy(() => import("./formula"));
+
+function isFormula(pre: ExtraProps["node"]): boolean {
+  const [code] = pre?.children ?? [];
+  return code?.type === "element" && String(code.properties.className).includes("language-math");
 }
 
-const CitingContext = createContext<Citing>({ sources: [], onOpen: () => {} });
-
-function Citation({ children }: { children?: ReactNode }): ReactNode {
-  const { sources, onOpen } = use(CitingContext);
-  const source = sources[Number(children) - 1];
-  if (!source) return <> [{children}]</>;
-  return (
-    <button
-      type="button"
-      aria-label={`Source ${children}: ${labelOf(source)}`}
-      title={labelOf(source)}
-      disabled={source.removed}
-      onClick={() => onOpen(source)}
-      className="relative -top-1.5 rounded px-1 font-sans text-[0.7rem] leading-4 font-semibold text-accent enabled:hover:bg-tint disabled:text-muted"
-    >
-      {children}
-    </button>
-  );
-}
-
-const PLAIN = "p h1 h2 h3 h4 h5 h6 ul ol li blockquote strong hr pre code thead tbody tr th td".split(" ");
+const PLAIN = "p h1 h2 h3 h4 h5 h6 ul ol li blockquote strong hr thead tbody tr th td".split(" ");
 
 /** An answer may repeat what a document or a web page planted in it, so it can load nothing, and links only to the web. */
 const COMPONENTS = {
   ...Object.fromEntries(PLAIN.map((tag) => [tag, tag])),
   cite: Citation,
+  pre: ({ node, children }) => (isFormula(node) ? children : <pre dir="ltr">{children}</pre>),
+  code: ({ className = "", children }) =>
+    className.includes("language-math") ? (
+      <Suspense fallback={<code>{children}</code>}>
+        <Formula tex={String(children)} display={!className.includes("math-inline")} />
+      </Suspense>
+    ) : (
+      <code>{children}</code>
+    ),
   img: ({ alt }) => alt,
   a: ({ href, children }) =>
     /^(https?:\/\/|mailto:)/i.test(href ?? "") ? (
@@ -53,16 +46,25 @@ const COMPONENTS = {
   ),
 } as Components;
 
-const REMARK_PLUGINS = [...Object.values(defaultRemarkPlugins), remarkCitations];
+const REMARK_PLUGINS: StreamdownProps["remarkPlugins"] = [
+  ...Object.values(defaultRemarkPlugins),
+  [remarkMath, { singleDollarTextMath: false }],
+  remarkCitations,
+];
 const NO_RAW_HTML: never[] = [];
+
+function withDoubtMarks(text: string, doubts: Doubt[] = []): string {
+  return doubts.reduceRight((marked, { end }, index) => `${marked.slice(0, end)}[?${index}]${marked.slice(end)}`, text);
+}
 
 export function Markdown({
   text,
   streaming,
   sources,
+  doubts,
   onOpen,
 }: Citing & { text: string; streaming: boolean }): ReactNode {
-  const citing = useMemo(() => ({ sources, onOpen }), [sources, onOpen]);
+  const citing = useMemo(() => ({ sources, doubts, onOpen }), [sources, doubts, onOpen]);
   return (
     <CitingContext value={citing}>
       <div dir="auto" className="prose">
@@ -72,7 +74,7 @@ export function Markdown({
           remarkPlugins={REMARK_PLUGINS}
           rehypePlugins={NO_RAW_HTML}
         >
-          {text}
+          {withFormulaMarks(withDoubtMarks(text, doubts))}
         </Streamdown>
       </div>
     </CitingContext>

@@ -1,17 +1,14 @@
 "use client";
 
 import { X } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useRef } from "react";
 import { IconButton } from "@/components/ui/button";
 import type { Source } from "@/lib/chat/evidence";
 import { labelOf } from "./footnotes";
 
-function originOf(source: Source): { href: string; label: string } {
-  if (source.type === "document")
-    return {
-      href: `/api/v1/documents/${source.documentId}/file#page=${source.page}`,
-      label: "Open the PDF at this page",
-    };
+const PdfViewer = lazy(() => import("@/components/documents/pdf-viewer"));
+
+function originOf(source: Exclude<Source, { type: "document" }>): { href: string; label: string } {
   if (source.type === "web") return { href: source.url, label: "Open the web page" };
   if (source.type === "memory") return { href: `/memory#${source.id}`, label: "Open in Memory" };
   return { href: `/t/${source.threadId}#${source.id}`, label: "Open the message" };
@@ -25,30 +22,49 @@ export function SourcePanel({ source, onClose }: { source: Source; onClose(): vo
     close.current?.focus();
     return () => (opener instanceof HTMLElement ? opener.focus({ preventScroll: true }) : undefined);
   }, []);
-  const origin = originOf(source);
+  const quote = (
+    <blockquote dir="auto" className="font-serif text-base leading-7 wrap-break-word whitespace-pre-wrap">
+      {source.text}
+    </blockquote>
+  );
   return (
     <aside
       aria-label="Source"
       onKeyDown={({ key }) => key === "Escape" && onClose()}
-      className="fixed inset-0 z-30 flex flex-col bg-shelf lg:static lg:w-[42%] lg:shrink-0 lg:border-s"
+      className="fixed inset-0 z-30 flex flex-col bg-shelf lg:static lg:w-[48%] lg:shrink-0 lg:border-s"
     >
       <header className="flex h-12 shrink-0 items-center gap-2 border-b ps-5 pe-2">
         <h2 className="flex-1 truncate font-medium">{labelOf(source)}</h2>
         <IconButton ref={close} icon={X} label="Close the source" onClick={onClose} />
       </header>
-      <div className="overflow-y-auto p-6">
-        <blockquote dir="auto" className="font-serif text-base leading-7 wrap-break-word whitespace-pre-line">
-          {source.text}
-        </blockquote>
-        <a
-          href={origin.href}
-          target="_blank"
-          rel="noreferrer noopener"
-          className="mt-5 inline-block text-accent underline underline-offset-2"
-        >
-          {origin.label}
-        </a>
-      </div>
+      {source.type === "document" ? (
+        <>
+          <Suspense fallback={<div className="flex-1" />}>
+            <PdfViewer
+              key={source.documentId}
+              documentId={source.documentId}
+              passageId={source.id}
+              page={source.page}
+            />
+          </Suspense>
+          <details className="max-h-[40%] shrink-0 overflow-y-auto border-t px-5 py-2.5">
+            <summary className="text-muted">The passage as text</summary>
+            <div className="py-2">{quote}</div>
+          </details>
+        </>
+      ) : (
+        <div className="overflow-y-auto p-6">
+          {quote}
+          <a
+            href={originOf(source).href}
+            target="_blank"
+            rel="noreferrer noopener"
+            className="mt-5 inline-block text-accent underline underline-offset-2"
+          >
+            {originOf(source).label}
+          </a>
+        </div>
+      )}
     </aside>
   );
 }

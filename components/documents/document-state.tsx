@@ -7,7 +7,7 @@ import { Confirm } from "@/components/ui/confirm";
 import { Input, Problem } from "@/components/ui/field";
 import { useAction } from "@/components/ui/use-action";
 import type { Document } from "@/lib/documents/documents";
-import { count } from "@/lib/text";
+import { clip, count, pageList } from "@/lib/text";
 
 export const percent = (fraction: number): string => `${Math.floor(fraction * 100)}%`;
 
@@ -16,14 +16,15 @@ export function pollInterval({ documents }: { documents: Document[] }): number |
   return documents.some(({ status }) => status === "reading" || status === "searchable") ? 800 : undefined;
 }
 
-export function describe({ status, progress, pages, unreadPages, error }: Document): string {
+export function describe({ status, progress, pages, scannedPages, unreadPages, error }: Document): string {
   if (error) return error;
-  if (status === "reading") return `Reading ${percent(progress)}`;
-  const listed = `${unreadPages.slice(0, 8).join(", ")}${unreadPages.length > 8 ? ` and ${unreadPages.length - 8} more` : ""}`;
+  if (pages === null) return `Reading ${percent(progress)}`;
   return [
-    count(pages ?? 0, "page"),
-    status === "searchable" && `searchable, indexing ${percent(progress)}`,
-    unreadPages.length > 0 && `no text could be read on ${unreadPages.length > 1 ? "pages" : "page"} ${listed}`,
+    count(pages, "page"),
+    scannedPages.length
+      ? `reading scans, ${scannedPages.length} to go`
+      : status === "searchable" && `searchable, indexing ${percent(progress)}`,
+    unreadPages.length > 0 && `no text could be read on ${clip(pageList(unreadPages), 120)}`,
   ]
     .filter(Boolean)
     .join(" · ");

@@ -6,9 +6,8 @@ const ORDINALS = ["first", "second", "third"];
 export function locationIn(message: string): Location | undefined {
   const text = message.slice(0, 600).toLowerCase();
   const [, from, to] =
-    /\b(?:pages?|pg|pp?\.|p(?=\d)) ?(\d{1,4}|(?<= )(?!i\b)[ivx]{1,6})\b(?: ?(?:-|–|to|through|and) ?(\d{1,4})\b)?/.exec(
-      text,
-    ) ?? [];
+    /\b(?:pages?|pg|pp?\.) ?(\d{1,4}|(?<= )(?!i\b)[ivx]{1,6})\b(?: ?(?:-|–|to|through|and) ?(\d{1,4})\b)?/.exec(text) ??
+    [];
   if (from) {
     const length = Math.min(20, Math.max(1, Number(to) - Number(from) + 1 || 1));
     if (to && text.includes(`${from} and ${to}`)) return { pages: [from, to] };

@@ -104,6 +104,7 @@ const UNIT =
   "(?:km|miles?|kg|lbs?|pounds|stone|cm|inch(?:es)?|feet|ft|m|oz|g|grams|cups?|ml|litres|liters|[cf]|celsius|fahrenheit|hours|minutes|days|weeks)";
 export const ARITHMETIC = any(
   `${POLITE}(?:what(?:'s| is)|how much is|calculate|calc|compute|solve|work out)?\\s*(?=.*\\d)(?=.*(?:[-+*/×÷^%x]|${OPERATOR}))(?:[\\d\\s.,()+*/×÷^%$€£=x-]|${OPERATOR}|of|off|on|the|tip|people|ppl|ways)+\\??$`,
+  "\\b\\d+ ?% (?:off|of|tip|discount)\\b.{0,30}\\b(?:what's|how much)\\b",
   `${POLITE}(?:convert |what(?:'s| is) )?\\d[\\d.,]* ?°?${UNIT} (?:to|in|into) ${UNIT}\\W*$`,
 );
 export const WRITING = any(

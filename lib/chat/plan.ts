@@ -39,6 +39,7 @@ export function planLocally({
   isQuestion,
   followsUp,
   hasMemories,
+  inPassing,
 }: Situation): Plan | undefined {
   const plan = (path: Plan["path"], offer: Plan["offer"] = "never"): Plan => ({ intent, path, offer });
   const named = verdict !== undefined && namesDocument;
@@ -62,7 +63,7 @@ export function planLocally({
     case "live":
       return named || verdict === "strong" ? plan("retrieve", "always") : plan("web");
     case "recent":
-      return named || covered ? plan("retrieve", "unless-strong") : plan("web");
+      return named || covered || (verdict && inPassing) ? plan("retrieve", "unless-strong") : plan("web");
     case "open":
       return (named || verdict === "strong") && !followsUp ? plan("retrieve", "unless-strong") : undefined;
     default:

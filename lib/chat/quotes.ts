@@ -1,8 +1,10 @@
+import { readQuery } from "@/lib/documents/query";
 import { proposalsByRule } from "@/lib/memory/rules";
 import { Bm25Index, searchLexically } from "@/lib/search/bm25";
 import { scoreTexts } from "@/lib/search/evaluator";
 import { clip, oneLine, sentencesOf } from "@/lib/text";
 import type { Source } from "./evidence";
+import { ALL_ABOUT_PERSON } from "./phrasings";
 import type { State, TurnContext } from "./state";
 
 /** Quote mode: what answers when there is no chat model. */
@@ -19,13 +21,15 @@ const NO_MODEL = "No chat model is running, so I can only quote from your PDFs, 
 /** Makes text inert in Markdown: no links, no formatting, and no bracketed number that could pass for a citation. */
 export function plain(text: string): string {
   return oneLine(text)
-    .replace(/[\\`*_[\]<>|~]|^[#+-]/g, "\\$&")
+    .replace(/[\\`*_[\]<>|~$]|^[#+-]/g, "\\$&")
     .replace(/^(\d+)([.)])/, "$1\\$2");
 }
 
 /** Each sentence of a source, with those after it while there is room: a heading or a label means little alone. */
 function excerptsOf({ text }: Source): string[] {
-  const sentences = sentencesOf(text);
+  // A passage may open in the middle of a sentence, which makes a poor quote.
+  const all = sentencesOf(text);
+  const sentences = all.length > 2 && /^\p{Ll}/u.test(text) ? all.slice(1) : all;
   return sentences.map((first, start) => {
     let excerpt = first;
     for (const next of sentences.slice(start + 1)) {
@@ -36,13 +40,19 @@ function excerptsOf({ text }: Source): string[] {
   });
 }
 
-async function bestQuotes({ actor, query }: TurnContext, sources: Source[]): Promise<Quote[]> {
+const sameFile = (a: Source, b: Source): boolean =>
+  a.type === "document" && b.type === "document" && a.documentId === b.documentId;
+
+async function bestQuotes({ actor, query: question }: TurnContext, sources: Source[], most: number): Promise<Quote[]> {
+  const query = readQuery(question).text;
   // Words pick a few excerpts from each source, and the evaluator chooses among those.
   const candidates = sources.flatMap((source, index) => {
     const excerpts = excerptsOf(source);
     const words = excerpts.reduce((all, excerpt, at) => all.add(String(at), excerpt), new Bm25Index());
     const order = new Set([...searchLexically([words], query).map(({ id }) => Number(id)), ...excerpts.keys()]);
-    return [...order].slice(0, 3).map((at) => ({ number: index + 1, source, text: excerpts[at] ?? "" }));
+    return [...order]
+      .slice(0, sources.length > 4 ? 3 : 6)
+      .map((at) => ({ number: index + 1, source, text: excerpts[at] ?? "" }));
   });
   const scores = await scoreTexts(
     actor,
@@ -56,11 +66,17 @@ async function bestQuotes({ actor, query }: TurnContext, sources: Source[]): Pro
   const chosen: Quote[] = [];
   for (const quote of ranked) {
     const repeats = chosen.some(
-      ({ number, text }) => number === quote.number || text.includes(quote.text.slice(0, 60)),
+      ({ number, text, source }) =>
+        number === quote.number ||
+        (sameFile(source, quote.source) &&
+          (text.includes(quote.text.slice(0, 60)) || quote.text.includes(text.slice(0, 60)))),
     );
     // After a search, what the web said is quoted even if the documents score higher.
     const firstFromWeb = quote.source.type === "web" && !chosen.some(({ source }) => source.type === "web");
-    if (!repeats && (firstFromWeb || (chosen.length < 3 && quote.score >= (ranked[0]?.score ?? 0) * 0.75)))
+    if (
+      !repeats &&
+      (firstFromWeb || (chosen.length < most && (most > 3 || quote.score >= (ranked[0]?.score ?? 0) * 0.75)))
+    )
       chosen.push(quote);
   }
   return chosen;
@@ -101,10 +117,14 @@ export async function answerWithQuotes(state: State, turn: TurnContext, given: S
   await live.give(sources);
   if (!sources.length) return live.write(withNothingToQuote(state, question.text));
 
+  const documents = new Set(sources.flatMap((source) => (source.type === "document" ? source.documentId : [])));
   const listsAll =
     plan.intent === "overview" ||
-    (sources.every(({ type }) => type === "memory") && /about (me|myself)|who am i/i.test(question.text));
-  const quotes = listsAll ? sources.map(opening) : await bestQuotes(turn, sources);
+    (plan.intent === "location" && verdict === "strong") ||
+    (sources.every(({ type }) => type === "memory") && ALL_ABOUT_PERSON.test(question.text.slice(-100)));
+  const quotes = listsAll
+    ? sources.map(opening)
+    : await bestQuotes(turn, sources, plan.intent === "listing" || documents.size > 1 ? sources.length : 3);
   const sections = [...Map.groupBy(quotes, ({ source }) => source.type)].flatMap(([type, group]) => [
     LEAD[type],
     ...group.map(({ text, number }) => `> ${plain(text)} [${number}]`),

@@ -28,6 +28,8 @@ export interface Signals {
   namesDocument: boolean;
   /** It cannot be understood without the message before it. */
   followsUp: boolean;
+  /** It is long, or asks how to do something, so a "tomorrow" or a "latest" in it is not its point. */
+  inPassing: boolean;
 }
 
 function intentOf(text: string, original: string, hasHistory: boolean): Intent {
@@ -53,6 +55,7 @@ export function readSignals(message: string, hasHistory: boolean): Signals {
   const text = says.respell(oneLine(ends));
   return {
     intent: intentOf(text, message, hasHistory),
+    inPassing: text.length > 120 || /^how (do|can|to)\b/i.test(text),
     isQuestion: says.QUESTION.test(text),
     namesDocument: says.NAMES_DOCUMENT.test(text),
     followsUp: hasHistory && says.FOLLOW_UP.test(text) && tokenise(text).length <= 4,

@@ -26,9 +26,10 @@ const NUMBER = new RegExp(
   `(?:(\\d+(?:,\\d{3})*(?:\\.\\d+)?)|\\b(${TENS.join("|")})(?:[- ](${NUMBER_WORDS.slice(1, 10).join("|")}))?\\b|\\b(${NUMBER_WORDS.slice(2).join("|")})\\b)(?: ?(${Object.keys(SCALES).join("|")})\\b)?`,
   "gi",
 );
-const NEGATION = /\b(not|no|never|cannot|neither|nor|without|prohibited|forbidden|banned)\b|n['’]t\b/i;
+const NEGATION =
+  /\b(not|no|never|cannot|neither|nor|without|prohibited|forbidden|banned|unable|impossible|rules? out)\b|n['’]t\b/i;
 /** The least share of a sentence's words that its sources must contain. */
-const LEAST_OVERLAP = 0.4;
+const LEAST_OVERLAP = 0.25;
 /** Words with which an answer points at its source, and which the source has no reason to contain. */
 const POINTING = /\b(?:(?:on )?pages? \d+|according to|document|pdf|source|passage|says|states|notes|mentions)\b/gi;
 
@@ -70,10 +71,9 @@ function bearsOut(given: Amount, claimed: Amount): boolean {
 
 /** Why a claim is not borne out by a text, if it is not. It compares words and numbers, and does not reason. */
 export function objectionTo(claim: string, source: string): string | undefined {
-  const given = amountsIn(source);
-  const stray = amountsIn(claim.replace(POINTING, "")).find(
-    (amount) => !given.some((other) => bearsOut(other, amount)),
-  );
+  const amounts = amountsIn(claim.replace(POINTING, ""));
+  const holds = (text: string, amount: Amount): boolean => amountsIn(text).some((given) => bearsOut(given, amount));
+  const stray = amounts.find((amount) => !holds(source, amount));
   if (stray) return `“${stray.written}” is not in the source.`;
 
   const known = new Set(tokenise(source));
@@ -86,10 +86,18 @@ export function objectionTo(claim: string, source: string): string | undefined {
   const stranger = names.find((name) => tokenise(name).some((term) => !known.has(term)));
   if (stranger) return `“${stranger}” is not in the source.`;
   if (overlap(known) < LEAST_OVERLAP) return "Little of this is in the source.";
+  // A paraphrase changes words all along. A sentence that follows its source and then leaves it has added something.
+  const trail = terms.map((term) => (known.has(term) ? "k" : "-")).join("");
+  if (trail.includes("kkk") && trail.includes("---")) return "Part of this is not in the source.";
 
-  const [closest] = sentencesOf(source)
-    .map((text) => ({ text, share: overlap(new Set(tokenise(text))) }))
-    .sort((a, b) => b.share - a.share);
+  const sentences = sentencesOf(source).map((text) => ({ text, share: overlap(new Set(tokenise(text))) }));
+  const [closest] = sentences.toSorted((a, b) => b.share - a.share);
+  // A number that the source has only in a sentence about something else does not count. A table's header is about all its rows.
+  const about = sentences.filter(
+    ({ text, share }) => share >= Math.min(0.3, (closest?.share ?? 0) / 2) || text.includes("\t") || text.length < 60,
+  );
+  const misplaced = amounts.find((amount) => !about.some(({ text }) => holds(text, amount)));
+  if (misplaced) return `The source has “${misplaced.written}” only for something else.`;
   if (closest && closest.share >= 0.6 && NEGATION.test(closest.text) !== NEGATION.test(claim))
     return "The source may say the opposite.";
   return undefined;

@@ -28,14 +28,20 @@ export async function storePiece(actor: Actor, documentId: string, position: num
   );
 }
 
-export async function* readPieces(actor: Actor, documentId: string): AsyncGenerator<Buffer> {
-  for (let position = 0; ; position++) {
+/** A file's bytes from `start` up to `end`. */
+export async function* readPieces(
+  actor: Actor,
+  documentId: string,
+  start = 0,
+  end = Number.POSITIVE_INFINITY,
+): AsyncGenerator<Buffer> {
+  for (let position = Math.floor(start / PIECE_BYTES); position * PIECE_BYTES < end; position++) {
     const [piece] = await asActor(
       actor,
       (tx) => tx<{ bytes: Buffer }[]>`
       select bytes from document_pieces where document_id = ${documentId} and position = ${position}`,
     );
     if (!piece) return;
-    yield piece.bytes;
+    yield piece.bytes.subarray(Math.max(0, start - position * PIECE_BYTES), end - position * PIECE_BYTES);
   }
 }

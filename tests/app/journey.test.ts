@@ -24,7 +24,7 @@ describe.skipIf(!browserPath)("in Chromium", async () => {
     await page.getByText("20 pages", { exact: true }).waitFor();
     await say("How long does the warranty last?");
     await answer.getByRole("button", { name: "Source 1: kettle.pdf, page 3" }).click();
-    await page.getByRole("complementary", { name: "Source" }).getByText("three years").first().waitFor();
+    await page.getByRole("complementary", { name: "Source" }).locator("mark").first().waitFor();
     await page.keyboard.press("Escape");
 
     await say("Search the web for the regatta");

@@ -47,6 +47,13 @@ describe("the HTTP API", () => {
     const file = await ada.request("GET", `/documents/${manual.id}/file`);
     expect(decodeURIComponent(file.headers.get("content-disposition"))).toContain('Čaj "1" 茶.pdf');
     expect(Buffer.from(await file.arrayBuffer()).equals(big)).toBe(true);
+    const range = await ada.request("GET", `/documents/${manual.id}/file`, undefined, {
+      range: "bytes=1048570-2097160",
+    });
+    expect([range.status, Buffer.from(await range.arrayBuffer()).equals(big.subarray(1048570, 2097161))]).toEqual([
+      206,
+      true,
+    ]);
     await ada.delete(`/documents/${manual.id}`);
     expect(await ada.get(`/documents/${manual.id}`)).toEqual(failure(404, "not_found"));
   });

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { searchDouble } from "../doubles/search";
 import { browserPath, enter, openBrowser } from "../support/browser";
 import { isolated, ROOT, scratchFolder } from "../support/environment";
+import { addScan, drawPdf } from "../support/hard-pdfs";
 import { client, launch, newProfile } from "../support/launch";
 import { KETTLE, makePdf } from "../support/pdfs";
 
@@ -55,6 +56,8 @@ it("does the main job over HTTP, with real embeddings", { timeout: 300_000 }, as
     (await ada.post(`/threads/${thread}/search`, { query: "How is calcium build-up removed with an acid?" }))
       .passages[0].page,
   ).toBe(2);
+  const scan = await ada.upload(thread, await drawPdf((pdf) => addScan(pdf, ["The slipway winch is badly corroded."])));
+  await expect.poll(async () => (await ada.get(`/documents/${scan.id}/pages/1`)).text).toContain("slipway winch");
   const { approval } = await ada.say(thread, "Search the web for who won the harbour regatta");
   expect((await ada.post(`/approvals/${approval.id}`, { decision: "approve" })).text).toContain("Meridian");
   await ada.say(thread, "Remember that I live in Bergen");
@@ -69,7 +72,7 @@ it.skipIf(!browserPath)("serves its pages and their server actions", async () =>
     await page.getByText("4 pages", { exact: true }).waitFor();
     await say("How long does the warranty last?");
     await answer.getByRole("button", { name: "Source 1: kettle.pdf, page 3" }).click();
-    await page.getByRole("complementary", { name: "Source" }).getByText("three years").first().waitFor();
+    await page.getByRole("complementary", { name: "Source" }).locator("mark").first().waitFor();
     expect(problems).toEqual([]);
   } finally {
     await browser.close();

@@ -18,6 +18,7 @@ export function isolated(overrides = {}) {
     FOOTNOTE_PACKAGE_DIR: ROOT,
     FOOTNOTE_MODELS_DIR: inject("modelsDir"),
     MODEL_PROVIDER: "none",
+    RERANKER_MODEL: "none",
     ...overrides,
   };
 }

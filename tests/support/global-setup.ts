@@ -13,7 +13,14 @@ async function prepare() {
   const FOOTNOTE_DATA_DIR = join(scratch, "template");
   mkdirSync(FOOTNOTE_DATA_DIR);
   const unset = Object.fromEntries(SETTING_NAMES.map((name) => [name, ""]));
-  const app = await launch({ ...unset, FOOTNOTE_DATA_DIR, FOOTNOTE_MODELS_DIR, HF_ENDPOINT, MODEL_PROVIDER: "none" });
+  const app = await launch({
+    ...unset,
+    FOOTNOTE_DATA_DIR,
+    FOOTNOTE_MODELS_DIR,
+    HF_ENDPOINT,
+    MODEL_PROVIDER: "none",
+    RERANKER_MODEL: "none",
+  });
   try {
     while ((await client(app).get("/health")).modelsLoading) await sleep(250);
     const embedder = (await client(app).get("/models")).local.find(({ task }) => task === "embed");

@@ -3,19 +3,27 @@ import { getDocument } from "@/lib/documents/documents";
 import { readPieces } from "@/lib/documents/files";
 import { notFound } from "@/lib/errors";
 
-export const GET = route<"id">(async (actor, { params, query }) => {
+export const GET = route<"id">(async (actor, { request, params, query }) => {
   const { id, name, bytes } = await getDocument(actor, params.id);
   if (!bytes) throw notFound("file");
   const filename = encodeURIComponent(/\.pdf$/i.test(name) ? name : `${name}.pdf`).replace(
     /['()*]/g,
     (mark) => `%${mark.charCodeAt(0).toString(16)}`,
   );
-  return new Response(readPieces(actor, id) as unknown as BodyInit, {
+  // Any other kind of range gets the whole file, which HTTP allows.
+  const [, from, to] = /^bytes=(\d+)-(\d*)$/.exec(request.headers.get("range") ?? "") ?? [];
+  const last = Math.min(to ? Number(to) : bytes, bytes - 1);
+  const partial = from !== undefined && Number(from) <= last;
+  const [start, end] = partial ? [Number(from), last + 1] : [0, bytes];
+  return new Response(readPieces(actor, id, start, end) as unknown as BodyInit, {
+    status: partial ? 206 : 200,
     headers: {
+      ...(partial && { "content-range": `bytes ${start}-${last}/${bytes}` }),
+      "accept-ranges": "bytes",
       "content-type": "application/pdf",
-      "content-length": String(bytes),
+      "content-length": String(end - start),
       "content-disposition": `${"download" in query ? "attachment" : "inline"}; filename*=UTF-8''${filename}`,
-      "cache-control": "private, no-store",
+      "cache-control": "private, no-store, no-transform",
     },
   });
 });
