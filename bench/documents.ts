@@ -29,11 +29,11 @@ const PARTS: [string, Partial<Recipe>][] = [
   ["BM25, over passages with their titles", { words: RECIPE.words }],
   ["+ embeddings", { similarity: RECIPE.similarity }],
   ["+ each page's best passage first", { onePerPage: true }],
-  ["+ BM25 of the whole page", { page: RECIPE.page }],
+
   ["+ word pairs", { phrases: RECIPE.phrases }],
   ["+ glossary", { glossary: RECIPE.glossary }],
 ];
-const NOTHING: Recipe = { words: 0, similarity: 0, page: 0, phrases: 0, glossary: 0, reranker: 0, onePerPage: false };
+const NOTHING: Recipe = { words: 0, similarity: 0, phrases: 0, glossary: 0, reranker: 0, onePerPage: false };
 
 /** An index is kept for as long as the code and the model that made it stay the same. */
 function cacheFolder(): string {
@@ -85,16 +85,19 @@ export async function evaluateDocuments(given: string, { parts }: { parts?: bool
       ...question,
       verdict,
       hit: passages.some(({ page }) => question.pages.includes(page)),
+      first: question.pages.includes(passages[0]?.page ?? 0),
       milliseconds: performance.now() - started,
     };
   };
-  const hitRates = (results: { source: string; hit: boolean }[]): Record<string, number> =>
-    Object.fromEntries(
+  const hitRates = (results: { source: string; hit: boolean; first: boolean }[]): Record<string, number> => ({
+    ...Object.fromEntries(
       [["all", results] as const, ...Map.groupBy(results, ({ source }) => source)].map(([source, group]) => [
         source,
         percent(group.map(({ hit }) => hit)),
       ]),
-    );
+    ),
+    "hit@1": percent(results.map(({ first }) => first)),
+  });
 
   const table: Record<string, Record<string, number>> = {};
   let recipe = NOTHING;

@@ -9,7 +9,7 @@ import { settings } from "@/lib/settings";
 import { median, scratchFolder } from "./workbench";
 
 async function atLength(path: string, pages: number): Promise<Uint8Array<ArrayBuffer>> {
-  const source = await PDFDocument.load(readFileSync(path), { ignoreEncryption: true });
+  const source = await PDFDocument.load(readFileSync(path));
   const pdf = await PDFDocument.create();
   for (const page of await pdf.copyPages(
     source,

@@ -1,7 +1,8 @@
 import { PDFDocument } from "pdf-lib";
 import { z } from "zod";
 import { searchThread } from "@/lib/chat/document-search";
-import { needsEvidence, planByDefault, planLocally, type Situation } from "@/lib/chat/plan";
+import { freshnessOf } from "@/lib/chat/freshness";
+import { needsEvidence, planByDefault, planLocally, withFreshness } from "@/lib/chat/plan";
 import { readSignals, standaloneQuery } from "@/lib/chat/signals";
 import type { Actor } from "@/lib/db/client";
 import { sampleDocuments } from "./claims";
@@ -33,7 +34,10 @@ async function routeOf(
   const query = standaloneQuery(text, signals, after ? [after] : []);
   const verdict =
     threadId && needsEvidence(signals.intent) ? (await searchThread(actor, threadId, { query })).verdict : undefined;
-  const situation: Situation = { ...signals, verdict, hasMemories: false, lastRoute };
+  const situation = withFreshness(
+    { ...signals, verdict, hasMemories: false, lastRoute },
+    await freshnessOf(actor, query),
+  );
   const { path } = planLocally(situation) ?? planByDefault(situation, true);
   if (path === "direct" && signals.intent === "rework") return lastRoute ?? "direct"; // it reuses that answer's sources
   return path === "retrieve" ? "documents" : path;

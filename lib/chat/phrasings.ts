@@ -54,7 +54,7 @@ const THIS_DOCUMENT = `(?:this|these|the|my|both|all)(?: whole| entire| attached
 const WEB = "(?:online|(?:on )?the (?:web|internet))";
 const DAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";
 
-const PLEASANTRY = `(?:hi+|hello+|hey+|hiya|yo|sup|howdy|(?:good ?)?(?:morning|afternoon|evening|night)|thanks?(?: you)?|cheers|ta|ok(?:ay)?|alright|cool|great|nice|perfect|brilliant|amazing|awesome|wow|oh|ah|hmm+|ugh|lol|lmao|haha+|bye|goodbye|see (?:you|ya)|got it|gotcha|i see|yes|yeah|yep|no|nope|sure|sorry|fair enough|no worries|will do|never ?mind|nvm|test(?:ing)?|(?:that )?makes sense|sounds good|appreciate it|(?:that|this|it|you)(?:'s|'re| is| was| are)? (?:really |very |so |super |a )?(?:helps|helped|helpful|useful|great|all|it|the best|lifesaver|legend|star)|how are (?:you|things)|how(?:'s| is| was) (?:it|your \\p{L}+)|what's up|who (?:are|made) you|what are you|what(?:'s| is) your name|what (?:else )?can you do|are you (?:there|real|human|an? (?:bot|ai|robot))|you there|nice to meet you|hola|gracias|bonjour|merci|hallo|danke|ciao|grazie|obrigad[oa]|你好|谢谢|こんにちは|ありがとう|مرحبا|شكرا|привет|спасибо)`;
+const PLEASANTRY = `(?:hi+|hello+|hey+|hiya|yo|sup|howdy|(?:good ?)?(?:morning|afternoon|evening|night)|thanks?(?: you)?|cheers|ta|ok(?:ay)?|alright|cool|great|nice|perfect|brilliant|amazing|awesome|wow|oh|ah|hmm+|ugh|lol|lmao|haha+|bye|goodbye|see (?:you|ya)|(?:talk|speak|chat)(?: soon)?|got it|gotcha|i see|yes|yeah|yep|no|nope|sure|sorry|fair enough|no worries|will do|never ?mind|nvm|test(?:ing)?|(?:that )?makes sense|sounds good|appreciate it|(?:that|this|it|you)(?:'s|'re| is| was| are)? (?:really |very |so |super |a )?(?:helps|helped|helpful|useful|great|all|it|the best|lifesaver|legend|star)|how are (?:you|things)|how(?:'s| is| was) (?:it|your \\p{L}+)|what's up|who (?:are|made) you|what are you|what(?:'s| is) your name|what (?:else )?can you do|are you (?:there|real|human|an? (?:bot|ai|robot))|you there|nice to meet you|hola|gracias|bonjour|merci|hallo|danke|ciao|grazie|obrigad[oa]|你好|谢谢|こんにちは|ありがとう|مرحبا|شكرا|привет|спасибо)`;
 const TRAILING =
   "(?: (?:there|again|today|doing|going|later|tomorrow|mate|man|one|footnote|a lot|so much|very much|for (?:now|today|that|(?:the|your) help))){0,3}";
 
@@ -82,6 +82,7 @@ export const SEARCH = any(
   SEARCH_COMMAND.source,
   `${POLITE}(?:search|look|find|check|see)\\b.{0,60}\\b${WEB}\\b`,
   "\\bfind me (?:a |the )?(?:link|website)",
+  `${POLITE}(?:search for|look up|find) (?:newer|recent|the latest|reviews)\\b`,
 );
 export const NAMES_DOCUMENT = any(
   `\\b(?:this|that|these|the|my|our|both|attached|uploaded) ${DOCUMENT}\\b`,
@@ -123,7 +124,7 @@ export const ABOUT_PERSON = any(
 export const STATEMENT =
   /^(?:(?:hi|hello|hey|oh|well|so|also|and|actually|fyi|btw|by the way)[,!.\s]+){0,3}(?:i|i'm|i've|my|we|our|call me|from now on)\b(?! (?:need|want|wonder|would like) )/i;
 export const QUESTION =
-  /[?？؟]|^(?:what|where|when|who|why|how|which|is|are|do|does|did|can|could|should|will|tell me|explain|remind me)\b|, (?:what|how|can|is|do|does)\b/i;
+  /[?？؟]|^(?:what|where|when|who|why|how|which|is|are|do|does|did|can|could|should|will|tell me|explain|remind me)\b|, (?:what|how|can|is|do|does)\b|\b(?:am i|can i|do i|is there|are there)\b/i;
 export const ALL_ABOUT_PERSON = /\b(about me|about myself|who am i|what do you remember)( so far)?\W*$/i;
 export const ABOUT_THE_PAST = /\b(i|we) (say|said|tell|told|mention|discuss|talk|decide|ask)/i;
 

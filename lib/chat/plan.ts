@@ -82,6 +82,19 @@ export function planFromOpinion(
   return { intent, path: "retrieve", offer: "unless-strong" };
 }
 
+/** How far a message must lean towards fresh or timeless examples to overrule its words. */
+const CLEARLY = { fresh: 0.08, freshDespiteDocuments: 0.25, timeless: -0.05 };
+
+/** Corrects what a message's words suggest by what it resembles. See `freshnessOf`. */
+export function withFreshness(situation: Situation, freshness: number): Situation {
+  const { intent, verdict } = situation;
+  if (intent === "recent" && freshness < CLEARLY.timeless) return { ...situation, intent: "open" };
+  const needed = verdict ? CLEARLY.freshDespiteDocuments : CLEARLY.fresh;
+  return intent === "open" && freshness > needed && verdict !== "strong"
+    ? { ...situation, intent: "recent" }
+    : situation;
+}
+
 /** The plan when nothing settles it and there is no opinion to be had. */
 export function planByDefault(
   { intent, verdict, hasMemories, followsUp, lastRoute }: Situation,

@@ -14,7 +14,7 @@ import type { TurnContext } from "./state";
 
 /** "Summarise this" and "list every…", for documents that no prompt can hold. */
 
-/** The most that one turn reads: about 200 dense pages, or what the provider allows in a few minutes. */
+/** The most that one turn reads: over a hundred dense pages, or what the provider allows in a few minutes. */
 const MOST_TOKENS = 200_000;
 const MOST_MINUTES = 4;
 const PART_TOKENS = 6_000;
@@ -88,6 +88,7 @@ async function takeNotes(
     purpose: "notes",
     instructions: instructions(listing, most),
     schema: noteSchema,
+    outputTokens: 1_500,
     signal: live.signal,
     onWait: (wait) => live.step(`${progress}. ${waitLabel(wait)}`, wait.seconds),
     prompt: () =>

@@ -7,8 +7,7 @@ export interface Recipe {
   /** BM25 of the passage with its titles, as a share of the best. */
   words: number;
   similarity: number;
-  /** BM25 of its whole page. */
-  page: number;
+
   /** The share of the query's word pairs that it contains. */
   phrases: number;
   /** BM25 of its page for the glossary's words, and of the page's title for the glossary's titles. */
@@ -22,7 +21,7 @@ export interface Recipe {
 export const RECIPE: Recipe = {
   words: 2,
   similarity: 5,
-  page: 2,
+
   phrases: 3,
   glossary: 3.25,
   reranker: 0.2,
@@ -47,7 +46,7 @@ export function rankByWords(
   const hits = search(({ passages }) => passages, query.text);
   const coverages = new Map(hits.map(({ id, coverage }) => [id, coverage]));
   const words = shares(hits);
-  const pages = shares(search(({ pages }) => pages, query.text));
+
   const related = shares(search(({ pages }) => pages, query.related));
   const titles = query.titles.map((title) => shares(search(({ titles }) => titles, title)));
 
@@ -55,10 +54,7 @@ export function rankByWords(
   for (const { pageOf } of indexes) {
     for (const [id, page] of pageOf) {
       const titled = Math.max(0, ...titles.map((title) => title.get(page) ?? 0)) ** 2;
-      const rank =
-        recipe.words * (words.get(id) ?? 0) +
-        recipe.page * (pages.get(page) ?? 0) +
-        recipe.glossary * ((related.get(page) ?? 0) + titled);
+      const rank = recipe.words * (words.get(id) ?? 0) + recipe.glossary * ((related.get(page) ?? 0) + titled);
       if (rank > 0) ranks.set(id, { rank, coverage: coverages.get(id) ?? 0 });
     }
   }

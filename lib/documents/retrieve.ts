@@ -22,7 +22,7 @@ export type RetrievedPassage = Passage & Signs & { rank: number };
 /** How many candidates words and vectors each put forward, at least. */
 const DEPTH = 50;
 /** As many as the cross-encoder reads in about a quarter of a second, on two cores. */
-const RERANKED = 8;
+const RERANKED = 6;
 
 /** An exact scan: a thread's passages are few enough, and no index could filter by document as well. */
 async function similarities(

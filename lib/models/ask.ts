@@ -18,6 +18,8 @@ export interface Question<Schema extends z.ZodType> {
   /** Builds the prompt within the given number of tokens. */
   prompt(tokens: number): string;
   schema: Schema;
+  /** Room for the reply, with any reasoning. 800 by default. */
+  outputTokens?: number;
   /** Set when a person is waiting: there is then one quick attempt, unless `onWait` can show them a wait. */
   signal?: AbortSignal;
   onWait?(wait: Wait): void;
@@ -43,7 +45,7 @@ async function generate<Schema extends z.ZodType>(
 ): Promise<string> {
   const { actor, purpose, instructions, signal } = question;
   const budget = budgetFor(model);
-  const outputTokens = Math.min(budget.outputTokens, purpose === "notes" ? 1_500 : 800);
+  const outputTokens = Math.min(budget.outputTokens, question.outputTokens ?? 800);
   const responseFormat = sendSchema
     ? ({ type: "json", name: purpose, schema: await zodSchema(question.schema).jsonSchema } as const)
     : undefined;

@@ -4,7 +4,7 @@ import { browserPath, enter, openBrowser } from "../support/browser";
 import { freshDatabase, isolated } from "../support/environment";
 import { addScan, drawPdf, protectedPdf } from "../support/hard-pdfs";
 import { launch } from "../support/launch";
-import { longManual } from "../support/pdfs";
+import { KETTLE, longManual, makePdf } from "../support/pdfs";
 
 describe.skipIf(!browserPath)("evidence, in Chromium", async () => {
   const model = await modelDouble("openai");
@@ -71,6 +71,29 @@ describe.skipIf(!browserPath)("evidence, in Chromium", async () => {
       /From your documents[\s\S]*warranty last[\s\S]*Strong[\s\S]*page 3\s+[01]\.\d\d\s+\[1\][\s\S]*dropped/,
     );
     expect(problems).toEqual([]);
+  });
+
+  it("shows a 15 MB upload at once, with progress, and answers meanwhile", async () => {
+    const { page, upload, say, answer } = await enter(browser, app, "Di");
+    await say("hello");
+    await answer.getByText("Here is the answer.").waitFor();
+    const network = await page.context().newCDPSession(page);
+    const limit = (uploadThroughput) =>
+      network.send("Network.emulateNetworkConditions", {
+        offline: false,
+        latency: 0,
+        downloadThroughput: -1,
+        uploadThroughput,
+      });
+    await limit(300_000);
+    await upload(["big.pdf", await makePdf(KETTLE, { padding: 15 * 2 ** 20 })]);
+    await page.getByText(/Uploading [1-9]/).waitFor();
+    model.script.push({ text: "You are welcome." });
+    await say("thanks");
+    await answer.getByText("You are welcome.").waitFor();
+    expect(await page.getByText(/Uploading/).count()).toBe(1);
+    await limit(-1);
+    await page.getByText("4 pages", { exact: true }).waitFor();
   });
 
   it("highlights on a scanned page, on a phone", async () => {

@@ -63,6 +63,15 @@ describe("the direct route", () => {
     expect(turn).toMatchObject({ status: "awaiting_approval", route: "direct", text: "Here is the answer." });
   });
 
+  it("tells a question that needs fresh facts by what it resembles, where its words do not say so", async () => {
+    model.replies.gate = "no opinion";
+    expect(await (await newThread()).say("any decent sushi spots around the old town")).toMatchObject({
+      route: "web",
+      text: "",
+    });
+    expect((await (await newThread()).say("why do share prices rise and fall")).route).toBe("direct");
+  });
+
   it("tells the model the profile's name, tone and standing instructions", async () => {
     const thread = await newThread();
     await updateProfile(thread.actor, { tone: "dry", instructions: "Always use furlongs." });

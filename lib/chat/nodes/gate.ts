@@ -10,7 +10,8 @@ import { oneLine } from "@/lib/text";
 import { type Background, backgroundOf } from "../background";
 import { CANDIDATES, scoreLocally, searchableDocuments, searchForTurn } from "../document-search";
 import { type Evidence, readSources } from "../evidence";
-import { needsEvidence, planByDefault, planFromOpinion, planLocally, type Situation } from "../plan";
+import { freshnessOf } from "../freshness";
+import { needsEvidence, planByDefault, planFromOpinion, planLocally, type Situation, withFreshness } from "../plan";
 import { GATE_INSTRUCTIONS, gatePrompt } from "../prompts";
 import { readSignals, standaloneQuery } from "../signals";
 import type { Node, TurnContext } from "../state";
@@ -51,12 +52,15 @@ export const gate: Node = async (state, turn) => {
   const hasDocuments = needsEvidence(signals.intent) && (await searchableDocuments(turn)).length > 0;
   if (hasDocuments) live.step("Searching your documents");
   const found = hasDocuments ? await evidenceFor(turn) : undefined;
-  const situation: Situation = {
+  let situation: Situation = {
     ...signals,
     verdict: found?.verdict,
     hasMemories: state.recalled.length > 0,
     lastRoute: last?.details.route,
   };
+
+  const weighFreshness = async (): Promise<Situation> => withFreshness(situation, await freshnessOf(actor, turn.query));
+  if (signals.intent === "recent") situation = await weighFreshness();
 
   // The signals are English, so a document that is not may hold an answer that they cannot see.
   const foreign =
@@ -78,6 +82,7 @@ export const gate: Node = async (state, turn) => {
     }
   }
 
+  if (!planLocally(situation)) situation = await weighFreshness();
   const plan = planLocally(situation) ?? planByDefault(situation, (await answeringModel()) !== undefined);
   const reuses = plan.path === "direct" && (signals.intent === "rework" || signals.intent === "doubt");
   return { plan, evidence: reuses ? await lastSources(turn, background) : [] };

@@ -146,7 +146,14 @@ function untangleColumns(rows: Piece[][]): Piece[][] {
     }
     // In a table each cell starts afresh. In columns of prose, most lines carry on from the one above.
     const flows = (side: 0 | 1): boolean =>
-      block.filter((pair) => /^\p{Ll}.{20}/u.test(pair[side].map(({ text }) => text).join(" ").trim())).length >
+      block.filter((pair) =>
+        /^\p{Ll}.{20}/u.test(
+          pair[side]
+            .map(({ text }) => text)
+            .join(" ")
+            .trim(),
+        ),
+      ).length >
       block.length / 2;
     const length = Math.max(1, block.length);
     result.push(

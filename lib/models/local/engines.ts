@@ -35,7 +35,7 @@ const loadReranker: Loader = async (library, name, options) => {
     for (const text of work.texts) {
       signal.throwIfAborted();
       logits.push(
-        (await model(tokenizer(work.query, { text_pair: text, truncation: true, max_length: 320 }))).logits.data[0],
+        (await model(tokenizer(work.query, { text_pair: text, truncation: true, max_length: 256 }))).logits.data[0],
       );
     }
     return { logits };
