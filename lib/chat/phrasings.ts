@@ -144,3 +144,4 @@ export const RECENT = any(
 );
 export const FOLLOW_UP =
   /\b(it|its|they|them|their|he|she|him|his|her|those|that one|the (same|other|first|second|last) one)\b|\b(that|this|there)\W*$|^(and|but|what about|how about|what if|why not|why\W*$|tell me more)/i;
+export const ELLIPSIS = /^(and|but|what about|how about|what if|why\W*$|tell me more)\b/i;

@@ -2,6 +2,7 @@ import { readQuery } from "@/lib/documents/query";
 import { proposalsByRule } from "@/lib/memory/rules";
 import { Bm25Index, searchLexically } from "@/lib/search/bm25";
 import { scoreTexts } from "@/lib/search/evaluator";
+import { tokenise } from "@/lib/search/tokenise";
 import { clip, oneLine, sentencesOf } from "@/lib/text";
 import type { Source } from "./evidence";
 import { ALL_ABOUT_PERSON } from "./phrasings";
@@ -15,7 +16,7 @@ interface Quote {
   text: string;
 }
 
-const QUOTE_LENGTH = 320;
+const QUOTE_LENGTH = 380;
 const NO_MODEL = "No chat model is running, so I can only quote from your PDFs, your memories and the web.";
 
 /** Makes text inert in Markdown: no links, no formatting, and no bracketed number that could pass for a citation. */
@@ -25,16 +26,23 @@ export function plain(text: string): string {
     .replace(/^(\d+)([.)])/, "$1\\$2");
 }
 
-/** Each sentence of a source, with those after it while there is room: a heading or a label means little alone. */
-function excerptsOf({ text }: Source): string[] {
+/** Each sentence of a source, with those after it that finish a fragment or hold more of the query's words. */
+function excerptsOf({ text }: Source, query = ""): string[] {
   // A passage may open in the middle of a sentence, which makes a poor quote.
   const all = sentencesOf(text);
   const sentences = all.length > 2 && /^\p{Ll}/u.test(text) ? all.slice(1) : all;
+  const asked = new Set(tokenise(query));
+  const terms = sentences.map((sentence) => new Set(tokenise(sentence)).intersection(asked));
   return sentences.map((first, start) => {
     let excerpt = first;
-    for (const next of sentences.slice(start + 1)) {
-      if (excerpt.length + next.length > QUOTE_LENGTH || (excerpt.length > 80 && /[.!?。]\s*$/.test(excerpt))) break;
-      excerpt += next;
+    let covered = terms[start] ?? new Set<string>();
+    let pending = "";
+    for (const [offset, next] of sentences.slice(start + 1).entries()) {
+      if (excerpt.length + pending.length + next.length > QUOTE_LENGTH) break;
+      pending += next;
+      const fuller = covered.union(terms[start + 1 + offset] ?? covered);
+      if (fuller.size === covered.size && excerpt.length > 80 && /[.!?。]\s*$/.test(excerpt)) continue;
+      [excerpt, pending, covered] = [excerpt + pending, "", fuller];
     }
     return clip(oneLine(excerpt), QUOTE_LENGTH * 2);
   });
@@ -47,7 +55,7 @@ async function bestQuotes({ actor, query: question }: TurnContext, sources: Sour
   const query = readQuery(question).text;
   // Words pick a few excerpts from each source, and the evaluator chooses among those.
   const candidates = sources.flatMap((source, index) => {
-    const excerpts = excerptsOf(source);
+    const excerpts = excerptsOf(source, query);
     const words = excerpts.reduce((all, excerpt, at) => all.add(String(at), excerpt), new Bm25Index());
     const order = new Set([...searchLexically([words], query).map(({ id }) => Number(id)), ...excerpts.keys()]);
     return [...order]

@@ -88,7 +88,11 @@ export function standaloneQuery(text: string, { intent, followsUp }: Signals, ea
     : () => text;
   if (intent === "doubt" || intent === "rework") return previous();
   if (intent === "search") return withoutSearchCommand(text) || previous();
-  return followsUp && topic && intent !== "overview" ? `${withoutSearchCommand(topic)} ${text}` : text;
+  if (!followsUp || !topic || intent === "overview") return text;
+  // "And in winter?" needs the whole question before it. "It" needs only a subject, and a long question would drown the new one.
+  const whole = says.ELLIPSIS.test(text) || tokenise(topic).length <= 4;
+  const subject = whole ? withoutSearchCommand(topic) : (topic.match(/(?<=\s)\p{Lu}[\p{L}\d]+/gu)?.join(" ") ?? "");
+  return `${subject} ${text}`.trim();
 }
 
 /** A query as it will be shown for approval, and sent. */

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { withFormulaMarks } from "@/components/chat/formula-marks";
 import { locationIn } from "@/lib/chat/location";
-import { readSignals } from "@/lib/chat/signals";
+import { readSignals, standaloneQuery } from "@/lib/chat/signals";
 import { objectionTo } from "@/lib/chat/support";
 import { readQuery } from "@/lib/documents/query";
 
@@ -32,6 +32,19 @@ it.each([
   ["how big is the Pixel P30 screen", undefined],
 ])("finds in %j the place %j", (message, location) => {
   expect(locationIn(message)).toEqual(location);
+});
+
+it.each([
+  ["What is the Aurora plan?", "What does it cost?", "What is the Aurora plan? What does it cost?"],
+  ["How many seats come with the Aurora plan for charities?", "What does it cost?", "Aurora What does it cost?"],
+  ["What happens when you press and hold the side button?", "Can I swim with it?", "Can I swim with it?"],
+  [
+    "How long does the battery last in warm weather?",
+    "and in winter?",
+    "How long does the battery last in warm weather? and in winter?",
+  ],
+])("after %j, searches for %j as %j", (before, message, query) => {
+  expect(standaloneQuery(message, readSignals(message, true), [before])).toBe(query);
 });
 
 it("searches for what is asked, and not for how to answer it", () => {

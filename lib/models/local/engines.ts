@@ -53,8 +53,11 @@ const loadChat: Loader = async (library, name, options) => {
     const output = (await model.generate({
       ...inputs,
       max_new_tokens: work.maxTokens,
-      do_sample: false,
-      repetition_penalty: 1.05,
+      // Small models fall into loops when they always take the likeliest token.
+      do_sample: true,
+      temperature: 0.5,
+      top_k: 20,
+      repetition_penalty: 1.12,
       stopping_criteria: stopper,
       streamer: new library.TextStreamer(tokenizer, {
         skip_prompt: true,
