@@ -69,7 +69,7 @@ describe("the direct route", () => {
       route: "web",
       text: "",
     });
-    expect((await (await newThread()).say("why do share prices rise and fall")).route).toBe("direct");
+    expect((await (await newThread()).say("explain how the stock market works")).route).toBe("direct");
   });
 
   it("tells the model the profile's name, tone and standing instructions", async () => {
