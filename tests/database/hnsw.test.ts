@@ -12,12 +12,15 @@ runFootnote();
 it("recalls among 5,000 memories through the HNSW index, under row-level security", async () => {
   const actor = await newActor();
   const query = await embedQuery(actor, "old charts");
+  // The others lean towards its subject by degrees. In pure noise, an approximate index has nothing to steer by.
+  const [subject] = (await embedQuery(actor, "I collect antique maps.")).vectors;
   await sql`
       with added as (
         insert into memories (space_id, kind, content, importance, status, fingerprint, valid_from, confirmed_at)
-        select ${actor.profileId}, 'general', 'Filler', 0.5, 'current', n, now(), now() from generate_series(1, 5000) n returning id, space_id)
+        select ${actor.profileId}, 'general', 'Filler', 0.5, 'current', n, now(), now() from generate_series(1, 5000) n returning id, space_id, fingerprint::real / 2000 as lean)
       insert into vectors (space_id, memory_id, model, embedding)
-      select space_id, id, ${query.model}, (select array_agg(random() - 0.5) from generate_series(1, 384) where id is not null)::vector from added`;
+      select space_id, id, ${query.model}, (
+        select array_agg(random() - 0.5 + lean * value) from unnest(${subject}::real[]) value)::vector from added`;
   await addMemory(actor, { content: "I collect antique maps." });
   await sql`analyze vectors`;
 
