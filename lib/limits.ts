@@ -5,6 +5,12 @@ export const LIMITS = {
   pdfPages: 3_000,
   memoryCharacters: 2_000,
   instructionCharacters: 4_000,
+  /** How long a deleted thread can be brought back. */
+  undoSeconds: 30,
+  importBytes: 8 * 1024 ** 3,
+  /** The JSON in an import, unpacked, and one conversation within it. */
+  importJsonBytes: 4 * 1024 ** 3,
+  importThreadBytes: 64 * 1024 ** 2,
   /** Tavily refuses longer queries. */
   webQueryCharacters: 400,
 } as const;

@@ -16,6 +16,6 @@ export async function switchProfileAction(id: string): Promise<Result<void>> {
   });
 }
 
-export async function updateProfileAction(changes: Omit<Profile, "id">): Promise<Result<Profile>> {
+export async function updateProfileAction(changes: Partial<Omit<Profile, "id">>): Promise<Result<Profile>> {
   return asPerson((actor) => updateProfile(actor, changes));
 }

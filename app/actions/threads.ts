@@ -1,6 +1,7 @@
 "use server";
 
-import { deleteThread, sendMessage } from "@/lib/chat/turns";
+import { sendMessage } from "@/lib/chat/turns";
+import { deleteThread } from "@/lib/lifecycle/erasure";
 import { createThread, type ThreadName, updateThread } from "@/lib/threads/threads";
 import { asPerson, type Result } from "./result";
 

@@ -15,7 +15,7 @@ export function ProfileForm({ initial }: { initial: Profile }): ReactNode {
   const { run, busy, error } = useAction();
   const [profile, setProfile] = useState(initial);
   const [saved, setSaved] = useState(false);
-  const field = (name: keyof Profile) => ({
+  const field = (name: "name" | "tone" | "instructions") => ({
     id: name,
     value: profile[name],
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => {
@@ -23,7 +23,13 @@ export function ProfileForm({ initial }: { initial: Profile }): ReactNode {
       setSaved(false);
     },
   });
-  const save = async (): Promise<void> => setSaved(await run(updateProfileAction(profile), router.refresh));
+  const save = async (): Promise<void> =>
+    setSaved(
+      await run(
+        updateProfileAction({ name: profile.name, tone: profile.tone, instructions: profile.instructions }),
+        router.refresh,
+      ),
+    );
 
   return (
     <Page title="Profile" lead="The model is told these things at the start of every answer.">

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import postgres from "postgres";
 import { z } from "zod";
 import { type Actor, asActor, asServer, only, type Transaction } from "@/lib/db/client";
 import { isId, parseInput, textSchema } from "@/lib/input";
@@ -10,22 +11,27 @@ export interface Profile {
   name: string;
   tone: string;
   instructions: string;
+  memoryPaused: boolean;
+  /** How long an unused thread or memory is kept. Null is for ever. */
+  keepThreadsDays: number | null;
+  keepMemoriesDays: number | null;
 }
 
 export type ProfileName = Pick<Profile, "id" | "name">;
 
-const profileFields = z.object({
+export const retentionDays = z.number().int().min(1).max(36_500).nullable();
+
+export const profileFields = z.object({
   name: textSchema(80).transform(oneLine),
   tone: textSchema(200, 0),
   instructions: textSchema(LIMITS.instructionCharacters, 0),
+  memoryPaused: z.boolean(),
+  keepThreadsDays: retentionDays,
+  keepMemoriesDays: retentionDays,
 });
 
 export function createProfile(input: unknown): Promise<ProfileName> {
-  const {
-    name,
-    tone = "",
-    instructions = "",
-  } = parseInput(profileFields.partial({ tone: true, instructions: true }), input);
+  const { name, tone = "", instructions = "" } = parseInput(profileFields.partial().required({ name: true }), input);
   const id = randomUUID();
   return asActor({ profileId: id }, async (tx) => {
     await tx`insert into profiles (id, name, tone, instructions) values (${id}, ${name}, ${tone}, ${instructions})`;
@@ -37,7 +43,10 @@ export function createProfile(input: unknown): Promise<ProfileName> {
 
 /** By key, and never by similarity: standing instructions apply to every turn. */
 export async function readProfile(tx: Transaction): Promise<Profile> {
-  return only(await tx<Profile[]>`select id, name, tone, instructions from profiles where id = actor()`);
+  return only(
+    await tx<Profile[]>`
+    select id, name, tone, instructions, memory_paused, keep_threads_days, keep_memories_days from profiles where id = actor()`,
+  );
 }
 
 export function getProfile(actor: Actor): Promise<Profile> {
@@ -45,12 +54,10 @@ export function getProfile(actor: Actor): Promise<Profile> {
 }
 
 export function updateProfile(actor: Actor, input: unknown): Promise<Profile> {
-  const { name = null, tone = null, instructions = null } = parseInput(profileFields.partial(), input);
+  const changes = Object.entries(parseInput(profileFields.partial(), input)).filter(([, value]) => value !== undefined);
   return asActor(actor, async (tx) => {
-    await tx`
-      update profiles set name = coalesce(${name}, name), tone = coalesce(${tone}, tone),
-        instructions = coalesce(${instructions}, instructions)
-      where id = actor()`;
+    const columns = Object.fromEntries(changes.map(([name, value]) => [postgres.fromCamel(name), value]));
+    if (changes.length) await tx`update profiles set ${tx(columns)} where id = actor()`;
     return readProfile(tx);
   });
 }

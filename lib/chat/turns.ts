@@ -5,7 +5,7 @@ import { FootnoteError } from "@/lib/errors";
 import { parseInput, textSchema } from "@/lib/input";
 import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
 import { appendMessage, readBranch, readMessages } from "@/lib/threads/messages";
-import { allowSearching, readThread, removeThread, type Thread } from "@/lib/threads/threads";
+import { allowSearching, readThread, type Thread } from "@/lib/threads/threads";
 import { searchProvider } from "@/lib/tools/web-search/search";
 import { approvalBehind, changeProvider, claimApproval, declineWaiting, readApproval } from "./approvals";
 import { execute, type Resumption } from "./runs/execute";
@@ -124,9 +124,4 @@ export async function decideApproval(actor: Actor, id: string, input: unknown): 
       resumption: { approvalId: id, checkpointId, decision: outcome, query },
     };
   });
-}
-
-export async function deleteThread(actor: Actor, threadId: string): Promise<void> {
-  await stopRun(actor, threadId);
-  await removeThread(actor, threadId);
 }

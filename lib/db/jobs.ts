@@ -10,7 +10,11 @@ const QUEUE_OF = {
   "read-document": "documents",
   "recognise-document": "scans",
   "embed-document": "vectors",
-  "embed-recall": "vectors",
+  "embed-recall": "recall",
+  "link-memories": "memories",
+  "extract-imported": "imports",
+  "remove-thread": "erasure",
+  "apply-retention": "erasure",
   "extract-memories": "memories",
   "title-thread": "threads",
   "summarise-thread": "threads",
@@ -76,14 +80,30 @@ export async function closeQueue(): Promise<void> {
 }
 
 /** Enqueues inside the actor's transaction: the job exists if and only if its cause does. */
-export async function enqueue(tx: Transaction, actor: Actor, task: Task, id: string): Promise<void> {
+export async function enqueue(tx: Transaction, actor: Actor, task: Task, id: string, delaySeconds = 0): Promise<void> {
   const { boss } = queue();
   if (!boss) throw new Error("The job queue has not been opened.");
   const data: JobData = { task, id, profileId: actor.profileId };
   const db = {
     executeSql: async (text: string, values: unknown[] = []) => ({ rows: await tx.unsafe(text, values as string[]) }),
   };
-  await withServerRole(tx, () => boss.send(QUEUE_OF[task], data, { db, singletonKey: `${task}:${id}` }));
+  await withServerRole(tx, () =>
+    boss.send(QUEUE_OF[task], data, { db, singletonKey: `${task}:${id}`, startAfter: delaySeconds }),
+  );
+}
+
+/** Whether a job of this task is waiting or running for any of these ids. */
+export async function isQueued(tx: Transaction, task: Task, ids: string[]): Promise<boolean> {
+  let found = false;
+  await withServerRole(tx, async () => {
+    const queued = await idsInQueue(tx, task);
+    found = ids.some((id) => queued.has(id));
+  });
+  return found;
+}
+
+export function cancelJobs(tx: Transaction, { profileId }: Actor): Promise<void> {
+  return withServerRole(tx, () => tx`delete from ${tx(JOBS_SCHEMA)}.job where data->>'profileId' = ${profileId}`);
 }
 
 export async function workJobs(handlers: Record<Task, TaskHandler>): Promise<void> {

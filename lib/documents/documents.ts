@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
+import { scheduleScrub } from "@/lib/db/scrub";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { parseId, parseInput, textSchema } from "@/lib/input";
 import { oneLine } from "@/lib/text";
@@ -128,7 +129,9 @@ export function unlockDocument(actor: Actor, id: string, input: unknown): Promis
 /** Removes the file, its text and its indexes, from every thread. */
 export async function deleteDocument(actor: Actor, id: string): Promise<void> {
   const documentId = parseId(id, "document");
-  const { count } = await asActor(actor, (tx) => tx`delete from documents where id = ${documentId}`);
-  if (!count) throw notFound("document");
+  await asActor(actor, async (tx) => {
+    if (!(await tx`delete from documents where id = ${documentId}`).count) throw notFound("document");
+    await scheduleScrub(tx, "documents");
+  });
   dropIndex(documentId);
 }

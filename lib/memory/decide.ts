@@ -1,60 +1,102 @@
-import type { Proposal } from "./kinds";
-import { fingerprintOf, slotOf } from "./statements";
+import { type Claim, sameValue } from "./claims";
+import { entitiesIn } from "./entities";
+import type { Proposal, Status } from "./kinds";
+import { compareWordings } from "./paraphrase";
+import { isSupposed } from "./rules";
+import { fingerprintOf, sensesOf } from "./words";
 
 /** A stored memory that a proposal may repeat or replace. */
 export interface Rival {
   id: string;
   content: string;
-  status: "current" | "superseded" | "review";
-  slot: string | null;
-  slotValue: string | null;
+  status: Status;
+  /** Its value, if it is for the same fact as the proposal's claim. */
+  value: string | null;
+  validFrom: Date;
   confirmedAt: Date;
-  similarity: number;
+  pinned: boolean;
+  /** Undefined while there are no vectors to compare. */
+  similarity?: number;
   /** It was made from, or confirmed by, the proposal's own message. */
   sameSource: boolean;
 }
 
 export type Decision =
-  | { outcome: "added" | "review" }
+  | { outcome: "added" }
   | { outcome: "rejected" }
-  | { outcome: "reinforced"; rival: Rival }
+  /** `rival` is what it would supersede. */
+  | { outcome: "review"; rival?: Rival }
+  | { outcome: "reinforced"; rival: Rival; fuller?: boolean }
   | { outcome: "superseded"; rival: Rival }
   /** The proposal is older than the value that stands, so it goes straight into history. */
   | { outcome: "outdated"; rival: Rival };
 
-const PARAPHRASE_SIMILARITY = 0.92;
 const SECRET = /\b(password|passphrase|api key|secret key|private key|cvv|pin (code|number))\b|\b(?:\d[ -]?){15,16}\b/i;
 
-/** Vectors barely notice a changed name, number or "not", so two statements are the same only if these agree too. */
-function particulars(text: string): string {
-  const found = text.match(/\d+|(?<=\s)\p{Lu}\p{L}+|\b(?:not|never|no)\b|n['’]t\b/gu) ?? [];
-  return [...new Set(found)].sort().join(" ");
+/**
+ * Whether a proposal rests on the person's own words. Any few words can be quoted, so its names and numbers must be
+ * in the message too. A model that has also read documents or the web must find most of its words there.
+ */
+function isGrounded({
+  content,
+  asWorded = content,
+  fields = {},
+  quote = "",
+  source,
+  exposed,
+  byRule,
+}: Proposal): boolean {
+  const words = fingerprintOf(quote);
+  if (words.length < 4 || !source || !fingerprintOf(source.text).includes(words)) return false;
+  if (byRule) return true;
+  const said = new Set(sensesOf(source.text));
+  const whole = [asWorded, ...Object.values(fields).flat()].join(". ");
+  const named = entitiesIn(whole).flatMap(({ name }) => (name.startsWith("my ") ? [] : name));
+  const particulars = sensesOf([...named, ...(whole.match(/\d+/g) ?? [])].join(" "));
+  const senses = new Set(sensesOf(whole));
+  return (
+    particulars.every((sense) => said.has(sense)) && (!exposed || senses.intersection(said).size >= senses.size * 0.8)
+  );
 }
 
-function quotesSource({ quote = "", source }: Proposal): boolean {
-  const words = fingerprintOf(quote);
-  return words.length >= 4 && fingerprintOf(source?.text ?? "").includes(words);
+/** The version of a fact that a statement made at some past time repeats: the one that held then, or the next. */
+function versionRepeated(claim: Claim, rivals: Rival[], saidAt: Date): Rival | undefined {
+  const versions = rivals
+    .filter(({ value, status }) => value !== null && status !== "review")
+    .sort((a, b) => Number(a.status === "current") - Number(b.status === "current") || +a.validFrom - +b.validFrom);
+  const next = versions.findIndex(({ validFrom }) => validFrom > saidAt);
+  const around = next < 0 ? versions.slice(-1) : versions.slice(Math.max(0, next - 1), next + 1);
+  const stands = versions.at(-1)?.status === "current";
+  return around.find(({ value, status }) => (stands || status === "current") && sameValue(claim.value, value));
 }
 
 /** The keeper's judgement, apart from all storage. */
-export function decide(proposal: Proposal, rivals: Rival[], saidAt: Date): Decision {
+export function decide(proposal: Proposal, claim: Claim | undefined, rivals: Rival[], saidAt: Date): Decision {
+  const { content, quote = "", source, repeats, replaces } = proposal;
   const automatic = proposal.origin === "automatic";
-  if (automatic && SECRET.test(proposal.content)) return { outcome: "rejected" };
-  const held = automatic && !quotesSource(proposal);
-  const claim = slotOf(proposal);
+  if (automatic && (SECRET.test(content) || isSupposed(quote, source?.text ?? ""))) return { outcome: "rejected" };
 
-  const repeats = (rival: Rival): boolean => {
-    if (claim && rival.slot) return claim.slot === rival.slot && claim.value === rival.slotValue;
-    if (fingerprintOf(rival.content) === fingerprintOf(proposal.content)) return true;
-    return rival.similarity >= PARAPHRASE_SIMILARITY && particulars(rival.content) === particulars(proposal.content);
-  };
-  const counts = (rival: Rival): boolean =>
-    rival.status === "current" || (rival.status === "review" ? held : rival.sameSource);
-  const twin = rivals.find((rival) => counts(rival) && repeats(rival));
-  if (twin) return { outcome: "reinforced", rival: twin };
-  if (held) return { outcome: "review" };
+  const current = rivals.filter(({ status }) => status === "current");
+  const holder = claim && current.find(({ value }) => value !== null && (!claim.ends || sameValue(claim.ends, value)));
+  const standing = holder ?? current.find(({ id }) => id === replaces);
+  const held = automatic && (!isGrounded(proposal) || Boolean(standing?.pinned && saidAt >= standing.confirmedAt));
 
-  const standing = claim && rivals.find((rival) => rival.status === "current" && rival.slot === claim.slot);
+  const version = claim && versionRepeated(claim, rivals, saidAt);
+  if (version) return { outcome: "reinforced", rival: version };
+  for (const rival of rivals) {
+    const counts =
+      rival.status === "current" ? !claim || rival.value === null : rival.status === "review" ? held : rival.sameSource;
+    const likeness = counts ? compareWordings(content, rival.content, rival.similarity) : "different";
+    const vouched = rival.id === repeats && rival.status === "current" && !holder && !held;
+    // A fact with a rival for its slot must displace that one, whatever else it resembles.
+    if ((counts && likeness !== "different" && !(holder && rival.status === "current")) || vouched)
+      return {
+        outcome: "reinforced",
+        rival,
+        fuller: likeness === "fuller" && !held && rival.status === "current" && !rival.pinned,
+      };
+  }
+  if (held) return { outcome: "review", rival: standing };
   if (!standing) return { outcome: "added" };
   return { outcome: saidAt < standing.confirmedAt ? "outdated" : "superseded", rival: standing };
 }

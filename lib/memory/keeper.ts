@@ -1,158 +1,235 @@
-import { createHash, randomUUID } from "node:crypto";
-import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
+import { randomUUID } from "node:crypto";
+import { type Actor, asActor, type Transaction } from "@/lib/db/client";
+import { enqueue } from "@/lib/db/jobs";
 import { notFound } from "@/lib/errors";
 import { type Embeddings, embed } from "@/lib/models/embedder";
 import { ensureVectorIndexes, nearest, storeVectors } from "@/lib/search/vectors";
+import { type Claim, claimOf } from "./claims";
 import { type Decision, decide, type Rival } from "./decide";
-import type { Proposal } from "./kinds";
-import { fingerprintOf, slotOf } from "./statements";
+import { type Proposal, searchableText } from "./kinds";
+import { withDates } from "./periods";
+import { aliasesOf, storeRelations } from "./relations";
+import { hashOf, keepWording, lockMemories, orderVersions, retire, slotName, wording } from "./versions";
 
-/** Everything that writes memories is in this file and in `forget.ts`. */
+/** The keeper: what a memory says, and whether it stands, is written only here, in `forget.ts` and in `restore.ts`. */
 
 export interface Kept {
   id: string | null;
   outcome: Decision["outcome"];
 }
 
-const hashOf = (content: string): string => createHash("sha256").update(fingerprintOf(content)).digest("base64url");
-
-/** Writes to one space take turns, so two proposals cannot both find that a fact is new. Returns the time. */
-export async function lockMemories(tx: Transaction, spaceId: string): Promise<Date> {
-  const [space] =
-    await tx`select pg_advisory_xact_lock(hashtext(space_id::text)) from writable_spaces where space_id = ${spaceId}`;
-  if (!space) throw notFound("space");
-  return only(await tx<{ now: Date }[]>`select clock_timestamp() as now`).now;
-}
-
-async function embedContent(actor: Actor, content: string): Promise<Embeddings | undefined> {
-  const embeddings = await embed(actor, [content], "text");
+async function embedMemory(
+  actor: Actor,
+  memory: Pick<Proposal, "content" | "fields">,
+): Promise<Embeddings | undefined> {
+  const embeddings = await embed(actor, [searchableText(memory)], "text");
   if (embeddings) await ensureVectorIndexes(embeddings);
   return embeddings;
+}
+
+/** The slots in which a claim's fact may be stored: "my sister|works at" and "ana|works at" can be one. */
+async function slotsOf(tx: Transaction, spaceId: string, claim: Claim | undefined): Promise<string[]> {
+  if (!claim) return [];
+  const [who = "", ...fact] = claim.slot.split("|");
+  const aliases = fact[0] === "called" ? [] : await aliasesOf(tx, spaceId, who);
+  return [who, ...aliases].map((alias) => slotName([alias, ...fact].join("|")));
 }
 
 async function findRivals(
   tx: Transaction,
   spaceId: string,
-  proposal: Proposal,
+  { content, source, repeats, replaces }: Proposal,
+  slots: string[],
   query: Embeddings | undefined,
 ): Promise<Rival[]> {
-  const near = query ? await nearest(tx, { owner: "memory_id", spaceId, query, limit: 5 }) : new Map<string, number>();
+  const near = query ? await nearest(tx, { owner: "memory_id", spaceId, query, limit: 8 }) : new Map<string, number>();
+  const ids = [...near.keys(), ...[repeats, replaces].filter((id) => id !== undefined)];
   const rows = await tx<Rival[]>`
-    select id, content, status, slot, slot_value, confirmed_at,
-      exists (select from memory_sources where memory_id = m.id and message_id = ${proposal.source?.id ?? null}) as same_source
-    from memories m
-    where space_id = ${spaceId}
-      and (fingerprint = ${hashOf(proposal.content)} or slot = ${slotOf(proposal)?.slot ?? null} or id = any(${[...near.keys()]}::uuid[]))`;
-  return rows.map((row) => ({ ...row, similarity: near.get(row.id) ?? 0 }));
+    select id, content, status, case when slot = any(${slots}::text[]) then slot_value end as value, valid_from, confirmed_at, pinned,
+      exists (select from memory_sources where memory_id = m.id and message_id = ${source?.id ?? null}) as same_source
+    from memories m where space_id = ${spaceId} and id in (
+      select id from memories where space_id = ${spaceId} and fingerprint = ${hashOf(content)}
+      union select id from memories where space_id = ${spaceId} and slot = any(${slots}::text[])
+      union select unnest(${ids}::uuid[]))`;
+  return rows
+    .map((row) => ({ ...row, similarity: near.get(row.id) }))
+    .sort((a, b) => (b.similarity ?? 1) - (a.similarity ?? 1));
 }
 
-/** The columns that follow from what a memory says. */
-function wording(tx: Transaction, proposal: Pick<Proposal, "kind" | "content" | "fields">) {
-  const claim = slotOf(proposal);
-  return {
-    kind: proposal.kind,
-    content: proposal.content,
-    fields: tx.json(proposal.fields ?? {}),
-    fingerprint: hashOf(proposal.content),
-    slot: claim?.slot ?? null,
-    slot_value: claim?.value ?? null,
-  };
+interface Ruling {
+  spaceId: string;
+  proposal: Proposal;
+  claim: Claim | undefined;
+  saidAt: Date;
+  /** When it became true, which is when it was said unless it names an earlier day. */
+  since: Date;
 }
 
-/** Ends a memory's validity. Its text stays as history, and its vectors go, so that it takes no place in a search. */
-async function retire(tx: Transaction, id: string, at: Date): Promise<void> {
-  await tx`update memories set status = 'superseded', valid_to = ${at}, updated_at = clock_timestamp() where id = ${id}`;
-  await tx`delete from vectors where memory_id = ${id}`;
-}
-
-async function apply(
+async function reinforce(
   tx: Transaction,
-  spaceId: string,
-  proposal: Proposal,
-  decision: Exclude<Decision, { outcome: "rejected" }>,
-  at: Date,
-): Promise<string> {
-  if (decision.outcome === "reinforced") {
-    const { id, sameSource } = decision.rival;
-    if (sameSource) return id;
-    await tx`
-      update memories set confirmations = confirmations + 1, confirmed_at = greatest(confirmed_at, ${at}),
-        importance = greatest(importance, ${proposal.importance ?? 0})
-      where id = ${id}`;
-    return id;
-  }
+  { proposal, saidAt, since }: Ruling,
+  rival: Rival,
+  fuller = false,
+): Promise<void> {
+  await tx`
+    update memories set confirmations = confirmations + ${Number(!rival.sameSource)}, confirmed_at = greatest(confirmed_at, ${saidAt}),
+      valid_from = least(valid_from, ${saidAt < rival.validFrom ? since : null}::timestamptz),
+      importance = greatest(importance, ${proposal.importance ?? 0})
+    where id = ${rival.id}`;
+  if (!fuller) return;
+  await keepWording(tx, rival.id, saidAt);
+  await tx`
+    update memories set content = ${proposal.content}, fingerprint = ${hashOf(proposal.content)}, updated_at = clock_timestamp()
+    where id = ${rival.id}`;
+  await tx`delete from vectors where memory_id = ${rival.id}`;
+}
 
+async function insert(tx: Transaction, ruling: Ruling, outcome: Decision["outcome"], rival?: Rival): Promise<string> {
+  const { spaceId, proposal, claim, saidAt } = ruling;
   const id = randomUUID();
-  const newer = decision.outcome === "outdated" ? decision.rival : undefined;
-  if (decision.outcome === "superseded") await retire(tx, decision.rival.id, at);
+  const replacing = outcome === "superseded" ? rival : undefined;
+  const since = replacing && ruling.since <= replacing.validFrom ? saidAt : ruling.since;
+  if (replacing) await retire(tx, replacing.id, since);
+  const newer = outcome === "outdated" ? rival : undefined;
   await tx`insert into memories ${tx({
-    ...wording(tx, proposal),
+    // A denial of a value that is not the current one takes no slot.
+    ...wording(tx, proposal, claim?.ends && !rival ? undefined : claim),
     id,
     space_id: spaceId,
     metadata: tx.json(proposal.metadata ?? {}),
     importance: proposal.importance ?? 0.5,
-    status: newer ? "superseded" : decision.outcome === "review" ? "review" : "current",
-    valid_from: at,
+    pinned: Boolean(proposal.pinned || replacing?.pinned),
+    status: newer ? "superseded" : outcome === "review" ? "review" : "current",
+    valid_from: since,
     valid_to: newer?.confirmedAt ?? null,
     superseded_by: newer?.id ?? null,
-    confirmed_at: at,
+    replaces_id: (outcome === "review" && rival?.id) || null,
+    confirmed_at: saidAt,
   })}`;
-  if (decision.outcome === "superseded")
-    await tx`update memories set superseded_by = ${id} where id = ${decision.rival.id}`;
+  if (replacing) await tx`update memories set superseded_by = ${id} where id = ${replacing.id}`;
   return id;
 }
 
+/** A message that has been forgotten, deleted or taken off the record makes no memories. */
+async function mayBeSource(tx: Transaction, messageId: string): Promise<boolean> {
+  const rows = await tx`
+    select from messages m join threads t on t.id = thread_id
+    where m.id = ${messageId} and not forgotten and not off_record and deleted_at is null`;
+  return rows.count > 0;
+}
+
 /** Decides on a proposal and carries the decision out, in one transaction. Repeating a proposal adds nothing. */
-export async function propose(actor: Actor, proposal: Proposal): Promise<Kept> {
-  const { source, spaceId = actor.profileId } = proposal;
-  const embeddings = await embedContent(actor, proposal.content);
+export async function propose(actor: Actor, asMade: Proposal): Promise<Kept> {
+  const { source, spaceId = actor.profileId } = asMade;
+  // Only what comes from a message is reworded. Text that a person or a program wrote as a memory is kept to the letter.
+  const dated = withDates(asMade.content, source?.createdAt ?? asMade.at ?? new Date());
+  const proposal = { ...asMade, content: source ? dated.text : asMade.content };
+  const embeddings = await embedMemory(actor, proposal);
   return asActor(actor, async (tx) => {
     const now = await lockMemories(tx, spaceId);
-    const gone = source && !(await tx`select from messages where id = ${source.id} and not forgotten`).count;
-    const at = source?.createdAt ?? now;
-    const decision = decide(proposal, await findRivals(tx, spaceId, proposal, embeddings), at);
-    if (gone || decision.outcome === "rejected") return { id: null, outcome: "rejected" };
+    const saidAt = new Date(Math.min(+(source?.createdAt ?? proposal.at ?? now), +now));
+    const claim = claimOf(proposal);
+    const slots = await slotsOf(tx, spaceId, claim);
+    const rivals = await findRivals(tx, spaceId, proposal, slots, embeddings);
+    const decision = decide({ ...proposal, asWorded: asMade.content }, claim, rivals, saidAt);
+    if (decision.outcome === "rejected" || (source && !(await mayBeSource(tx, source.id))))
+      return { id: null, outcome: "rejected" };
 
-    const id = await apply(tx, spaceId, proposal, decision, at);
+    const { outcome } = decision;
+    const ruling = { spaceId, proposal, claim, saidAt, since: dated.happenedAt ?? saidAt };
+    if (outcome === "reinforced") await reinforce(tx, ruling, decision.rival, decision.fuller);
+    const id =
+      outcome === "reinforced"
+        ? decision.rival.id
+        : await insert(tx, ruling, outcome, "rival" in decision ? decision.rival : undefined);
+    if (slots.length && rivals.length) await orderVersions(tx, spaceId, slots);
     if (source)
       await tx`insert into memory_sources (memory_id, message_id) values (${id}, ${source.id}) on conflict do nothing`;
-    if (embeddings && ["added", "superseded"].includes(decision.outcome))
-      await storeVectors(tx, "memory_id", [{ id, spaceId }], embeddings);
-    return { id, outcome: decision.outcome };
+    if (outcome === "added" || outcome === "superseded" || (outcome === "reinforced" && decision.fuller)) {
+      await storeRelations(tx, { ...proposal, id, spaceId });
+      if (embeddings) await storeVectors(tx, "memory_id", [{ id, spaceId }], embeddings);
+    }
+    return { id, outcome };
   });
 }
 
-export type Revision = Required<Pick<Proposal, "kind" | "content" | "fields" | "importance" | "metadata" | "spaceId">>;
+export type Revision = Required<
+  Pick<Proposal, "kind" | "content" | "fields" | "importance" | "metadata" | "spaceId" | "pinned">
+>;
 
 /**
- * Applies the person's own edit, which also accepts a memory that was held for review. The memory keeps its id, its
+ * Applies the person's own edit, which also settles a review in the memory's favour. The memory keeps its id, its
  * earlier wording becomes history, and another memory that it now contradicts or repeats is superseded.
  */
 export async function revise(actor: Actor, id: string, revision: Revision): Promise<void> {
-  const { spaceId, content, importance } = revision;
-  const embeddings = await embedContent(actor, content);
+  const { spaceId, content, importance, pinned } = revision;
+  const embeddings = await embedMemory(actor, revision);
   await asActor(actor, async (tx) => {
     const now = await lockMemories(tx, spaceId);
-    const words = wording(tx, revision);
-    if (!(await tx`select from memories where id = ${id} and status <> 'superseded'`).count) throw notFound("memory");
-    const reworded = await tx`
-      insert into memories (space_id, author_id, kind, content, fields, importance, fingerprint, valid_from, confirmed_at, status, valid_to, superseded_by)
-      select space_id, author_id, kind, content, fields, importance, fingerprint, valid_from, confirmed_at, 'superseded', ${now}, id
-      from memories where id = ${id} and status = 'current' and content <> ${content} returning id`;
-    // With its sources, the earlier wording stops the same message from proposing it again.
-    await tx`
-      insert into memory_sources (memory_id, message_id)
-      select ${reworded[0]?.id ?? id}, message_id from memory_sources where memory_id = ${id} on conflict do nothing`;
-    const displaced = await tx<{ id: string }[]>`
-      update memories set superseded_by = ${id}
-      where space_id = ${spaceId} and id <> ${id} and status = 'current' and (slot = ${words.slot} or fingerprint = ${words.fingerprint})
-      returning id`;
-    for (const other of displaced) await retire(tx, other.id, now);
-    const dates = reworded.count ? { valid_from: now, confirmed_at: now } : {};
-    await tx`
-      update memories set ${tx({ ...words, ...dates, importance, metadata: tx.json(revision.metadata), status: "current", updated_at: now })}
-      where id = ${id}`;
+    const [before] = await tx<{ status: string; content: string; replacesId: string | null }[]>`
+      select status, content, replaces_id from memories where id = ${id} and status <> 'superseded'`;
+    if (!before) throw notFound("memory");
+    const reworded = before.status === "current" && before.content !== content;
+    if (reworded) await keepWording(tx, id, now);
+
+    const said = claimOf(revision);
+    const slots = await slotsOf(tx, spaceId, said);
+    const others = await tx<{ id: string; slotValue: string | null; inSlot: boolean }[]>`
+      select id, slot_value, coalesce(slot = any(${slots}::text[]), false) as in_slot from memories
+      where space_id = ${spaceId} and id <> ${id} and status = 'current'
+        and (slot = any(${slots}::text[]) or fingerprint = ${hashOf(content)} or id = ${before.replacesId})`;
+    const spared = others.find(({ inSlot, slotValue }) => inSlot && said?.ends && slotValue !== said.ends);
+    for (const other of others.filter((each) => each !== spared)) {
+      await retire(tx, other.id, now);
+      await tx`update memories set superseded_by = ${id} where id = ${other.id}`;
+    }
+    await tx`update memories set ${tx({
+      ...wording(tx, revision, spared ? undefined : said),
+      ...(reworded && { valid_from: now, confirmed_at: now }),
+      importance,
+      pinned,
+      metadata: tx.json(revision.metadata),
+      status: "current",
+      challenged: false,
+      replaces_id: null,
+      updated_at: now,
+    })} where id = ${id}`;
+    await storeRelations(tx, { ...revision, id });
     await tx`delete from vectors where memory_id = ${id}`;
     if (embeddings) await storeVectors(tx, "memory_id", [{ id, spaceId }], embeddings);
+  });
+}
+
+/** Makes a superseded memory current again, once what replaced it has gone. */
+export async function reinstate(tx: Transaction, actor: Actor, id: string, heirOf: string[]): Promise<void> {
+  await tx`
+    update memories set status = 'current', valid_to = null, superseded_by = null, linked = false, updated_at = clock_timestamp()
+    where id = ${id}`;
+  await tx`update memories set superseded_by = ${id} where id = any(${heirOf}::uuid[])`;
+  await enqueue(tx, actor, "link-memories", actor.profileId);
+  await enqueue(tx, actor, "embed-recall", actor.profileId);
+}
+
+const LINKED_PER_JOB = 100;
+
+/** The job that works out the relations and slots of memories that were stored without them, by an upgrade or an import. */
+export function linkMemories(actor: Actor, spaceId: string): Promise<void> {
+  return asActor(actor, async (tx) => {
+    await lockMemories(tx, spaceId);
+    const memories = await tx<
+      ({ id: string; spaceId: string; status: string } & Pick<Proposal, "content" | "fields">)[]
+    >`
+      update memories set linked = true
+      where id in (select id from memories where space_id = ${spaceId} and not linked order by confirmed_at desc limit ${LINKED_PER_JOB})
+      returning id, space_id, status, content, fields`;
+    for (const memory of memories.filter(({ status }) => status === "current")) {
+      await storeRelations(tx, memory);
+      const claim = claimOf(memory);
+      if (!claim || claim.ends) continue;
+      await tx`
+        update memories set slot = ${slotName(claim.slot)}, slot_value = ${claim.value} where id = ${memory.id} and not exists (
+          select from memories where space_id = ${spaceId} and slot = ${slotName(claim.slot)} and status = 'current' and id <> ${memory.id})`;
+    }
+    if (memories.length === LINKED_PER_JOB) await enqueue(tx, actor, "link-memories", spaceId);
   });
 }

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { textSchema } from "@/lib/input";
 import { LIMITS } from "@/lib/limits";
-import { storable } from "@/lib/text";
+import { clip, storable } from "@/lib/text";
 
 export const KINDS = ["semantic", "episodic", "procedural", "preference", "general"] as const;
 export type Kind = (typeof KINDS)[number];
+export type Status = "current" | "superseded" | "review";
 export type Fields = Record<string, string | string[]>;
 
 const text = textSchema(LIMITS.memoryCharacters).optional();
@@ -33,6 +34,7 @@ export const memoryFields = z.object({
   kind: z.enum(KINDS),
   content: textSchema(LIMITS.memoryCharacters),
   importance: z.number().min(0).max(1),
+  pinned: z.boolean(),
   metadata: z
     .record(z.string(), z.unknown())
     .refine((value) => JSON.stringify(value).length <= 4_000, {
@@ -53,5 +55,27 @@ export interface Proposal {
   /** Explicit proposals apply at once. Automatic ones must quote their source, or they wait for review. */
   origin: "explicit" | "automatic";
   quote?: string;
+  /** The rules cut it from the message itself, so it needs no check for invented words. */
+  byRule?: boolean;
+  /** The model that made it could also read documents, web results or earlier answers. */
+  exposed?: boolean;
+  /** The content before "yesterday" and its like were turned into dates. */
+  asWorded?: string;
+  /** A memory that a model takes it to say again, or to make untrue. */
+  repeats?: string;
+  replaces?: string;
+  pinned?: boolean;
+  /** When it was said, if that was not now and not in a message. */
+  at?: Date;
   source?: { id: string; text: string; createdAt: Date };
+}
+
+/** What a memory is found by: its content, and whatever its fields add. */
+export function searchableText({ content, fields = {} }: Pick<Proposal, "content" | "fields">): string {
+  const { subject, predicate, object, ...others } = fields;
+  const extra = Object.values(others)
+    .flatMap((value) => value ?? [])
+    .filter((value) => !content.includes(value));
+  const unsaid = typeof object === "string" && !content.toLowerCase().includes(object.toLowerCase());
+  return clip([content, ...(unsaid ? [[subject, predicate, object].join(" ")] : []), ...extra].join("\n"), 4_000);
 }

@@ -14,6 +14,7 @@ export interface Memory {
   importance: number;
   metadata: Record<string, unknown>;
   status: "current" | "superseded" | "review";
+  pinned: boolean;
   confirmations: number;
   validFrom: Date;
   validTo: Date | null;
@@ -22,7 +23,7 @@ export interface Memory {
 }
 
 const selectMemories = (tx: Transaction) => tx`
-  select id, space_id, kind, content, fields, importance, metadata, status, confirmations, valid_from, valid_to,
+  select id, space_id, kind, content, fields, importance, metadata, status, pinned, confirmations, valid_from, valid_to,
     (select json_build_object('threadId', thread_id, 'messageId', message_id)
      from memory_sources join messages on messages.id = message_id where memory_id = m.id order by created_at limit 1) as source
   from memories m`;
@@ -53,7 +54,7 @@ async function getMemory(actor: Actor, id: string): Promise<Memory> {
 }
 
 const addition = memoryFields
-  .partial({ importance: true, metadata: true })
+  .partial({ importance: true, metadata: true, pinned: true })
   .extend({ kind: memoryFields.shape.kind.default("general"), spaceId: z.string().optional() });
 
 export function addMemory(actor: Actor, input: unknown): Promise<Kept> {

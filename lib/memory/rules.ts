@@ -1,16 +1,33 @@
 import { LIMITS } from "@/lib/limits";
 import { oneLine, sentencesOf } from "@/lib/text";
+import { entitiesIn } from "./entities";
 import type { Proposal } from "./kinds";
-import { parseStatement } from "./statements";
+import { parseStatement, type Statement } from "./statements";
 
-const REMEMBER =
-  /^(?:(?:hi|hey|ok|okay|also|and|oh|please|(?:can|could|will|would) you|i (?:want|need) you to)[,\s]+)*(?:(?:remember|don['’]t forget|keep in mind)(?: this(?=:)| that)?|make a note(?: that)?)[:,]?\s+(?!(?:when|what|where|who|how|why|if|whether|me|us|anything)\b)(?<content>\S[\s\S]*)/i;
+const POLITELY =
+  "(?:(?:hi|hey|ok|okay|also|and|oh|please|actually|(?:can|could|will|would) you|i (?:want|need) you to)[,\\s]+)*";
+const REMEMBER = new RegExp(
+  `^${POLITELY}(?:(?:remember|don['’]t forget|keep in mind)(?: this(?=:)| that)?|make a note(?: that)?)[:,]?\\s+(?!(?:when|what|where|who|how|why|if|whether|me|us|anything)\\b)(?<content>\\S[\\s\\S]*)`,
+  "i",
+);
+const FORGET = new RegExp(
+  `^${POLITELY}(?:forget (?:that (?=\\S+ \\S)|what (?:i (?:said|told you)|you know) about |(?=(?:my|where i|i) ))|(?:delete|erase|remove) (?:the|your|my) memory (?:that|of|about) )(?<subject>[^.!?\\n]{3,200})[.!?\\s]*$`,
+  "i",
+);
 const LEAD_IN =
-  /^(?:(?:hi|hello|hey|oh|well|so|also|and|but|actually|no|sorry|fyi|btw|by the way|update|correction|just so you know|now)\b[,:!\s-]+)+/i;
-const NOT_ASSERTED =
-  /\?|["“`]|\b(if|imagine|suppose|pretend|hypothetically|would|might|maybe|wish|role-?play|kidding|translate|rewrite|proofread)\b/i;
+  /^(?:(?:hi|hello|hey|oh|well|so|also|and|but|actually|no|sorry|sadly|fyi|btw|by the way|update|correction|just so you know|for context|(?:a )?bit of background|now)\b[,:!\s-]+)+/i;
+/** Sarcasm, doubt and other people's words. */
+const NOT_MEANT =
+  /["“`]|\b(?:if|would|might|maybe|wish|kidding|joking|basically|apparently|supposedly|lol|lmao|haha+|jk)\b|^(?:oh (?:yes|yeah|sure|great|good)|sure|yeah,? right)\b|\bjust love\b|[😂🤣🙄🙃]|\/s\b/iu;
+/** What follows one of these is a story, an exercise or a text to work on. */
 const FRAMES_WHAT_FOLLOWS =
-  /\b(imagine|suppose|pretend|hypothetically|role-?play|translate|rewrite|proofread|for example)\b|:\s*$|```/i;
+  /\b(?:imagine|suppose|pretend|hypothetical(?:ly)?|role-?play|translate|rewrite|proofread|summari[sz]e|riddle|dream(?:t|ed)?|character|(?:for|as an) example|let['’]s (?:say|play|practi[sc]e)|in the voice of|(?:he|she|they|someone) (?:said|says|wrote|posted))\b|^(?:say|assume|write|draft|fix|correct|edit|continue)\b|:\s*$|```/i;
+const ASKS = /^(?:what|where|when|who|why|how|which|is|are|am|do|does|did|can|could|should|would|will|any)\b/i;
+const CLAUSE_BREAK =
+  /(?:,? (?:and|but|so|because|though)|[,;]| [-–—]) (?=(?:i|im|ive|my|we|our|he|she|it|its|now i|who|which|what|whats|how|where|when|is|are|can|could|should|would|any|do|does|please)\b)|, (?:so|but|because) /i;
+/** A wish about all answers to come, and not about this one. */
+const STANDING_WISH =
+  /^(?:please )?(?:(?:from now on|going forward|in (?:the )?future),? (?!i\b)\S+ .+|(?:always|never) (?:use|answer|reply|respond|give|write|show|call|include) .+)/i;
 
 const asSentence = (text: string): string =>
   `${text.charAt(0).toUpperCase()}${text.slice(1)}${/[.!。]$/.test(text) ? "" : "."}`;
@@ -30,39 +47,94 @@ export function rememberRequest(message: string): { content: string; rest: strin
     : undefined;
 }
 
-function clausesOf(sentence: string): string[] {
-  return sentence
-    .split(/(?:,? (?:and|but|so|because)|[,;]) (?=(?:i|my|now i)\b)/i)
-    .map((clause) => oneLine(clause).replace(LEAD_IN, ""));
+/** What a message asks to have forgotten, if that is all that it asks. */
+export function forgetRequest(message: string): string | undefined {
+  const subject = FORGET.exec(message)?.groups?.subject?.replace(/,? please$/i, "");
+  return subject && !/^(?:i (?:said|asked)|my (?:last|previous|earlier|question|message))\b|, /i.test(subject)
+    ? subject
+    : undefined;
 }
 
-function proposalFor(clause: string, origin: Proposal["origin"]): Proposal | undefined {
-  const statement = parseStatement(clause);
-  if (!statement) return undefined;
-  const { kind, ...fields } = statement;
-  return { kind, content: asSentence(clause), fields: kind === "semantic" ? fields : {}, origin, quote: clause };
+function clausesOf(sentence: string): string[] {
+  return sentence.split(CLAUSE_BREAK).map((clause) => oneLine(clause).replace(LEAD_IN, ""));
+}
+
+function proposalFor(
+  clause: string,
+  { kind, subject, predicate, object, denied }: Statement,
+): Omit<Proposal, "origin"> {
+  const fields = kind === "semantic" && !denied ? { subject, predicate, object } : {};
+  return { kind, content: asSentence(clause), fields, quote: clause };
 }
 
 /** One memory for each fact where all of them can be told apart, so that each can later be corrected alone. */
 export function explicitProposals(content: string): Proposal[] {
   const parts = sentencesOf(content)
     .flatMap(clausesOf)
-    .map((clause) => proposalFor(clause, "explicit"));
-  const whole: Proposal[] = [{ kind: "general", content, origin: "explicit" }];
-  return (parts.every((part) => part !== undefined) ? parts : whole).map((proposal) => ({
-    ...proposal,
-    importance: 0.8,
-  }));
+    .map((clause) => {
+      const statement = parseStatement(clause);
+      return statement && proposalFor(clause, statement);
+    });
+  const proposals = parts.every((part) => part !== undefined) ? parts : [{ kind: "general", content } as const];
+  return proposals.map((proposal) => ({ ...proposal, origin: "explicit", importance: 0.8 }));
 }
 
-/** The plain statements in a message. Questions, suppositions and text that is being worked on propose nothing. */
-export function proposalsByRule(message: string): Proposal[] {
-  if (message.length > LIMITS.memoryCharacters) return []; // long messages are mostly pasted, and their "I" is someone else
-  const proposals: Proposal[] = [];
+/** The clauses in which the writer speaks for themselves: no questions, suppositions or text that is being worked on. */
+function assertedClauses(message: string): string[] {
+  const asserted: string[] = [];
   for (const sentence of sentencesOf(message)) {
     if (FRAMES_WHAT_FOLLOWS.test(sentence)) break;
-    if (!NOT_ASSERTED.test(sentence))
-      proposals.push(...clausesOf(sentence).flatMap((clause) => proposalFor(clause, "automatic") ?? []));
+    const clauses = clausesOf(sentence);
+    const asking = clauses.findIndex((clause) => ASKS.test(clause));
+    // "I live in Leeds?" doubts it, and "I live in Leeds, what should I cook?" does not.
+    const before = asking >= 0 ? clauses.slice(0, asking) : sentence.includes("?") ? [] : clauses;
+    if (!NOT_MEANT.test(asking >= 0 ? before.join(" ") : sentence)) asserted.push(...before);
   }
-  return proposals;
+  return asserted;
+}
+
+/** Whether words that a model quotes stand where the writer is only supposing, asking or passing on. */
+export function isSupposed(quote: string, message: string): boolean {
+  const at = message.toLowerCase().indexOf(quote.toLowerCase().replace(/[.!]$/, ""));
+  const sentence = sentencesOf(message.slice(0, at + quote.length)).at(-1) ?? "";
+  const asksAboutIt = /^(?:what if|do|did|am|should|could|would|have|was) i\b/i.test(sentence);
+  return (
+    at >= 0 && (asksAboutIt || /\b(?:if i|imagine|suppose|pretend|hypothetically|role-?play|i wish)\b/i.test(sentence))
+  );
+}
+
+/** A liking for "the blue one" is about this conversation, and one for "the Beatles" is not. */
+const lasts = ({ kind, object, loose }: Statement): boolean =>
+  !loose &&
+  !(
+    kind === "preference" &&
+    /^(?:the|my own|being|having|a good) \P{Lu}|\b(?:one|ones|option|version|this|that|here|you|your)\b/u.test(object)
+  );
+
+/**
+ * The plain statements in a message. One about someone by name counts only if that person has been introduced, in this
+ * message or in `people`: otherwise it is as likely about a stranger in the news.
+ */
+export function proposalsByRule(message: string, people: string[] = []): Proposal[] {
+  if (message.length > LIMITS.memoryCharacters) return []; // long messages are mostly pasted, and their "I" is someone else
+  const proposals: Omit<Proposal, "origin">[] = [];
+  const introduced: string[] = [];
+  for (const clause of assertedClauses(message)) {
+    const [only, ...others] = new Set(introduced);
+    const said = only && !others.length ? clause.replace(/^s?he\b/i, only) : clause;
+    const statement = parseStatement(said);
+    if (!statement) {
+      if (STANDING_WISH.test(clause))
+        proposals.push({ kind: "preference", content: asSentence(clause), quote: clause });
+      else introduced.push(...entitiesIn(clause).map(() => "")); // from here on, "he" could be anyone
+      continue;
+    }
+    const { subject, name, predicate, object } = statement;
+    const whose = subject.replace(/'s .+/, "");
+    if (!lasts(statement) || !(/^(me$|my )/.test(whose) || [...people, ...introduced].includes(whose))) continue;
+    proposals.push({ ...proposalFor(said, statement), quote: clause });
+    if (subject !== "me" && predicate !== "called") introduced.push(name ?? subject);
+    if (predicate === "called" || predicate === "married to") introduced.push(object);
+  }
+  return proposals.map((proposal) => ({ ...proposal, origin: "automatic", byRule: true }));
 }

@@ -1,127 +1,119 @@
-import { tokenise } from "@/lib/search/tokenise";
-import type { Kind, Proposal } from "./kinds";
+import { ATTRIBUTES, GRAMMAR } from "./grammar";
+import type { Kind } from "./kinds";
+import { ROLES } from "./words";
 
-/** A plain English statement about the person, or someone close to them, taken apart. */
+/** A plain English statement about the person, or someone in their life, taken apart. */
 export interface Statement {
   kind: Kind;
+  /** "me", a role such as "my sister", or a name. */
   subject: string;
+  /** The name that came with a role, as in "my sister Ana". */
+  name?: string;
   predicate: string;
   object: string;
+  /** It says that this is not so, or no longer. */
+  denied?: boolean;
+  /** Its wording could as well be about something that does not last. */
+  loose?: boolean;
 }
 
-const KIN =
-  "wife|husband|partner|spouse|girlfriend|boyfriend|mother|mum|mom|father|dad|sister|brother|son|daughter|boss|manager|dog|cat|rabbit|parrot|horse";
-const WHO = `(?<subject>i|my (?:${KIN})(?:'s (?:${KIN}))?(?: (?!is |has )\\p{L}+)??)`;
-const OFTEN = "(?:(?:also|now|currently|still|really|absolutely|actually|just|recently|always) )*";
-const AM = `(?:'m|'s| am| is) ${OFTEN}`;
-const HAVE = `(?:'ve| have| has)? ${OFTEN}`;
-const JOB =
-  "(?:\\p{L}+ ){0,2}?(?:engineer|developer|programmer|designer|teacher|professor|student|nurse|doctor|dentist|lawyer|accountant|architect|writer|manager|researcher|analyst|consultant|chef|pilot|electrician|librarian|\\p{L}+(?:olog|ac|nal|ent|rap)ist)";
-/** Things of which a person has one. "My sister is tall" and "my sister is a vet" are both true, so kin are not among them. */
-const ATTRIBUTE =
-  "name|birthday|anniversary|age|address|email|number|code|size|time ?zone|blood type|home ?town|employer|job title|native language";
+const NOT_A_NAME =
+  "I|It|He|She|They|We|You|My|Our|His|Her|Their|Your|The|A|An|This|That|These|Those|There|What|Where|When|Who|Why|How|If|In|On|At|Every|Each|Always|Never|No|Not|Please|Do|Does|Did|Is|Are|Can|Use|Yesterday|Today|Tomorrow|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|January|February|March|April|May|June|July|August|September|October|November|December";
+const WORD = `(?!(?:${NOT_A_NAME})\\b)\\p{Lu}[\\p{L}\\p{M}\\d&-]+`;
+/** Needs a case-sensitive pattern. */
+export const NAME = `(?:(?:Dr|Mr|Mrs|Ms|St)\\.? )?${WORD}(?: ${WORD}){0,3}`;
 
-const RULES: [predicate: string, kind: Kind, pattern: string][] = [
-  ["name", "semantic", "(?:please |you can )?call me (?!back|when|at|on|if|later|tomorrow)(?<object>\\p{L}+)"],
-  [
-    "lives in",
-    "semantic",
-    `${WHO}(?: ${OFTEN}lives? (?:in|at|on|near)|${HAVE}(?:moved|relocated) to|${AM}(?:based|living) in) (?<object>.+)`,
-  ],
-  [
-    "works at",
-    "semantic",
-    `${WHO}(?: ${OFTEN}works?(?: as an? .+?)?|${AM}(?:working|employed|an? ${JOB})|${HAVE}(?:started|got) (?:working|a (?:new )?job)) (?:at|for|by) (?!night|home|hours|\\d)(?<object>.+)`,
-  ],
-  ["works as", "semantic", `${WHO} ${OFTEN}works? as an? (?<object>.+)`],
-  ["works as", "semantic", `${WHO}${AM}an? (?<object>${JOB})(?: (?:in|from) .+)?`],
-  ["comes from", "semantic", `${WHO}(?:${AM}(?:originally )?from| grew up in) (?<object>.+)`],
-  ["born", "semantic", `${WHO} was born (?<object>(?:in|on) .+)`],
-  ["age", "semantic", `${WHO}${AM}(?<object>\\d{1,3}) years old`],
-  ["allergic to", "semantic", `${WHO}${AM}(?:severely |very )?allergic to (?<object>.+)`],
-  ["diet", "semantic", `${WHO}${AM}(?:an? )?(?<object>vegan|vegetarian|pescatarian)`],
-  ["speaks", "semantic", `${WHO} ${OFTEN}speaks? (?!to|with|for|at|too)(?<object>.+)`],
-  [
-    "has",
-    "semantic",
-    `${WHO}${HAVE}(?:got )?(?<object>(?:an?|one|two|three|four|\\d) (?:\\S+ ){0,2}?(?:(?:${KIN}|kid)s?|child|children)(?:,? (?:named|called) .+)?)`,
-  ],
-  ["called", "semantic", `(?<subject>my (?:${KIN}))${AM}(?:called|named) (?<object>.+)`],
-  [
-    "dislikes",
-    "preference",
-    `${WHO} ${OFTEN}(?:hates?|dislikes?|can't stand|(?:don't|do not|doesn't|no longer) (?:really )?(?:likes?|enjoy|love)) (?<object>.+)`,
-  ],
-  ["likes", "preference", `${WHO} ${OFTEN}(?:loves?|likes?|enjoys?|adores?|prefers?) (?<object>.+)`],
-  [
-    "",
-    "semantic",
-    `(?<subject>my(?: (?:${KIN})'s)?) (?:new )?(?<predicate>favou?rite(?: \\p{L}+){1,3}?|(?:[\\p{L}-]+ ){0,2}?(?:${ATTRIBUTE})) (?:is|are) ${OFTEN}(?<object>.+)`,
-  ],
+const ROLE = `(?:(?:best|older|younger|big|little|eldest|oldest|youngest|new|line|twin) )?(?<role>${ROLES})`;
+const OWNER = `(?<owner>[Mm]y|[Oo]ur|(?:[Mm]y (?:${ROLES})|${NAME})'s)`;
+const SUBJECT = new RegExp(
+  `^(?:(?:[Ii]|[Ww]e)(?=m?\\b|ve\\b)|${OWNER} ${ROLE}(?:,? (?<name>${NAME}),?)?|(?<named>${NAME}))(?<rest>(?:'|m | |ve ).+)$`,
+  "u",
+);
+const NAMING = [
+  `${OWNER} ${ROLE}(?:(?:'s name)? is(?: now)?(?: called| named)?|'s called|,) (?<name>${NAME})`,
+  `${OWNER} ${ROLE}(?:'s name is| is called| is named) (?<name>\\p{L}+)`,
+  `(?<name>${NAME}) is ${OWNER} ${ROLE}`,
+  `[Ii](?:'ve|ve| have)(?: got)? an? ${ROLE}(?:,|,? named|,? called) (?<name>${NAME})`,
+].map((pattern) => new RegExp(`^${pattern}$`, "u"));
+const PROPERTY = `(?<predicate>(?:least )?favou?rite(?: \\p{L}+){1,3}?|(?:[\\p{L}-]+ ){0,2}?(?:${ATTRIBUTES})|home|job|car)`;
+const OF_WHOM = `(?<owner>my(?: (?:${ROLES})'s)?) (?:new |current |all[- ]time )?`;
+const PROPERTIES: [pattern: RegExp, loose: boolean][] = [
+  [new RegExp(`^${OF_WHOM}${PROPERTY}(?: is| are|'s) (?:now |actually )?(?:in (?=\\D+$))?(?<object>.+)$`, "iu"), false],
+  [new RegExp(`^(?<object>.+) is ${OF_WHOM}${PROPERTY}$`, "iu"), true],
 ];
-const PATTERNS = RULES.map(([predicate, kind, pattern]) => ({
-  predicate,
-  kind,
-  pattern: new RegExp(`^${pattern}$`, "iu"),
-}));
+const CALL_ME =
+  /^(?:please |you can |everyone )?calls? me (?!back|when|at|on|if|later|tomorrow|crazy|old)(?<object>\p{L}+)$/iu;
 
+const EMPHASIS =
+  /\b(?:also|now|currently|still|really|absolutely|actually|just|recently|always|much(?= prefer)|only(?= speak)) /gi;
+/** What may trail a statement and is no part of its value. */
+const TRAILING =
+  /,? (?:now|too|these days|nowadays|any ?more|by the way|btw|instead|fluently|a lot|yesterday|today|(?:last|this) (?:\w+day|night|morning|week|weekend|month|year)|\S+ \w+ ago|since .+|for (?:\S+ ){0,2}(?:years?|months)|(?:back )?(?:on|in) (?:the week(?:end)? of )?(?:\d\d? )?(?:\p{L}+ )?\d{4})$/iu;
 /** An object that points at the conversation, or describes a fault, says nothing that lasts. */
 const PASSING =
-  /^(it|this|that|these|those|you|your|them|how|what|the (way|idea|first|second|last|answer)|not|wrong|broken|failing|throwing|missing)\b/i;
+  /^(?:(?:it|this|that|these|those|you|your|them|how|what|when|where|both|all|option|version|number \w+|to (?:think|know|see|ask)|the (?:way|idea|first|second|third|last|other|answer|sound|look)|not|wrong|broken|failing|throwing|missing)\b)/i;
 
-export function parseStatement(clause: string): Statement | undefined {
-  const text = clause
-    .replaceAll("’", "'")
-    .replace(/[.!\s]+$/, "")
-    .replace(/,? (now|too|these days|any ?more|by the way)$/i, "");
-  if (text.length > 240) return undefined;
-  for (const { predicate, kind, pattern } of PATTERNS) {
-    const parts = pattern.exec(text)?.groups;
-    if (!parts?.object || PASSING.test(parts.object)) continue;
-    const subject = (parts.subject ?? "i")
-      .toLowerCase()
-      .replace(/'s$/, "")
-      .replace(/^(i|my)$/, "me");
-    return { kind, subject, predicate: parts.predicate?.toLowerCase() ?? predicate, object: parts.object };
+function withoutTrailing(text: string): string {
+  const shorter = text.replace(TRAILING, "");
+  return shorter === text ? text : withoutTrailing(shorter);
+}
+
+function subjectOf({ owner = "my", role }: Partial<Record<string, string>>): string {
+  const whose = owner.replace(/^(my|our)\b/i, "my");
+  return role ? `${whose} ${role}` : whose.replace(/'s$/, "").replace(/^my$/, "me");
+}
+
+function byGrammar(rest: string): Omit<Statement, "subject"> | undefined {
+  const plain = rest
+    .replace(/^(?:'?m|'s|'re| am| are)\b/i, " is")
+    .replace(/^(?:'?ve| have)\b/i, " has")
+    .replace(EMPHASIS, "")
+    .replace(/^ has got\b(?! (?:married|engaged|divorced|promoted))/i, " has")
+    .replace(/^ (?:do(?:es)?n'?t|do(?:es)? not|no longer|never)\b/i, " not")
+    .replace(/^ (?:isn't|is no longer)\b/i, " is not")
+    .trim();
+  const affirmed = plain
+    .replace(/^not have\b/i, "has")
+    .replace(/^not /i, "")
+    .replace(/^is not /i, "is ");
+  for (const form of new Set([plain, affirmed])) {
+    for (const { predicate, kind, pattern, loose } of GRAMMAR) {
+      const parts = pattern.exec(kind === "episodic" || predicate === "born" ? form : withoutTrailing(form))?.groups;
+      if (!parts) continue;
+      const object = (parts.object ?? parts.object2 ?? "").trim();
+      if (PASSING.test(object) && kind !== "episodic") return undefined;
+      return {
+        kind,
+        predicate: parts.predicate ?? predicate,
+        object,
+        loose,
+        denied: form !== plain || Boolean(parts.not),
+      };
+    }
   }
   return undefined;
 }
 
-export const fingerprintOf = (text: string): string =>
-  (
-    text
-      .normalize("NFKC")
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}\p{S}#]+/gu) ?? [text]
-  ).join(" ");
+export function parseStatement(clause: string): Statement | undefined {
+  if (clause.length > 240) return undefined;
+  const text = clause.replaceAll("’", "'").replace(/[.!\s]+$/, "");
+  const bare = withoutTrailing(text);
+  for (const pattern of NAMING) {
+    const parts = pattern.exec(bare)?.groups;
+    if (parts?.name) return { kind: "semantic", subject: subjectOf(parts), predicate: "called", object: parts.name };
+  }
+  const called = CALL_ME.exec(bare)?.groups?.object;
+  if (called) return { kind: "semantic", subject: "me", predicate: "name", object: called };
+  for (const [pattern, loose] of PROPERTIES) {
+    const { owner, predicate = "", object } = pattern.exec(bare)?.groups ?? {};
+    if (!object || PASSING.test(object)) continue;
+    // "My job is boring" and "my code is slow" give no value to anything.
+    const vague = /^(home|job|car|code|number|size|email)$/i.test(predicate) && !/^an? |[\p{Lu}\d@]/u.test(object);
+    if (!vague)
+      return { kind: "semantic", subject: subjectOf({ owner }), predicate: predicate.toLowerCase(), object, loose };
+  }
 
-const SAME_PREDICATE: Record<string, string> = {
-  employer: "works at",
-  "works for": "works at",
-  "employed by": "works at",
-  occupation: "works as",
-  "job title": "works as",
-  location: "lives in",
-  "resides in": "lives in",
-  hometown: "comes from",
-  "home town": "comes from",
-  loves: "likes",
-  hates: "dislikes",
-};
-const SINGLE_VALUED = new RegExp(`^(lives in|works at|works as|comes from|diet|favorite .+)$|\\b(${ATTRIBUTE})$`);
-
-/** Names the fact that a statement gives a value to, if that fact has only one value at a time. */
-export function slotOf({
-  content,
-  fields = {},
-}: Pick<Proposal, "content" | "fields">): { slot: string; value: string } | undefined {
-  const { subject, predicate, object } = parseStatement(content) ?? fields;
-  if (typeof subject !== "string" || typeof predicate !== "string" || typeof object !== "string") return undefined;
-  const who = fingerprintOf(subject).replace(/^(i|user|the user)$/, "me");
-  const said = fingerprintOf(predicate).replace("favourite", "favorite").replace("colour", "color");
-  const what = SAME_PREDICATE[said] ?? said;
-  const value = tokenise(object).join(" ") || fingerprintOf(object);
-  // A person has one attitude to a thing, and any number of things that they like.
-  if (what === "likes" || what === "dislikes") return { slot: `${who}|attitude|${value}`, value: what };
-  return SINGLE_VALUED.test(what) ? { slot: `${who}|${what}`, value } : undefined;
+  const parts = SUBJECT.exec(text)?.groups;
+  const said = parts?.rest && byGrammar(parts.rest);
+  return said ? { ...said, subject: parts.named ?? subjectOf(parts), name: parts.name } : undefined;
 }

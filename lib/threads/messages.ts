@@ -10,11 +10,18 @@ export interface Message<Details = unknown> {
   status: MessageStatus;
   /** How an answer came about. Chat decides what goes in here. */
   details: Details;
+  /** In no prompt, summary or recall, because a memory that it bears on was forgotten. */
   forgotten: boolean;
+  /** Written while memory was paused: part of its conversation, and never recalled or made into memories. */
+  offRecord: boolean;
+  /** From an import: its id where it came from, and who spoke, where several people talk. */
+  externalId: string | null;
+  speaker: string | null;
   createdAt: Date;
 }
 
-const columns = (tx: Transaction) => tx`id, parent_id, role, text, status, details, forgotten, created_at`;
+const columns = (tx: Transaction) =>
+  tx`id, parent_id, role, text, status, details, forgotten, off_record, external_id, speaker, created_at`;
 
 /** Adds a message under its parent, and makes it the end of the thread's current branch. */
 export async function appendMessage(
@@ -24,8 +31,11 @@ export async function appendMessage(
 ): Promise<string> {
   const rows = await tx<{ headId: string }[]>`
     with added as (
-      insert into messages (thread_id, parent_id, role, text, status)
-      values (${threadId}, ${parentId}, ${role}, ${text}, ${status}) returning id)
+      insert into messages (thread_id, parent_id, role, text, status, off_record)
+      values (${threadId}, ${parentId}, ${role}, ${text}, ${status},
+        (select t.memory_paused or p.memory_paused from threads t join profiles p on p.id = profile_id where t.id = ${threadId})
+          or (${role === "assistant"} and exists (select from messages where id = ${parentId} and off_record)))
+      returning id)
     update threads set head_id = (select id from added), updated_at = clock_timestamp() where id = ${threadId} returning head_id`;
   return only(rows).headId;
 }
@@ -34,6 +44,19 @@ export async function appendMessage(
 export async function retractMessage(tx: Transaction, id: string): Promise<void> {
   await tx`update threads set head_id = (select parent_id from messages where id = ${id}) where head_id = ${id}`;
   await tx`delete from messages where id = ${id}`;
+}
+
+/** Empties messages, with all that repeats their text. The rows stay, to hold their threads together. */
+export async function eraseMessages(tx: Transaction, ids: string[]): Promise<void> {
+  const erased = tx`any(${ids}::uuid[])`;
+  await tx`update runs set status = 'stopped' where status = 'running' and answer_id = ${erased}`;
+  await tx`delete from run_events where run_id in (select id from runs where answer_id = ${erased})`;
+  await tx`delete from approvals where question_id = ${erased}`;
+  await tx`delete from sources where message_id = ${erased}`;
+  await tx`update messages set text = '', status = 'done', details = '{"erased": true}' where id = ${erased}`;
+  await tx`
+    update threads set title = 'Untitled' where not title_given
+      and id in (select thread_id from messages where id = ${erased} and parent_id is null)`;
 }
 
 /** Oldest first. Ids that no longer exist are left out. */

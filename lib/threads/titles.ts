@@ -13,7 +13,7 @@ export async function titleThread(actor: Actor, threadId: string): Promise<void>
     actor,
     (tx) => tx<{ text: string }[]>`
     select m.text from threads t join messages m on m.thread_id = t.id
-    where t.id = ${threadId} and t.title is null and m.role = 'user' order by m.created_at limit 1`,
+    where t.id = ${threadId} and t.title is null and m.role = 'user' and not m.forgotten order by m.created_at limit 1`,
   );
   if (!first) return;
   const opening = oneLine(clip(first.text, 1_000));

@@ -1,9 +1,10 @@
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { awaitTurn, followRun } from "@/lib/chat/runs/follow";
 import { liveRuns, openRun } from "@/lib/chat/runs/store";
-import { deleteThread, retryAnswer, sendMessage, stopRun } from "@/lib/chat/turns";
+import { retryAnswer, sendMessage, stopRun } from "@/lib/chat/turns";
 import { viewThread } from "@/lib/chat/views";
 import { asActor } from "@/lib/db/client";
+import { deleteThread } from "@/lib/lifecycle/erasure";
 import { appendMessage } from "@/lib/threads/messages";
 import { listThreads, updateThread } from "@/lib/threads/threads";
 import { modelDouble, promptOf } from "../doubles/models";

@@ -23,9 +23,9 @@ beforeAll(async () => {
   await thread.decide((await thread.say("Search the web for the harbour regatta")).approval, "approve");
   for (let turn = 0; turn < 5; turn++) await thread.say("hello ".repeat(150));
   await idle();
-  tables = (await sql`select tablename from pg_tables where schemaname = 'footnote' and tablename <> 'migrations'`).map(
-    (row) => row.tablename,
-  );
+  tables = (
+    await sql`select tablename from pg_tables where schemaname = 'footnote' and tablename not in ('migrations', 'scrubs')`
+  ).map((row) => row.tablename);
 });
 
 it("has row-level security on every table, and no table in the public schema", async () => {

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
+import { claimOf } from "@/lib/memory/claims";
 import { decide } from "@/lib/memory/decide";
 import { proposalsByRule, rememberRequest } from "@/lib/memory/rules";
-import { slotOf } from "@/lib/memory/statements";
 
 it.each([
   ["Remember that I take the 7:40 train", "I take the 7:40 train."],
@@ -37,22 +37,22 @@ it.each([
   ["I work at Acme.", "My sister works at Initech.", "added"],
   ["I'm allergic to cats.", "I'm allergic to dust.", "added"],
 ])("after %j, the keeper takes %j as %s", (before, content, outcome) => {
-  const claim = slotOf({ content: before });
+  const [stored, claim] = [claimOf({ content: before }), claimOf({ content })];
   const rival = {
     id: "1",
     content: before,
     status: "current",
-    slot: claim?.slot,
-    slotValue: claim?.value,
+    value: stored.slot === claim.slot ? stored.value : null,
+    validFrom: new Date(1),
     confirmedAt: new Date(1),
     similarity: 0.8,
   };
-  expect(decide({ kind: "general", content, origin: "explicit" }, [rival], new Date(2)).outcome).toBe(outcome);
+  expect(decide({ kind: "general", content, origin: "explicit" }, claim, [rival], new Date(2)).outcome).toBe(outcome);
 });
 
 it("does not pick up a password by itself", () => {
   const text = "My password is hunter2";
-  expect(decide({ content: text, quote: text, source: { text }, origin: "automatic" }, [], new Date()).outcome).toBe(
-    "rejected",
-  );
+  expect(
+    decide({ content: text, quote: text, source: { text }, origin: "automatic" }, undefined, [], new Date()).outcome,
+  ).toBe("rejected");
 });

@@ -6,6 +6,7 @@ import { logError } from "@/lib/errors";
 import { Bridge } from "./bridge";
 import { openEngine } from "./engine";
 import { lockFolder } from "./folder-lock";
+import { scrub } from "./scrubber";
 import { keepUp } from "./upkeep";
 
 const UPKEEP_INTERVAL_MS = 60_000;
@@ -36,10 +37,20 @@ export async function startEmbeddedServer(
     UPKEEP_INTERVAL_MS,
   );
 
+  let scrubbing: NodeJS.Timeout;
+  const scrubAfter = (pause: number): void => {
+    scrubbing = setTimeout(async () => {
+      const next = await scrub(bridge).catch((error) => logError("clearing deleted text from disk", error));
+      scrubAfter(next ?? UPKEEP_INTERVAL_MS);
+    }, pause);
+  };
+  scrubAfter(0);
+
   return {
     bridge,
     async close() {
       clearInterval(upkeep);
+      clearTimeout(scrubbing);
       server.close();
       await bridge.exclusively(() => engine.close());
     },

@@ -1,8 +1,8 @@
 import { route } from "@/app/api/_http/route";
-import { deleteThread } from "@/lib/chat/turns";
 import { viewThread } from "@/lib/chat/views";
+import { deleteThread } from "@/lib/lifecycle/erasure";
 import { updateThread } from "@/lib/threads/threads";
 
 export const GET = route<"id">((actor, { params }) => viewThread(actor, params.id));
 export const PATCH = route<"id">(async (actor, { params, body }) => updateThread(actor, params.id, await body()));
-export const DELETE = route<"id">((actor, { params }) => deleteThread(actor, params.id));
+export const DELETE = route<"id">((actor, { params, query }) => deleteThread(actor, params.id, query));

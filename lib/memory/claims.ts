@@ -1,0 +1,75 @@
+import { tokenise } from "@/lib/search/tokenise";
+import { ATTRIBUTES } from "./grammar";
+import type { Proposal } from "./kinds";
+import { parseStatement, type Statement } from "./statements";
+import { fingerprintOf, ONE_OF_MANY, ONLY_ONE } from "./words";
+
+/** A value for a fact that has only one at a time. Slots are stored, so their spelling must not change. */
+export interface Claim {
+  /** Whom it is about, and which fact: "me|works at". */
+  slot: string;
+  value: string;
+  /** "I no longer work at Acme" ends that value, and says nothing against any other. */
+  ends?: string;
+}
+
+type Wording = Pick<Proposal, "content" | "fields">;
+
+/** What a memory says: from its words where the rules can read them, and otherwise from its fields. */
+export function statementOf({ content, fields = {} }: Wording): Statement | undefined {
+  const { subject, predicate, object } = fields;
+  const given = typeof subject === "string" && typeof predicate === "string" && typeof object === "string";
+  const who = given && /^(i|me|(the )?user)$/i.test(subject) ? "me" : subject;
+  return parseStatement(content) ?? (given ? { kind: "semantic", subject: String(who), predicate, object } : undefined);
+}
+
+const SAME_PREDICATE: Record<string, string[]> = {
+  "works at": ["employer", "works for", "work at", "employed by", "employed at", "company"],
+  "works as": ["occupation", "job title", "job", "profession"],
+  "lives in": ["location", "resides in", "live in", "lives at", "home", "city", "moved to", "based in"],
+  "comes from": ["hometown", "home town"],
+  likes: ["loves", "enjoys"],
+  dislikes: ["hates"],
+  drives: ["car"],
+};
+const SINGLE_VALUED = new RegExp(
+  `^(lives in|works at|works as|comes from|diet|married to|reports to|(least )?favorite .+)$|\\b(${ATTRIBUTES})$`,
+);
+/** Each thing that these are said of is a fact of its own, which is so or is not. */
+const YES_OR_NO = /^(allergic to|eats|speaks|is|has|owns|drives|plays|fears|called|keeps|collects|studies|teaches)$/;
+const HAS_ONE = new RegExp(` (${ONLY_ONE})$`);
+const ANY_OF_THEM = new RegExp(`^my (${ONE_OF_MANY})$`);
+
+export function subjectKey(subject: string): string {
+  return fingerprintOf(subject)
+    .replace(/\b(mum|mom)$/, "mother")
+    .replace(/\bdad$/, "father")
+    .replace(/\bmanager$/, "boss");
+}
+
+export function claimOf(wording: Wording): Claim | undefined {
+  const statement = statementOf(wording);
+  if (!statement) return undefined;
+  const { subject, name, denied } = statement;
+  const who = subjectKey(name ?? subject);
+  const said = fingerprintOf(statement.predicate)
+    .replace("favourite", "favorite")
+    .replace("colour", "color")
+    .replace("movie", "film");
+  const what = Object.keys(SAME_PREDICATE).find((usual) => SAME_PREDICATE[usual]?.includes(said)) ?? said;
+  // "A flat in Leeds" gives a place, and "a small flat" does not replace one.
+  const object = what === "lives in" ? statement.object.replace(/^an? .*?(?: (?:in|near) |$)/i, "") : statement.object;
+  const value = tokenise(object).join(" ") || fingerprintOf(object);
+  if (!value || (ANY_OF_THEM.test(who) && what !== "called")) return undefined;
+
+  if (what === "likes" || what === "dislikes")
+    return denied ? undefined : { slot: `${who}|attitude|${value}`, value: what };
+  if (SINGLE_VALUED.test(what) || (what === "called" && HAS_ONE.test(fingerprintOf(subject))))
+    return denied ? { slot: `${who}|${what}`, value: `not ${value}`, ends: value } : { slot: `${who}|${what}`, value };
+  return YES_OR_NO.test(what) ? { slot: `${who}|${what}|${value}`, value: denied ? "no" : "yes" } : undefined;
+}
+
+/** "Acme" is the value "Acme Corp" again, and "York" is not "New York". */
+export function sameValue(said: string, stored: string | null): boolean {
+  return stored === said || Boolean(stored?.startsWith(`${said} `));
+}

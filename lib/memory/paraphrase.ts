@@ -1,0 +1,74 @@
+import { NAME } from "./statements";
+import { fingerprintOf, rolesIn, sensesOf } from "./words";
+
+/**
+ * Tells a paraphrase from a near miss. Vectors cannot: "I run every morning" and "I run every evening" are closer
+ * than most true paraphrases. So the words decide, and a doubt leaves two memories, which loses nothing.
+ */
+
+/** With the same words, or with words that only one of the two has, or with some on each side. */
+const NEEDED_SIMILARITY = { same: 0.4, oneSided: 0.72, twoSided: 0.82 };
+
+const LIGHT = new Set(
+  sensesOf(`really truly absolutely definitely quite big huge great lot something thing one person always usually generally
+    every get give go make take suffer own owner named user currently now still most best over more back out head`),
+);
+const DENIAL = /\b(?:not|never|no|cannot|hates?|dislikes?|without|dont|doesnt)\b|n['’]t\b/i;
+const OVER =
+  /\b(?:used to|no longer|any ?more|former|until|ago|sold|as a child|was|were|had|worked|lived|drove|want|plan|will|would like)\b/i;
+const TIMES =
+  /\b(?:\p{L}+days?|morning|evening|night|afternoon|weekend|january|february|march|april|june|july|august|september|october|november|december|least|before|after)\b/giu;
+const NAMES = new RegExp(`(?<=\\S )${NAME}`, "gu");
+/** In "tea to coffee" and "Ana reports to Bo", the order is the meaning. */
+const ORDERED = /\b(?:than|prefers?|from .+ to|reports? to|owes?|['’]s)\b|['’]s /i;
+
+const particularsOf = (text: string): Set<string> =>
+  new Set([...rolesIn(text), ...sensesOf([...(text.match(TIMES) ?? []), ...(text.match(NAMES) ?? [])].join(" "))]);
+
+/** The words on either side of each word that has one of these senses. */
+function surroundings(text: string, senses: Set<string>): { before: string; after: string }[] {
+  const words = fingerprintOf(text).split(" ");
+  return words.flatMap((word, at) =>
+    sensesOf(word).some((sense) => senses.has(sense))
+      ? { before: words[at - 1] ?? "^", after: words[at + 1] ?? "$" }
+      : [],
+  );
+}
+
+/** `fuller` is a paraphrase that says all that the stored wording does, and more. */
+export function compareWordings(
+  said: string,
+  stored: string,
+  similarity: number | undefined,
+): "same" | "fuller" | "different" {
+  if (fingerprintOf(said) === fingerprintOf(stored)) return "same";
+  if (DENIAL.test(said) !== DENIAL.test(stored) || OVER.test(said) !== OVER.test(stored)) return "different";
+  const [ours, theirs] = [said, stored].map((text) => new Set(sensesOf(text).filter((sense) => !LIGHT.has(sense)))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  const [added, dropped, shared] = [ours.difference(theirs), theirs.difference(ours), ours.intersection(theirs)];
+  const differing = added.union(dropped);
+  const particular = particularsOf(said).union(particularsOf(stored));
+  if (!shared.size || [...differing].some((sense) => particular.has(sense) || /\d/.test(sense))) return "different";
+  const numbers = (text: string): string => text.match(/\d+/g)?.join() ?? "";
+  if (numbers(said) && numbers(stored) && numbers(said) !== numbers(stored)) return "different";
+  const order = (senses: Set<string>): string => [...senses].filter((sense) => shared.has(sense)).join();
+  const namesSwap = order(ours.intersection(particular)) !== order(theirs.intersection(particular));
+  if (
+    order(ours) !== order(theirs) &&
+    ((ORDERED.test(said) && ORDERED.test(stored)) || (namesSwap && !rolesIn(said).length))
+  )
+    return "different";
+  if (!differing.size) return (similarity ?? 1) >= NEEDED_SIMILARITY.same ? "same" : "different";
+
+  const [here, there] = [surroundings(said, added), surroundings(stored, dropped)];
+  const replaces = here.some((a) => there.some((b) => a.before === b.before || a.after === b.after));
+  // "Table tennis" is not tennis.
+  const narrows = [...here, ...there].some(
+    ({ before, after }) => sensesOf(after).some((sense) => shared.has(sense)) && !/^(\^|i)$/.test(before),
+  );
+  const needed = added.size && dropped.size ? NEEDED_SIMILARITY.twoSided : NEEDED_SIMILARITY.oneSided;
+  if (replaces || narrows || differing.size > 3 || (similarity ?? 0) < needed) return "different";
+  return dropped.size ? "same" : "fuller";
+}

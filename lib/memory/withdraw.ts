@@ -1,0 +1,23 @@
+import type { Transaction } from "@/lib/db/client";
+
+/** Takes messages out of recall, prompts and summaries. They stay readable in their threads. */
+
+/** Some messages, the replies to them, every answer that was given one of these, and so on. */
+export async function withEchoes(tx: Transaction, messageIds: string[]): Promise<string[]> {
+  const rows = await tx<{ id: string }[]>`
+    with recursive reached (id) as (
+      select id from messages where id = any(${messageIds}::uuid[])
+      union select next.id from reached, lateral (
+        select id from messages where parent_id = reached.id and role = 'assistant'
+        union select message_id from sources where recalled_id = reached.id) next)
+    select id from reached`;
+  return rows.map(({ id }) => id);
+}
+
+/** `forgotten` is also the tombstone that stops a message from being extracted again. */
+export async function withdrawMessages(tx: Transaction, messageIds: string[]): Promise<void> {
+  await tx`
+    with marked as (update messages set forgotten = true where id = any(${messageIds}::uuid[]) returning id, thread_id),
+      unindexed as (delete from vectors where message_id in (select id from marked))
+    delete from summaries where thread_id in (select thread_id from marked)`;
+}
