@@ -50,9 +50,6 @@ create constraint trigger recall_change after insert or delete or update of stat
   initially deferred for each row execute function note_recall_change();
 create constraint trigger recall_change after update of deleted_at on threads
   initially deferred for each row execute function note_recall_change();
-create constraint trigger recall_change after insert or delete or update
-  of status, content, fields, valid_from, superseded_by, linked on memories
-  initially deferred for each row execute function note_recall_change();
 
 alter table memories
   add pinned boolean not null default false,
@@ -70,6 +67,9 @@ update memories m set uses = used.times, used_at = used.last
   from (select memory_id, count(*) as times, max(created_at) as last
         from sources join messages on messages.id = message_id group by memory_id) used
   where used.memory_id = m.id;
+create constraint trigger recall_change after insert or delete or update
+  of status, content, fields, valid_from, superseded_by, linked on memories
+  initially deferred for each row execute function note_recall_change();
 
 -- The entity graph. An entity exists only through its relations, so it goes with the last memory that names it.
 create table relations (
