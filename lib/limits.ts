@@ -11,9 +11,17 @@ export const LIMITS = {
   /** The JSON in an import, unpacked, and one conversation within it. */
   importJsonBytes: 4 * 1024 ** 3,
   importThreadBytes: 64 * 1024 ** 2,
+  /** The files in a ZIP, whether or not they are read. */
+  importFiles: 200_000,
+  externalIdCharacters: 500,
   /** Tavily refuses longer queries. */
   webQueryCharacters: 400,
 } as const;
 
+/** A limit in bytes, as people read it: "64 MB", "8 GB". */
+export const sizeOf = (bytes: number): string =>
+  bytes >= 1024 ** 3 ? `${bytes / 1024 ** 3} GB` : `${bytes / 1024 ** 2} MB`;
+
 export const MESSAGE_TOO_LONG = `A message can have at most ${LIMITS.messageCharacters.toLocaleString("en")} characters. Shorten it, or attach the text as a PDF.`;
-export const PDF_TOO_LARGE = `This file is larger than ${LIMITS.pdfBytes / 1024 / 1024} MB. Compress it, or split it into parts.`;
+export const PDF_TOO_LARGE = `This file is larger than ${sizeOf(LIMITS.pdfBytes)}. Compress it, or split it into parts.`;
+export const IMPORT_TOO_LARGE = `This file is larger than ${sizeOf(LIMITS.importBytes)}. Unpack it, and import its conversations alone.`;
