@@ -98,6 +98,7 @@ const schema = z.object({
   MEMORY_RECENCY_WEIGHT: fraction.default(0.15),
   MEMORY_IMPORTANCE_WEIGHT: fraction.default(0.15),
   MEMORY_RELEVANCE_FLOOR: fraction.default(0.3),
+  MEMORY_RERANK: oneOf("on", "off").default("off"),
 
   // Set by the launcher for the processes that it starts.
   FOOTNOTE_PACKAGE_DIR: folder.default(process.cwd()),

@@ -1,26 +1,32 @@
 "use server";
 
-import type { Actor } from "@/app/identity";
-import { forgetMemory } from "@/lib/memory/forget";
-import { addMemory, editMemory, listMemories, type Memory } from "@/lib/memory/memories";
+import { countTraces, forgetMemory, undoMemory } from "@/lib/memory/forget";
+import type { Kept } from "@/lib/memory/keeper";
+import { addMemory, editMemory, type Memory } from "@/lib/memory/memories";
+import { recall } from "@/lib/memory/recall/recall";
+import type { Hit, RecallType } from "@/lib/memory/recall/recallable";
 import { asPerson, type Result } from "./result";
 
-/** One change can supersede another memory, so each returns the whole list. */
-function changing(change: (actor: Actor) => Promise<unknown>): Promise<Result<Memory[]>> {
-  return asPerson(async (actor) => {
-    await change(actor);
-    return listMemories(actor, { status: "all" });
-  });
+export async function addMemoryAction(memory: object): Promise<Result<Kept>> {
+  return asPerson((actor) => addMemory(actor, memory));
 }
 
-export async function addMemoryAction(content: string): Promise<Result<Memory[]>> {
-  return changing((actor) => addMemory(actor, { content }));
+export async function editMemoryAction(id: string, changes: object): Promise<Result<Memory>> {
+  return asPerson((actor) => editMemory(actor, id, changes));
 }
 
-export async function editMemoryAction(id: string, content: string): Promise<Result<Memory[]>> {
-  return changing((actor) => editMemory(actor, id, { content }));
+export async function forgetMemoryAction(id: string, messages: "keep" | "delete"): Promise<Result<void>> {
+  return asPerson((actor) => forgetMemory(actor, id, { messages }));
 }
 
-export async function forgetMemoryAction(id: string): Promise<Result<Memory[]>> {
-  return changing((actor) => forgetMemory(actor, id));
+export async function countTracesAction(id: string): Promise<Result<number>> {
+  return asPerson((actor) => countTraces(actor, id));
+}
+
+export async function undoMemoryAction(id: string): Promise<Result<void>> {
+  return asPerson((actor) => undoMemory(actor, id));
+}
+
+export async function recallAction(query: string, type: RecallType): Promise<Result<Hit[]>> {
+  return asPerson((actor) => recall(actor, { query, types: [type] }));
 }

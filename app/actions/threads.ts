@@ -1,14 +1,14 @@
 "use server";
 
 import { sendMessage } from "@/lib/chat/turns";
-import { deleteThread } from "@/lib/lifecycle/erasure";
+import { deleteThread, restoreThread } from "@/lib/lifecycle/erasure";
 import { createThread, type ThreadName, updateThread } from "@/lib/threads/threads";
 import { asPerson, type Result } from "./result";
 
 /** Makes a thread and, given a first message, starts answering it. The thread's page then follows the run. */
-export async function createThreadAction(text?: string): Promise<Result<ThreadName>> {
+export async function createThreadAction(text?: string, memoryPaused = false): Promise<Result<ThreadName>> {
   return asPerson(async (actor) => {
-    const thread = await createThread(actor, {});
+    const thread = await createThread(actor, { memoryPaused });
     try {
       if (text !== undefined) await sendMessage(actor, thread.id, { text });
     } catch (error) {
@@ -21,11 +21,15 @@ export async function createThreadAction(text?: string): Promise<Result<ThreadNa
 
 export async function updateThreadAction(
   id: string,
-  changes: { title?: string; alwaysSearch?: false },
+  changes: { title?: string; alwaysSearch?: false; memoryPaused?: boolean },
 ): Promise<Result<ThreadName>> {
   return asPerson((actor) => updateThread(actor, id, changes));
 }
 
-export async function deleteThreadAction(id: string): Promise<Result<void>> {
-  return asPerson((actor) => deleteThread(actor, id));
+export async function deleteThreadAction(id: string, memories: "keep" | "forget"): Promise<Result<void>> {
+  return asPerson((actor) => deleteThread(actor, id, { memories, undo: true }));
+}
+
+export async function restoreThreadAction(id: string): Promise<Result<void>> {
+  return asPerson((actor) => restoreThread(actor, id));
 }

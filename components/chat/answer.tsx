@@ -44,6 +44,7 @@ export const Answer = memo(function Answer({ message, step, onOpen, onRetry }: P
   const running = status === "running";
   return (
     <article id={id} aria-label="Footnote" aria-busy={running} className="min-w-0">
+      {message.speaker && <p className="text-xs font-medium text-muted">{message.speaker}</p>}
       {text && <Markdown text={text} sources={sources} doubts={doubts} streaming={running} onOpen={onOpen} />}
       {running && (!text || step?.label === "Reconnecting") && <StepLine step={step ?? { label: "Thinking" }} />}
       {!running && text && <Footnotes message={message} onOpen={onOpen} />}

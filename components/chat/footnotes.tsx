@@ -11,7 +11,14 @@ export function labelOf(source: Source): string {
   if (source.type === "document")
     return `${source.name}, page ${source.page}${source.label ? ` (printed ${source.label})` : ""}`;
   if (source.type === "web") return `${source.title} · ${new URL(source.url).hostname}`;
-  return source.type === "memory" ? "From memory" : `Your message of ${source.at.slice(0, 10)}`;
+  if (source.type === "memory")
+    return source.until ? `From memory, true until ${source.until.slice(0, 10)}` : "From memory";
+  const whose = source.speaker
+    ? `${source.speaker}’s message`
+    : source.role === "assistant"
+      ? "An answer"
+      : "Your message";
+  return `${whose} of ${source.at.slice(0, 10)}`;
 }
 
 function numbered({ text, sources }: MessageView): { number: number; source: Source; cited: boolean }[] {
@@ -32,13 +39,21 @@ export function footnotesAsText(message: MessageView): string {
 export function Footnotes({ message, onOpen }: { message: MessageView; onOpen(source: Source): void }): ReactNode {
   const [all, setAll] = useState(false);
   const notes = numbered(message);
-  const uncited = notes.filter(({ cited }) => !cited).length;
+  // What an answer knew of the person is shown even where it is not cited, unless that makes a long list.
+  const shown = ({ cited, source }: (typeof notes)[number]): boolean =>
+    cited || (source.type === "memory" && !source.removed && notes.length <= 3);
+  const folded = notes.filter((note) => !shown(note));
+  const memories = folded.filter(({ source }) => source.type === "memory").length;
+  const also = [
+    folded.length > memories && count(folded.length - memories, "source"),
+    memories && `${memories} ${memories === 1 ? "memory" : "memories"}`,
+  ];
   if (!notes.length) return null;
   return (
     <div className="mt-4 text-[0.8125rem] text-muted before:mb-2 before:block before:w-16 before:border-t before:border-muted/50">
       <ol aria-label="Sources">
         {notes
-          .filter(({ cited }) => cited || all)
+          .filter((note) => shown(note) || all)
           .map(({ number, source }) => (
             <li key={number}>
               <button
@@ -56,9 +71,9 @@ export function Footnotes({ message, onOpen }: { message: MessageView; onOpen(so
             </li>
           ))}
       </ol>
-      {uncited > 0 && !all && (
+      {folded.length > 0 && !all && (
         <button type="button" onClick={() => setAll(true)} className="py-0.5 hover:text-ink">
-          Also read: {count(uncited, "source")}
+          Also read: {also.filter(Boolean).join(" and ")}
         </button>
       )}
     </div>

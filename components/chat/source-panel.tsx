@@ -2,16 +2,23 @@
 
 import { X } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useEffect, useRef } from "react";
+import { linkTo } from "@/components/memory/labels";
 import { IconButton } from "@/components/ui/button";
 import type { Source } from "@/lib/chat/evidence";
 import { labelOf } from "./footnotes";
 
 const PdfViewer = lazy(() => import("@/components/documents/pdf-viewer"));
 
-function originOf(source: Exclude<Source, { type: "document" }>): { href: string; label: string } {
-  if (source.type === "web") return { href: source.url, label: "Open the web page" };
-  if (source.type === "memory") return { href: `/memory#${source.id}`, label: "Open in Memory" };
-  return { href: `/t/${source.threadId}#${source.id}`, label: "Open the message" };
+function originsOf(source: Exclude<Source, { type: "document" }>): { href: string; label: string }[] {
+  if (source.type === "web") return [{ href: source.url, label: "Open the web page" }];
+  if (source.type === "message") return [{ href: `/t/${source.threadId}#${source.id}`, label: "Open the message" }];
+  const { origin } = source;
+  return [
+    ...(origin
+      ? [{ href: `/t/${origin.threadId}#${origin.messageId}`, label: "Open the message that it came from" }]
+      : []),
+    { href: linkTo(source.id), label: "Open in Memory" },
+  ];
 }
 
 /** A source, beside the chat on a wide screen and over it on a narrow one. */
@@ -55,14 +62,17 @@ export function SourcePanel({ source, onClose }: { source: Source; onClose(): vo
       ) : (
         <div className="overflow-y-auto p-6">
           {quote}
-          <a
-            href={originOf(source).href}
-            target="_blank"
-            rel="noreferrer noopener"
-            className="mt-5 inline-block text-accent underline underline-offset-2"
-          >
-            {originOf(source).label}
-          </a>
+          {originsOf(source).map(({ href, label }) => (
+            <a
+              key={href}
+              href={href}
+              target="_blank"
+              rel="noreferrer noopener"
+              className="me-5 mt-5 inline-block text-accent underline underline-offset-2"
+            >
+              {label}
+            </a>
+          ))}
         </div>
       )}
     </aside>

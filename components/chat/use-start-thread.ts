@@ -12,7 +12,7 @@ export interface StartThread {
 }
 
 /** The ways in which a thread begins. Each ends on the thread's own page, with the unsent text carried over. */
-export function useStartThread(): StartThread {
+export function useStartThread(memoryPaused = false): StartThread {
   const { uploads, drafts, refreshThreads } = useShell();
   const router = useRouter();
   const { run, error } = useAction();
@@ -24,13 +24,15 @@ export function useStartThread(): StartThread {
   };
   return {
     error,
-    withMessage: (text) => run(createThreadAction(text), ({ id }) => open(id)),
+    withMessage: (text) => run(createThreadAction(text, memoryPaused), ({ id }) => open(id)),
     withFiles: (files) =>
-      run(createThreadAction(), ({ id }) => {
+      run(createThreadAction(undefined, memoryPaused), ({ id }) => {
         uploads.start(id, files);
         open(id);
       }),
     withDocument: (documentId) =>
-      run(createThreadAction(), ({ id }) => run(attachDocumentAction(id, documentId), () => open(id))),
+      run(createThreadAction(undefined, memoryPaused), ({ id }) =>
+        run(attachDocumentAction(id, documentId), () => open(id)),
+      ),
   };
 }

@@ -1,65 +1,150 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useDeferredValue, useState } from "react";
 import { addMemoryAction } from "@/app/actions/memories";
 import { Button } from "@/components/ui/button";
-import { Input, Problem } from "@/components/ui/field";
-import { Page } from "@/components/ui/page";
-import { useAction } from "@/components/ui/use-action";
-import { LIMITS } from "@/lib/limits";
+import { Input, Select } from "@/components/ui/field";
+import { useResource } from "@/components/ui/use-resource";
+import { Empty, Waiting } from "@/components/ui/waiting";
+import type { Kept } from "@/lib/memory/keeper";
 import type { Memory } from "@/lib/memory/memories";
+import { KIND_LABELS, PAGE_SIZE } from "./labels";
+import { MemoryForm } from "./memory-form";
 import { MemoryRow } from "./memory-row";
 
-const SECTIONS: [Memory["status"], string][] = [
-  ["review", "To review"],
-  ["current", "Remembered"],
-  ["superseded", "No longer true"],
-];
+const SHOWN = {
+  Current: "status=current",
+  Pinned: "status=current&pinned=true",
+  "No longer true": "status=superseded",
+};
 
-export function MemoryList({ initial }: { initial: Memory[] }): ReactNode {
-  const [memories, setMemories] = useState(initial);
-  const [draft, setDraft] = useState("");
-  const { run, busy, error } = useAction();
-  const add = async (): Promise<void> => {
-    if (await run(addMemoryAction(draft), setMemories)) setDraft("");
+const OUTCOMES: Partial<Record<Kept["outcome"], string>> = {
+  reinforced: "That was known already, so it has been confirmed.",
+  superseded: "Remembered, in place of an earlier value.",
+};
+
+function useMemories(query: string, initial: Memory[] | undefined, onChange: () => void) {
+  const [{ memories }, refresh, failed] = useResource(
+    `/api/v1/memories?${query}`,
+    { memories: initial },
+    () => undefined,
+  );
+  const changed = (): void => {
+    void refresh();
+    onChange();
   };
+  return { memories, changed, failed };
+}
+
+export function MemoryList({
+  initial,
+  opened,
+  onChange,
+}: {
+  initial: Memory[];
+  opened: Memory | undefined;
+  onChange(): void;
+}): ReactNode {
+  const [filter, setFilter] = useState({ q: "", kind: "", shown: SHOWN.Current, limit: PAGE_SIZE });
+  const { q, kind, shown, limit } = useDeferredValue(filter);
+  const query = `${shown}&${new URLSearchParams({ q: q.trim(), limit: String(limit), ...(kind && { kind }) })}`;
+  const { memories = [], changed, failed } = useMemories(query, initial, onChange);
+  const [outcome, setOutcome] = useState<string>();
+  const [linked, setLinked] = useState(opened);
+  const narrow = (change: Partial<typeof filter>): void => {
+    setLinked(undefined);
+    setFilter({ ...filter, limit: PAGE_SIZE, ...change });
+  };
+  const first = linked && (memories.find(({ id }) => id === linked.id) ?? linked);
+  const listed = first ? [first, ...memories.filter(({ id }) => id !== first.id)] : memories;
 
   return (
-    <Page title="Memory" lead="What Footnote keeps about you from one thread to the next. No other profile can see it.">
-      <form action={add} className="flex gap-2">
+    <>
+      <MemoryForm
+        save={addMemoryAction}
+        onDone={(kept) => {
+          setOutcome(kept && OUTCOMES[kept.outcome]);
+          changed();
+        }}
+      />
+      <p role="status" className="mt-1 min-h-5 text-xs text-muted">
+        {outcome}
+      </p>
+      <search className="mt-3 flex flex-wrap gap-2 border-b pb-3">
         <Input
-          aria-label="New memory"
-          placeholder="I take my coffee black"
-          required
-          maxLength={LIMITS.memoryCharacters}
-          value={draft}
-          onChange={({ target }) => setDraft(target.value)}
+          type="search"
+          aria-label="Search memories"
+          placeholder="Search"
+          maxLength={200}
+          className="flex-1 basis-40"
+          value={filter.q}
+          onChange={({ target }) => narrow({ q: target.value })}
         />
-        <Button type="submit" disabled={busy}>
-          Remember
-        </Button>
-      </form>
-      <Problem>{error}</Problem>
-      {!memories.length && (
-        <p className="mt-10 font-serif text-lg text-muted">
-          Nothing yet. Tell it about yourself in a thread, or say “Remember that…”.
-        </p>
+        <Select
+          aria-label="Filter by kind"
+          value={filter.kind}
+          onChange={({ target }) => narrow({ kind: target.value })}
+        >
+          <option value="">All kinds</option>
+          {Object.entries(KIND_LABELS).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </Select>
+        <Select aria-label="Show" value={filter.shown} onChange={({ target }) => narrow({ shown: target.value })}>
+          {Object.entries(SHOWN).map(([label, value]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </Select>
+      </search>
+      {failed && <Waiting failed />}
+      <ul aria-label="Memories" className="divide-y">
+        {listed.map((memory) => (
+          <MemoryRow
+            key={memory.id}
+            memory={memory}
+            startsOpen={memory === first}
+            onChange={() => {
+              if (memory === first) setLinked(undefined);
+              changed();
+            }}
+          />
+        ))}
+      </ul>
+      {!listed.length && (
+        <Empty>
+          {q || kind || shown !== SHOWN.Current
+            ? "No memory matches."
+            : "Nothing yet. Tell it about yourself in a thread, or say “Remember that…”."}
+        </Empty>
       )}
-      {SECTIONS.map(([status, heading]) => {
-        const listed = memories.filter((memory) => memory.status === status);
-        return (
-          listed.length > 0 && (
-            <section key={status} className="mt-10">
-              <h2 className="border-b pb-2 text-xs font-medium text-muted">{heading}</h2>
-              <ul className="divide-y">
-                {listed.map((memory) => (
-                  <MemoryRow key={memory.id} memory={memory} onChange={setMemories} />
-                ))}
-              </ul>
-            </section>
-          )
-        );
-      })}
-    </Page>
+      {memories.length >= limit && (
+        <Button className="mt-4" onClick={() => setFilter({ ...filter, limit: limit + PAGE_SIZE })}>
+          Show more
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function ReviewQueue({ onChange }: { onChange(): void }): ReactNode {
+  const { memories, changed, failed } = useMemories(`status=review&limit=${PAGE_SIZE}`, undefined, onChange);
+  if (!memories) return <Waiting failed={failed} />;
+  return (
+    <>
+      <p className="text-muted">
+        A model proposed these, and they do not rest on your own words or would change something pinned. Nothing changes
+        until you decide.
+      </p>
+      <ul aria-label="To review" className="mt-2 divide-y">
+        {memories.map((memory) => (
+          <MemoryRow key={memory.id} memory={memory} onChange={changed} />
+        ))}
+      </ul>
+      {!memories.length && <Empty>Nothing is waiting.</Empty>}
+    </>
   );
 }

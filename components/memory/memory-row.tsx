@@ -1,72 +1,112 @@
 "use client";
 
-import { Pencil, Trash2 } from "lucide-react";
-import Link from "next/link";
+import { Pencil, Pin, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { editMemoryAction, forgetMemoryAction } from "@/app/actions/memories";
 import { Button, IconButton } from "@/components/ui/button";
-import { Confirm } from "@/components/ui/confirm";
-import { InlineEdit, Problem } from "@/components/ui/field";
+import { Problem } from "@/components/ui/field";
 import { useAction } from "@/components/ui/use-action";
-import { LIMITS } from "@/lib/limits";
+import { When } from "@/components/ui/when";
 import type { Memory } from "@/lib/memory/memories";
+import { ForgetDialog } from "./forget-dialog";
+import { KIND_LABELS } from "./labels";
+import { MemoryDetails, SourceLink } from "./memory-details";
+import { MemoryForm } from "./memory-form";
 
-export function MemoryRow({ memory, onChange }: { memory: Memory; onChange(memories: Memory[]): void }): ReactNode {
-  const { id, content, status, source, validFrom } = memory;
+export function MemoryRow({
+  memory,
+  startsOpen = false,
+  onChange,
+}: {
+  memory: Memory;
+  startsOpen?: boolean;
+  onChange(): void;
+}): ReactNode {
+  const { id, content, kind, status, pinned, challenged, replaces, source, validFrom, validTo, usedAt } = memory;
   const { run, error } = useAction();
   const [mode, setMode] = useState<"editing" | "forgetting">();
-  const save = (changed?: string): void => {
-    setMode(undefined);
-    if (changed) void run(editMemoryAction(id, changed), onChange);
-  };
+  const [open, setOpen] = useState(startsOpen);
+  const edit = (changes: object): Promise<boolean> => run(editMemoryAction(id, changes), onChange);
+  const forget = (messages: "keep" | "delete"): Promise<boolean> => run(forgetMemoryAction(id, messages), onChange);
 
+  if (mode === "editing")
+    return (
+      <li className="py-3">
+        <MemoryForm
+          memory={memory}
+          save={(changes) => editMemoryAction(id, changes)}
+          onDone={(saved) => {
+            setMode(undefined);
+            if (saved) onChange();
+          }}
+        />
+      </li>
+    );
   return (
-    <li id={id} className="flex items-start gap-1 py-3 target:bg-tint">
-      <div className="min-w-0 flex-1">
-        {mode === "editing" ? (
-          <InlineEdit label="Memory" value={content} maxLength={LIMITS.memoryCharacters} onDone={save} />
-        ) : (
-          <p
-            dir="auto"
-            className={`font-serif text-[1.0625rem] wrap-break-word ${status === "superseded" ? "text-muted" : ""}`}
-          >
+    <li className="py-3">
+      <div className="flex flex-wrap items-start justify-end gap-1">
+        <div className="min-w-0 flex-1 basis-52">
+          <p dir="auto" className={`font-serif text-[1.0625rem] wrap-break-word ${validTo ? "text-muted" : ""}`}>
             {content}
           </p>
+          {challenged && <p className="mt-1 text-accent">A model suggests forgetting this.</p>}
+          {replaces && <p className="mt-1 wrap-break-word text-muted">It would replace “{replaces}”</p>}
+          <p className="mt-1 flex flex-wrap gap-x-1.5 text-xs text-muted *:not-last:after:ms-1.5 *:not-last:after:content-['·']">
+            <span>{KIND_LABELS[kind]}</span>
+            <span>
+              <When at={validFrom} />
+              {validTo && (
+                <>
+                  {" "}
+                  to <When at={validTo} />
+                </>
+              )}
+            </span>
+            {status !== "review" && (
+              <span>
+                {usedAt ? (
+                  <>
+                    Last used <When at={usedAt} />
+                  </>
+                ) : (
+                  "Not used yet"
+                )}
+              </span>
+            )}
+            {source && (
+              <span>
+                <SourceLink source={source} />
+              </span>
+            )}
+            <button
+              type="button"
+              aria-expanded={open}
+              onClick={() => setOpen(!open)}
+              className="underline underline-offset-2 hover:text-ink"
+            >
+              Details
+            </button>
+          </p>
+        </div>
+        {(status === "review" || challenged) && <Button onClick={() => edit({})}>Keep</Button>}
+        {status === "current" && (
+          <IconButton
+            icon={Pin}
+            label={pinned ? "Unpin" : "Pin"}
+            className={pinned ? "text-accent! *:fill-current" : ""}
+            onClick={() => edit({ pinned: !pinned })}
+          />
         )}
-        <p className="mt-1 text-xs text-muted">
-          <time dateTime={validFrom.toISOString()} suppressHydrationWarning>
-            {validFrom.toLocaleDateString(undefined, { dateStyle: "medium" })}
-          </time>
-          {source && (
-            <>
-              {" "}
-              ·{" "}
-              <Link
-                href={`/t/${source.threadId}#${source.messageId}`}
-                prefetch={false}
-                className="underline underline-offset-2 hover:text-ink"
-              >
-                Where you said it
-              </Link>
-            </>
-          )}
-        </p>
-        <Problem>{error}</Problem>
+        {status !== "superseded" && <IconButton icon={Pencil} label="Edit" onClick={() => setMode("editing")} />}
+        {status === "review" ? (
+          <IconButton icon={Trash2} label="Discard" onClick={() => forget("keep")} />
+        ) : (
+          <IconButton icon={Trash2} label="Forget" onClick={() => setMode("forgetting")} />
+        )}
       </div>
-      {status === "review" && <Button onClick={() => save(content)}>Keep</Button>}
-      {status !== "superseded" && <IconButton icon={Pencil} label="Edit" onClick={() => setMode("editing")} />}
-      <IconButton icon={Trash2} label="Forget" onClick={() => setMode("forgetting")} />
-      {mode === "forgetting" && (
-        <Confirm
-          title="Forget this?"
-          verb="Forget"
-          onConfirm={() => run(forgetMemoryAction(id), onChange)}
-          onClose={() => setMode(undefined)}
-        >
-          “{content}” and its earlier versions will be deleted. The messages that it came from stay in their threads,
-          but are never used again.
-        </Confirm>
-      )}
+      <Problem>{error}</Problem>
+      {open && <MemoryDetails key={content} memory={memory} />}
+      {mode === "forgetting" && <ForgetDialog memory={memory} onForget={forget} onClose={() => setMode(undefined)} />}
     </li>
   );
 }

@@ -6,7 +6,11 @@ import type { ThreadName } from "@/lib/threads/threads";
 /** What outlives a move from one page to another. */
 export interface ShellState {
   profile: ProfileName;
+  /** For the whole profile. */
+  memoryPaused: boolean;
   threads: ThreadName[];
+  /** Offers Undo for a thread that has just been deleted. */
+  offerUndo(thread: ThreadName): void;
   refreshThreads(): Promise<void>;
   uploads: Uploads;
   /** Unsent text, by thread id. The new-thread page has the empty id. */

@@ -3,13 +3,14 @@
 import { PanelLeft } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { Dialog } from "radix-ui";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
 import { useUploads } from "@/components/documents/use-uploads";
 import { IconButton } from "@/components/ui/button";
 import { useResource } from "@/components/ui/use-resource";
 import type { ProfileName } from "@/lib/access/profiles";
 import type { ThreadName } from "@/lib/threads/threads";
 import { ShellContext } from "./context";
+import { UndoDeletion } from "./delete-thread";
 import { Sidebar } from "./sidebar";
 
 type Listed = ThreadName & { updatedAt: Date | string };
@@ -30,12 +31,13 @@ function useOneProfileAtATime(profileId: string): void {
 
 interface Props {
   profileId: string;
+  memoryPaused: boolean;
   profiles: ProfileName[];
   threads: Listed[];
   children: ReactNode;
 }
 
-export function Shell({ profileId, profiles, threads: initial, children }: Props): ReactNode {
+export function Shell({ profileId, memoryPaused, profiles, threads: initial, children }: Props): ReactNode {
   const [{ threads }, refreshThreads] = useResource("/api/v1/threads", { threads: initial }, (list) =>
     list.threads.some(awaitsTitle) ? 1_500 : undefined,
   );
@@ -43,9 +45,18 @@ export function Shell({ profileId, profiles, threads: initial, children }: Props
   const uploads = useUploads();
   const [drafts] = useState(() => new Map<string, string>());
   const name = profiles.find(({ id }) => id === profileId)?.name ?? "";
+  const [deleted, setDeleted] = useState<ThreadName[]>([]);
+  const offerUndo = useCallback((thread: ThreadName) => setDeleted((all) => [...all, thread]), []);
+  const endUndo = useCallback(
+    (id: string) => {
+      setDeleted((all) => all.filter((thread) => thread.id !== id));
+      void refreshThreads();
+    },
+    [refreshThreads],
+  );
   const shell = useMemo(
-    () => ({ profile: { id: profileId, name }, threads, refreshThreads, uploads, drafts }),
-    [profileId, name, threads, refreshThreads, uploads, drafts],
+    () => ({ profile: { id: profileId, name }, memoryPaused, offerUndo, threads, refreshThreads, uploads, drafts }),
+    [profileId, name, memoryPaused, offerUndo, threads, refreshThreads, uploads, drafts],
   );
   // The drawer is open for one page, so following a link closes it.
   const path = usePathname();
@@ -75,6 +86,11 @@ export function Shell({ profileId, profiles, threads: initial, children }: Props
           </Dialog.Portal>
         </Dialog.Root>
         <main className="min-w-0 flex-1">{children}</main>
+        <div aria-live="polite" className="pointer-events-auto fixed end-3 top-14 z-50 grid justify-items-end gap-2">
+          {deleted.map((thread) => (
+            <UndoDeletion key={thread.id} thread={thread} onOver={endUndo} />
+          ))}
+        </div>
       </div>
     </ShellContext>
   );

@@ -6,15 +6,16 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { deleteThreadAction, updateThreadAction } from "@/app/actions/threads";
 import { IconButton } from "@/components/ui/button";
-import { Confirm } from "@/components/ui/confirm";
 import { InlineEdit, Problem } from "@/components/ui/field";
 import { Menu } from "@/components/ui/menu";
 import { useAction } from "@/components/ui/use-action";
 import type { ThreadName } from "@/lib/threads/threads";
 import { useShell } from "./context";
+import { DeleteThreadDialog } from "./delete-thread";
 
-export function ThreadLink({ thread: { id, title }, current }: { thread: ThreadName; current: boolean }): ReactNode {
-  const { refreshThreads } = useShell();
+export function ThreadLink({ thread, current }: { thread: ThreadName; current: boolean }): ReactNode {
+  const { id, title } = thread;
+  const { refreshThreads, offerUndo } = useShell();
   const router = useRouter();
   const { run, error } = useAction();
   const [mode, setMode] = useState<"renaming" | "deleting">();
@@ -23,8 +24,9 @@ export function ThreadLink({ thread: { id, title }, current }: { thread: ThreadN
     setMode(undefined);
     if (changed) void run(updateThreadAction(id, { title: changed }), refreshThreads);
   };
-  const remove = (): Promise<boolean> =>
-    run(deleteThreadAction(id), () => {
+  const remove = (memories: "keep" | "forget"): Promise<boolean> =>
+    run(deleteThreadAction(id, memories), () => {
+      offerUndo(thread);
       if (current) router.replace("/");
       void refreshThreads();
     });
@@ -63,10 +65,7 @@ export function ThreadLink({ thread: { id, title }, current }: { thread: ThreadN
       </div>
       <Problem>{error}</Problem>
       {mode === "deleting" && (
-        <Confirm title="Delete this thread?" verb="Delete" onConfirm={remove} onClose={() => setMode(undefined)}>
-          “{title}” and its messages will be gone for good. Its PDFs stay in Documents, and what was remembered stays in
-          Memory.
-        </Confirm>
+        <DeleteThreadDialog thread={thread} onDelete={remove} onClose={() => setMode(undefined)} />
       )}
     </li>
   );

@@ -46,3 +46,16 @@ export function InlineEdit({
     />
   );
 }
+
+export function Select({ className = "", ...props }: ComponentProps<"select">): ReactNode {
+  return <select className={`h-8 min-w-0 rounded-lg border bg-card px-2 ${className}`} {...props} />;
+}
+
+export function Checkbox({ children, ...props }: ComponentProps<"input">): ReactNode {
+  return (
+    <label className="flex items-start gap-2.5">
+      <input type="checkbox" className="mt-0.5 size-4 shrink-0 accent-accent" {...props} />
+      <span>{children}</span>
+    </label>
+  );
+}

@@ -8,15 +8,15 @@ export function useResource<Value>(
   url: string,
   initial: Value,
   interval: (value: Value) => number | undefined,
-): [Value, () => Promise<void>] {
-  const [{ value, reads }, setState] = useState({ value: initial, reads: 0 });
+): [value: Value, refresh: () => Promise<void>, failed: boolean] {
+  const [{ value, reads, failed }, setState] = useState({ value: initial, reads: 0, failed: false });
   const latest = useRef(0);
   const refresh = useCallback(async () => {
     const mine = ++latest.current;
     const fresh = await fetch(url)
       .then((response) => (response.ok ? (response.json() as Promise<Value>) : undefined))
       .catch(() => undefined);
-    if (mine === latest.current) setState((state) => ({ value: fresh ?? state.value, reads: mine }));
+    if (mine === latest.current) setState((state) => ({ value: fresh ?? state.value, reads: mine, failed: !fresh }));
   }, [url]);
 
   // Going back shows a page as it was first rendered, so what it came with may be stale.
@@ -27,5 +27,5 @@ export function useResource<Value>(
     const timer = setTimeout(refresh, delay);
     return () => clearTimeout(timer);
   }, [delay, reads, refresh]);
-  return [value, refresh];
+  return [value, refresh, failed];
 }

@@ -1,6 +1,7 @@
 import { type Profile, readProfile } from "@/lib/access/profiles";
 import { asActor, type Transaction } from "@/lib/db/client";
 import { type Document, readAttached } from "@/lib/documents/documents";
+import { readThread } from "@/lib/threads/threads";
 import { type Conversation, readConversation, type Window } from "@/lib/threads/window";
 import type { State, TurnContext } from "./state";
 import type { AnswerDetails } from "./views";
@@ -10,11 +11,15 @@ export interface Background {
   profile: Profile;
   conversation: Conversation<AnswerDetails>;
   documents: Document[];
+  /** For this thread, or for the whole profile. */
+  memoryPaused: boolean;
 }
 
 export async function readBackground(tx: Transaction, threadId: string, window: Window): Promise<Background> {
+  const profile = await readProfile(tx);
   return {
-    profile: await readProfile(tx),
+    profile,
+    memoryPaused: profile.memoryPaused || (await readThread(tx, threadId)).memoryPaused,
     conversation: await readConversation(tx, window),
     documents: await readAttached(tx, threadId),
   };

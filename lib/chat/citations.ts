@@ -29,7 +29,8 @@ export class CitationFilter {
   private raw = "";
   private passed = 0;
 
-  constructor(private readonly sources: number) {}
+  /** `sources` rises when a tool finds more. */
+  constructor(public sources: number) {}
 
   push(delta: string): string {
     this.raw += delta;

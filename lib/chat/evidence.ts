@@ -1,4 +1,5 @@
 import type { Transaction } from "@/lib/db/client";
+import { type Fields, searchableText } from "@/lib/memory/kinds";
 import type { WebResult } from "@/lib/tools/web-search/search";
 
 /** Something that an answer is given. Checkpoints and answers hold only this, so deleting a row deletes its text. */
@@ -11,8 +12,9 @@ export interface Evidence {
 export type Source = { id: string; text: string; score: number; removed?: true } & (
   | { type: "document"; documentId: string; name: string; page: number; label?: string | null }
   | { type: "web"; url: string; title: string }
-  | { type: "memory" }
-  | { type: "message"; threadId: string; at: string }
+  /** `until` is set on a memory that is no longer true. `origin` is the message that it came from. */
+  | { type: "memory"; until?: string | null; origin?: { threadId: string; messageId: string } | null }
+  | { type: "message"; threadId: string; at: string; role?: "user" | "assistant"; speaker?: string | null }
 );
 
 const COLUMN = { document: "passage_id", web: "web_result_id", memory: "memory_id", message: "recalled_id" } as const;
@@ -27,16 +29,23 @@ function removed(type: Source["type"]): Source {
 
 async function readTexts(tx: Transaction, ids: string[]): Promise<Map<string, Source>> {
   if (!ids.length) return new Map();
-  const rows = await tx<{ source: Source }[]>`
+  const rows = await tx<{ source: Source & { fields?: Fields } }[]>`
     select json_build_object('type', 'document', 'id', p.id, 'text', p.text, 'documentId', d.id, 'name', name, 'page', page, 'label', label) as source
       from passages p join document_pages using (document_id, page) join documents d on d.id = p.document_id where p.id = any(${ids}::uuid[])
     union all select json_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title)
       from web_results where id = any(${ids}::uuid[])
-    union all select json_build_object('type', 'memory', 'id', id, 'text', content)
+    union all select json_build_object('type', 'memory', 'id', id, 'text', content, 'fields', fields, 'until', valid_to, 'origin', (
+        select json_build_object('threadId', thread_id, 'messageId', message_id) from memory_sources join messages said on said.id = message_id
+        where memory_id = memories.id order by said.created_at limit 1))
       from memories where id = any(${ids}::uuid[])
-    union all select json_build_object('type', 'message', 'id', id, 'text', left(text, 1500), 'threadId', thread_id, 'at', created_at)
-      from messages where id = any(${ids}::uuid[]) and not forgotten`;
-  return new Map(rows.map(({ source }) => [source.id, source]));
+    union all select json_build_object('type', 'message', 'id', id, 'text', left(text, 1500), 'threadId', thread_id, 'at', created_at, 'role', role, 'speaker', speaker)
+      from messages where id = any(${ids}::uuid[]) and not forgotten and thread_id not in (select id from threads where deleted_at is not null)`;
+  return new Map(
+    rows.map(({ source: { fields, ...source } }) => [
+      source.id,
+      fields ? { ...source, text: searchableText({ content: source.text, fields }) } : source,
+    ]),
+  );
 }
 
 /** In the given order. What has been deleted, or taken off the thread, is left out. */
@@ -58,6 +67,15 @@ export async function readEvidence(tx: Transaction, threadId: string, evidence: 
 }
 
 export async function storeSources(tx: Transaction, messageId: string, sources: Source[]): Promise<void> {
+  const memoryIds = sources.flatMap(({ type, id }) => (type === "memory" ? id : []));
+  // An answer counts once, and not for a memory that its own question made. A count is not worth waiting for a lock.
+  if (memoryIds.length)
+    await tx`
+      update memories set uses = uses + 1, used_at = now() where id in (
+        select id from memories m where id = any(${memoryIds}::uuid[])
+          and not exists (select from sources where message_id = ${messageId} and memory_id = m.id)
+          and not exists (select from memory_sources s join messages a on a.parent_id = s.message_id where a.id = ${messageId} and memory_id = m.id)
+        for no key update skip locked)`;
   await tx`delete from sources where message_id = ${messageId}`;
   if (!sources.length) return;
   const none = Object.fromEntries(Object.values(COLUMN).map((column) => [column, null]));

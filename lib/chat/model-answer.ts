@@ -2,11 +2,12 @@ import { isFootnoteError } from "@/lib/errors";
 import { budgetFor } from "@/lib/models/budget";
 import { type ChatModel, isCapable } from "@/lib/models/chat-model";
 import { type Wait, waitLabel } from "@/lib/models/retry";
-import { streamReply } from "@/lib/models/stream-reply";
+import { streamReply, takesTools } from "@/lib/models/stream-reply";
 import { count, storable } from "@/lib/text";
 import { backgroundOf } from "./background";
 import { attribute, CitationFilter } from "./citations";
 import type { Source } from "./evidence";
+import { memoryTools, TOOL_TOKENS, wantsMemoryTools } from "./memory-tools";
 import { pack } from "./pack";
 import { answerInstructions, guidanceFor } from "./prompts";
 import type { State, TurnContext } from "./state";
@@ -23,8 +24,14 @@ async function attempt(
   scale: number,
 ): Promise<void> {
   const { actor, live, question } = turn;
-  const { profile, conversation } = await backgroundOf(state, turn);
+  const { profile, conversation, memoryPaused } = await backgroundOf(state, turn);
   const { promptTokens, outputTokens } = budgetFor(model, scale);
+  const withTools =
+    takesTools(model) &&
+    !memoryPaused &&
+    !question.offRecord &&
+    promptTokens > TOOL_TOKENS * 3 &&
+    wantsMemoryTools(state, question.text);
   const packed = pack(
     {
       instructions: answerInstructions(profile, isCapable(model)),
@@ -33,21 +40,34 @@ async function attempt(
       sources: sources.map((source) => ({ ...source, text: turn.notes?.get(source.id) ?? source.text })),
       question: question.text,
     },
-    promptTokens,
+    promptTokens - (withTools ? TOOL_TOKENS : 0),
   );
   if (packed.shortened) live.notice("Your message is longer than this model can read, so its middle was left out.");
   if (packed.droppedMessages)
     live.notice(`${count(packed.droppedMessages, "earlier message")} did not fit in this model’s window.`);
   const given = sources.filter((source) => packed.sources.some(({ id }) => id === source.id));
-  await live.give(given);
+  await live.give([...given]);
   live.step(packed.sources.length ? `Reading ${count(packed.sources.length, "source")}` : "Thinking");
 
   const filter = new CitationFilter(packed.sources.length);
 
   const onWait = (wait: Wait): void => live.step(waitLabel(wait), wait.seconds);
   try {
-    const onText = (text: string): void => live.write(filter.push(text));
-    const reply = await streamReply({ actor, model, ...packed, outputTokens, signal: live.signal, onText, onWait });
+    const onText = (text: string): void => {
+      filter.sources = given.length;
+      live.write(filter.push(text));
+    };
+    const tools = withTools ? memoryTools(state, turn, given) : undefined;
+    const reply = await streamReply({
+      actor,
+      model,
+      ...packed,
+      tools,
+      outputTokens,
+      signal: live.signal,
+      onText,
+      onWait,
+    });
     if (reply.cutShort) live.notice("The answer reached the model’s length limit. Say “continue” for more.");
   } finally {
     live.write(filter.flush());

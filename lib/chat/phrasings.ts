@@ -119,6 +119,7 @@ export const ABOUT_PERSON = any(
   "\\b(?:what|where|who|when|which|how old|how many)\\b(?: \\p{L}+){0,3}? (?:am i|do i|did i|was i|have i)\\b(?! (?:need|have to|find|get|set|change|put|press|turn|use))",
   "\\b(?:what|where|who|when|how old)(?:'s| is| are| was| does| did)? my\\b",
   "\\b(?:about me|about myself|(?:do|did) you (?:remember|recall)|do you know (?:my|where i|what i|who i)|(?:did|have) (?:i|we) (?:say|said|tell|told|mention|discuss|talk|decide)|i told you)",
+  "\\b(?:what|which|where|when)\\b(?: \\p{L}+){0,3}? (?:did|have) you (?:say|said|tell|told|suggest|recommend|advise|give|gave)",
   "^(?:am i|do i (?:like|have(?! to)|live|work|own)|remember (?:my|me|when|what))\\b",
 );
 export const STATEMENT =
@@ -126,7 +127,8 @@ export const STATEMENT =
 export const QUESTION =
   /[?？؟]|^(?:what|where|when|who|why|how|which|is|are|do|does|did|can|could|should|will|tell me|explain|remind me)\b|, (?:what|how|can|is|do|does)\b|\b(?:am i|can i|do i|is there|are there)\b/i;
 export const ALL_ABOUT_PERSON = /\b(about me|about myself|who am i|what do you remember)( so far)?\W*$/i;
-export const ABOUT_THE_PAST = /\b(i|we) (say|said|tell|told|mention|discuss|talk|decide|ask)/i;
+export const ABOUT_THE_PAST =
+  /\b(i|we|you) (say|said|tell(?! me)|told|mention|discuss|talk|decide|ask|suggest|recommend|advise)/i;
 
 /** What no document is likely to hold. */
 export const LIVE = any(

@@ -25,7 +25,7 @@ export interface Opinion {
   confidence: number;
 }
 
-const NEEDS_NO_EVIDENCE: Intent[] = ["remember", "small-talk", "rework", "arithmetic", "search"];
+const NEEDS_NO_EVIDENCE: Intent[] = ["remember", "forget", "small-talk", "rework", "arithmetic", "search"];
 
 export function needsEvidence(intent: Intent): boolean {
   return !NEEDS_NO_EVIDENCE.includes(intent);

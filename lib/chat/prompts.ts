@@ -54,8 +54,8 @@ export function renderSource(source: Source, number: number): string {
       : source.type === "web"
         ? { site: URL.parse(source.url)?.hostname ?? "", title: source.title }
         : source.type === "message"
-          ? { said: source.at.slice(0, 10) }
-          : { kind: "memory" };
+          ? { said: source.at.slice(0, 10), by: source.speaker ?? (source.role === "assistant" ? "you" : "the person") }
+          : { kind: "memory", ...(source.until ? { no_longer_true_since: source.until.slice(0, 10) } : {}) };
   return delimit("source", source.text, { n: number, ...about });
 }
 

@@ -5,8 +5,7 @@ import { scoreTexts } from "@/lib/search/evaluator";
 import { tokenise } from "@/lib/search/tokenise";
 import { clip, oneLine, sentencesOf } from "@/lib/text";
 import type { Source } from "./evidence";
-import { ALL_ABOUT_PERSON } from "./phrasings";
-import type { State, TurnContext } from "./state";
+import type { Question, State, TurnContext } from "./state";
 
 /** Quote mode: what answers when there is no chat model. */
 
@@ -99,11 +98,20 @@ function opening(source: Source, index: number): Quote {
   };
 }
 
-function withNothingToQuote({ plan, search }: State, message: string): string {
+function recalledQuotes({ query }: TurnContext, sources: Source[]): Quote[] {
+  return sources.map((source, index) => {
+    const excerpts = source.type === "memory" ? [source.text] : excerptsOf(source, query);
+    const words = excerpts.reduce((all, excerpt, at) => all.add(String(at), excerpt), new Bm25Index());
+    return { number: index + 1, source, text: excerpts[Number(searchLexically([words], query)[0]?.id ?? 0)] ?? "" };
+  });
+}
+
+function withNothingToQuote({ plan, search }: State, { text: message, offRecord }: Question): string {
   if (search === "done") return "The search found nothing. Try other words.";
   if (plan.path === "retrieve") return "Your documents do not seem to cover this.";
   if (plan.intent === "small-talk") return `Hello. ${NO_MODEL} Attach a PDF and ask about it, or say “Remember that…”.`;
   if (plan.intent !== "personal") return `I have nothing to quote on that. ${NO_MODEL}`;
+  if (offRecord) return "Memory is paused, so I neither keep nor recall anything here.";
   return proposalsByRule(message).length
     ? "Noted."
     : "I have nothing on that. To have me keep something, say “Remember that…”.";
@@ -116,6 +124,13 @@ const LEAD: Record<Source["type"], string> = {
   message: "You said:",
 };
 
+function leadOf(source: Source): string {
+  if (source.type === "memory" && source.until)
+    return `You told me this, which held until ${source.until.slice(0, 10)}:`;
+  if (source.type === "message" && source.speaker) return `${plain(source.speaker)} said:`;
+  return source.type === "message" && source.role === "assistant" ? "An earlier answer said:" : LEAD[source.type];
+}
+
 export async function answerWithQuotes(state: State, turn: TurnContext, given: Source[]): Promise<void> {
   const { live, question } = turn;
   const { plan, verdict, search } = state;
@@ -123,18 +138,19 @@ export async function answerWithQuotes(state: State, turn: TurnContext, given: S
   const states = plan.intent === "personal" && plan.path === "direct" && proposalsByRule(question.text).length > 0;
   const sources = states || plan.intent === "rework" || plan.intent === "writing" ? [] : given;
   await live.give(sources);
-  if (!sources.length) return live.write(withNothingToQuote(state, question.text));
+  if (!sources.length) return live.write(withNothingToQuote(state, question));
 
   const documents = new Set(sources.flatMap((source) => (source.type === "document" ? source.documentId : [])));
-  const listsAll =
-    plan.intent === "overview" ||
-    (plan.intent === "location" && verdict === "strong") ||
-    (sources.every(({ type }) => type === "memory") && ALL_ABOUT_PERSON.test(question.text.slice(-100)));
-  const quotes = listsAll
-    ? sources.map(opening)
-    : await bestQuotes(turn, sources, plan.intent === "listing" || documents.size > 1 ? sources.length : 3);
-  const sections = [...Map.groupBy(quotes, ({ source }) => source.type)].flatMap(([type, group]) => [
-    LEAD[type],
+  const listsAll = plan.intent === "overview" || (plan.intent === "location" && verdict === "strong");
+  // Recall has already chosen its few, and one of them may be only a step on the way to another.
+  const recalled = sources.every(({ type }) => type === "memory" || type === "message");
+  const quotes = recalled
+    ? recalledQuotes(turn, sources)
+    : listsAll
+      ? sources.map(opening)
+      : await bestQuotes(turn, sources, plan.intent === "listing" || documents.size > 1 ? sources.length : 3);
+  const sections = [...Map.groupBy(quotes, ({ source }) => leadOf(source))].flatMap(([lead, group]) => [
+    lead,
     ...group.map(({ text, number }) => `> ${plain(text)} [${number}]`),
   ]);
   const searched = search === "done" || plan.path === "retrieve";

@@ -1,5 +1,5 @@
 import { LIMITS } from "@/lib/limits";
-import { rememberRequest } from "@/lib/memory/rules";
+import { forgetRequest, rememberRequest } from "@/lib/memory/rules";
 import { tokenise } from "@/lib/search/tokenise";
 import { clip, oneLine } from "@/lib/text";
 import { locationIn } from "./location";
@@ -8,6 +8,7 @@ import * as says from "./phrasings";
 /** What a message is after, as far as its words alone can tell. The patterns are English; anything else is `open`. */
 export type Intent =
   | "remember"
+  | "forget"
   | "small-talk"
   | "rework" // "make that a table"
   | "doubt" // "are you sure?"
@@ -34,6 +35,7 @@ export interface Signals {
 
 function intentOf(text: string, original: string, hasHistory: boolean): Intent {
   if (rememberRequest(original)?.rest === "") return "remember";
+  if (forgetRequest(original)) return "forget";
   if (text.length < 120 && says.SMALL_TALK.test(text)) return "small-talk";
   if (says.SEARCH.test(text)) return "search";
   if (hasHistory && says.DOUBT.test(text)) return "doubt";
@@ -78,7 +80,7 @@ export function standaloneQuery(text: string, { intent, followsUp }: Signals, ea
       const signals = readSignals(message, true);
       return (
         !signals.followsUp &&
-        !["doubt", "rework", "small-talk", "remember"].includes(signals.intent) &&
+        !["doubt", "rework", "small-talk", "remember", "forget"].includes(signals.intent) &&
         withoutSearchCommand(message)
       );
     });

@@ -10,7 +10,7 @@ import type { Evidence } from "./evidence";
 import type { Plan } from "./plan";
 import type { LiveRun } from "./runs/live-run";
 
-export type Question = Pick<Message, "id" | "parentId" | "text" | "createdAt">;
+export type Question = Pick<Message, "id" | "parentId" | "text" | "createdAt" | "offRecord" | "forgotten">;
 
 /** The graph's working state, which is what a checkpoint holds: ids and decisions, and never anyone's text. */
 export const ChatState = Annotation.Root({

@@ -28,6 +28,8 @@ export interface AnswerDetails {
   /** Things that the person should know about this answer, such as that their message was shortened. */
   notices?: string[];
   error?: string;
+  /** Its text was deleted along with a memory. */
+  erased?: boolean;
 }
 
 export interface MessageView extends AnswerDetails {
@@ -37,10 +39,14 @@ export interface MessageView extends AnswerDetails {
   status: MessageStatus;
   sources: Source[];
   at: Date;
+  /** Of an imported message. */
+  externalId?: string;
+  speaker?: string;
 }
 
 export interface ThreadView extends ThreadName {
   alwaysSearch: boolean;
+  memoryPaused: boolean;
   messages: MessageView[];
   approval: Approval | null;
   /** The run that is writing the last message, if one is. */
@@ -63,12 +69,14 @@ async function withSources(tx: Transaction, messages: Message<AnswerDetails>[]):
     tx,
     messages.map(({ id }) => id),
   );
-  return messages.map(({ id, role, text, status, details, createdAt }) => ({
+  return messages.map(({ id, role, text, status, details, createdAt, externalId, speaker }) => ({
     id,
     role,
     text,
     status,
     at: createdAt,
+    externalId: externalId ?? undefined,
+    speaker: speaker ?? undefined,
     sources: sources.get(id) ?? [],
     ...details,
   }));
@@ -78,7 +86,7 @@ export function viewThread(actor: Actor, threadId: string): Promise<ThreadView> 
   return asActor(actor, async (tx) => {
     // Under the lock no run can end between these reads, and leave them disagreeing.
     const thread = await readThread(tx, threadId, { lock: true });
-    const { id, title, titled, headId } = thread;
+    const { id, title, titled, headId, memoryPaused } = thread;
     const alwaysSearch = maySearchUnasked(thread);
     await settleAbandoned(tx, actor, id);
     const messages = await withSources(tx, await readBranch<AnswerDetails>(tx, headId));
@@ -87,6 +95,7 @@ export function viewThread(actor: Actor, threadId: string): Promise<ThreadView> 
       title,
       titled,
       alwaysSearch,
+      memoryPaused,
       messages,
       approval: await waitingApproval(tx, id),
       runId: (await findRunning(tx, id))?.id ?? null,

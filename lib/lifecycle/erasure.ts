@@ -9,7 +9,7 @@ import { notFound } from "@/lib/errors";
 import { parseId, parseInput } from "@/lib/input";
 import { LIMITS } from "@/lib/limits";
 import { forget } from "@/lib/memory/forget";
-import { dropShelves } from "@/lib/memory/shelves";
+import { dropShelves } from "@/lib/memory/recall/shelves";
 import { memoriesOnlyFrom } from "@/lib/memory/thread-memories";
 import { withdrawMessages, withEchoes } from "@/lib/memory/withdraw";
 import { readThread } from "@/lib/threads/threads";

@@ -3,7 +3,7 @@ import { embedDocument } from "@/lib/documents/embed-passages";
 import { ingestDocument, recogniseDocument } from "@/lib/documents/ingest";
 import { extractImported, extractMemories } from "@/lib/memory/extract";
 import { linkMemories } from "@/lib/memory/keeper";
-import { embedRecallable } from "@/lib/memory/recallable";
+import { embedRecallable } from "@/lib/memory/recall/indexing";
 import { titleThread } from "@/lib/threads/titles";
 import { summariseThread } from "@/lib/threads/window";
 import { removeDeletedThread } from "./erasure";

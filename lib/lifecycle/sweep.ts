@@ -1,9 +1,12 @@
+import type { Fragment } from "postgres";
 import { settleAbandoned } from "@/lib/chat/runs/store";
 import { asActor, asServer, type Transaction } from "@/lib/db/client";
 import { enqueue, idsInQueue, type Task } from "@/lib/db/jobs";
-import { lacksVector, recallable } from "@/lib/memory/recallable";
+import { lacksVector } from "@/lib/memory/recall/indexing";
+import { recallable } from "@/lib/memory/recall/recallable";
 import { embeddingModel } from "@/lib/models/embedder";
 import { readThread } from "@/lib/threads/threads";
+import { expired } from "./retention";
 
 interface Owed {
   id: string;
@@ -27,6 +30,7 @@ async function findOwedWork(tx: Transaction): Promise<[Task, Owed[]][]> {
     select id, owner_id as profile_id from spaces where kind = 'personal' and id in (
       select space_id from ${recallable(tx, "memory")} items where ${lacksVector(tx, "memory", model)}
       union select space_id from ${recallable(tx, "message")} items where ${lacksVector(tx, "message", model)})`;
+  const profiles = (ids: Fragment) => tx<Owed[]>`select id, id as profile_id from profiles where id in (${ids})`;
   const owed: [Task, Owed[]][] = [
     ["read-document", await tx<Owed[]>`${documents()} and status = 'reading' and pages is null`],
     ["recognise-document", await tx<Owed[]>`${documents()} and scanned_pages <> '{}'`],
@@ -36,6 +40,10 @@ async function findOwedWork(tx: Transaction): Promise<[Task, Owed[]][]> {
         and (status = 'searchable' or (status = 'ready' and coalesce(embedded_with, '') <> ${model}))`,
     ],
     ["embed-recall", model ? await spaces(model) : []],
+    ["link-memories", await profiles(tx`select space_id from memories where not linked`)],
+    ["extract-imported", await profiles(tx`select profile_id from messages where awaits_extraction`)],
+    ["apply-retention", await profiles(tx`select profile_id from ${expired(tx)} due`)],
+    ["remove-thread", await tx<Owed[]>`select id, profile_id from threads where deleted_at is not null`],
   ];
   for (const entry of owed) {
     const queued = await idsInQueue(tx, entry[0]);
@@ -48,7 +56,8 @@ async function findOwedWork(tx: Transaction): Promise<[Task, Owed[]][]> {
 async function settleDeadRuns(): Promise<void> {
   const dead = await asServer(
     (tx) => tx<Owed[]>`
-    select thread_id as id, profile_id from runs where status = 'running' and lease_until < now() - interval '1 minute'`,
+    select thread_id as id, profile_id from runs where status = 'running' and lease_until < now() - interval '1 minute'
+      and thread_id not in (select id from threads where deleted_at is not null)`,
   );
   for (const { id, profileId } of dead) {
     await asActor({ profileId }, async (tx) =>

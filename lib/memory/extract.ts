@@ -12,7 +12,7 @@ import { type Message, readMessages } from "@/lib/threads/messages";
 import { entitiesIn } from "./entities";
 import { type Kept, propose } from "./keeper";
 import { KIND_FIELDS, KINDS, type Proposal } from "./kinds";
-import { recall } from "./recall";
+import { recall } from "./recall/recall";
 import { knownPeople } from "./relations";
 import { explicitProposals, forgetRequest, proposalsByRule, rememberRequest } from "./rules";
 import { fingerprintOf } from "./words";

@@ -122,3 +122,8 @@ export function undoMemory(actor: Actor, id: string): Promise<void> {
     await scheduleScrub(tx, "memories");
   });
 }
+
+/** Puts a memory up for review, because a model proposed forgetting it. It stays in use until the person agrees. */
+export async function challenge(tx: Transaction, id: string): Promise<void> {
+  await tx`update memories set challenged = true where id = ${id} and status = 'current'`;
+}

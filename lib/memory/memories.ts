@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
-import { parseId, parseInput } from "@/lib/input";
+import { parseId, parseInput, textSchema } from "@/lib/input";
 import { type Kept, propose, revise } from "./keeper";
-import { type Fields, KIND_FIELDS, KINDS, type Kind, memoryFields } from "./kinds";
+import { type Fields, KIND_FIELDS, KINDS, type Kind, memoryFields, type Status } from "./kinds";
 
 export interface Memory {
   id: string;
@@ -13,71 +13,103 @@ export interface Memory {
   fields: Fields;
   importance: number;
   metadata: Record<string, unknown>;
-  status: "current" | "superseded" | "review";
+  status: Status;
   pinned: boolean;
+  /** A model proposed forgetting it, and that waits for review. */
+  challenged: boolean;
+  /** It is an earlier wording of an edited memory. */
+  reworded: boolean;
+  /** What it would take the place of, while it waits for review. */
+  replaces: string | null;
   confirmations: number;
+  /** How many answers were given it, and when the last was. */
+  uses: number;
+  usedAt: Date | null;
   validFrom: Date;
   validTo: Date | null;
   /** The actor's message that it came from, if it came from one. */
-  source: { threadId: string; messageId: string } | null;
+  source: { threadId: string; messageId: string; text: string } | null;
 }
 
 const selectMemories = (tx: Transaction) => tx`
-  select id, space_id, kind, content, fields, importance, metadata, status, pinned, confirmations, valid_from, valid_to,
-    (select json_build_object('threadId', thread_id, 'messageId', message_id)
-     from memory_sources join messages on messages.id = message_id where memory_id = m.id order by created_at limit 1) as source
+  select id, space_id, kind, content, fields, importance, metadata, status, pinned, challenged, reworded,
+    confirmations, uses, used_at, valid_from, valid_to,
+    (select content from memories where id = m.replaces_id and status = 'current') as replaces,
+    (select json_build_object('threadId', thread_id, 'messageId', message_id, 'text', left(text, 600))
+     from memory_sources join messages said on said.id = message_id join threads t on t.id = thread_id
+     where memory_id = m.id and deleted_at is null order by said.created_at limit 1) as source
   from memories m`;
 
 const listing = z.object({
   status: z.enum(["current", "superseded", "review", "all"]).default("current"),
   kind: z.enum(KINDS).optional(),
+  q: textSchema(200, 0).default(""),
+  pinned: z.union([z.boolean(), z.stringbool()]).optional(),
+  limit: z.coerce.number().int().min(1).optional(),
 });
 
-/** Newest first. */
+/** Pinned ones first, then the newest. `q` finds those that have all its words. */
 export async function listMemories(actor: Actor, input: unknown = {}): Promise<Memory[]> {
-  const { status, kind } = parseInput(listing, input);
+  const { status, kind = null, q, pinned = null, limit = null } = parseInput(listing, input);
   const rows = await asActor(
     actor,
     (tx) => tx<Memory[]>`
-    ${selectMemories(tx)} where ${status} in (status, 'all') and kind = coalesce(${kind ?? null}, kind) order by valid_from desc`,
+    ${selectMemories(tx)}
+    where (${status} in (status, 'all') or (${status === "review"} and challenged))
+      and kind = coalesce(${kind}, kind) and pinned = coalesce(${pinned}, pinned) and not exists (
+        select from regexp_split_to_table(lower(${q}), '\\s+') word where word <> ''
+          and strpos(lower(concat_ws(' ', content, (select string_agg(value, ' ') from jsonb_each_text(fields)))), word) = 0)
+    order by pinned and status = 'current' desc, valid_from desc, id limit ${limit}`,
   );
   return [...rows];
 }
 
-async function getMemory(actor: Actor, id: string): Promise<Memory> {
-  const [memory] = await asActor(
-    actor,
-    (tx) => tx<Memory[]>`${selectMemories(tx)} where id = ${parseId(id, "memory")}`,
-  );
+async function readMemory(tx: Transaction, id: string): Promise<Memory> {
+  const [memory] = await tx<Memory[]>`${selectMemories(tx)} where id = ${parseId(id, "memory")}`;
   if (!memory) throw notFound("memory");
   return memory;
+}
+
+/** A memory with all that it has replaced, newest first. */
+export function getMemory(actor: Actor, id: string): Promise<Memory & { history: Memory[] }> {
+  return asActor(actor, async (tx) => {
+    const memory = await readMemory(tx, id);
+    const history = await tx<Memory[]>`
+      ${selectMemories(tx)} where id <> ${memory.id} and id in (
+        with recursive earlier (id) as (
+          select ${memory.id}::uuid union select older.id from memories older join earlier on superseded_by = earlier.id)
+        select id from earlier)
+      order by valid_to desc, created_at desc`;
+    return { ...memory, history: [...history] };
+  });
 }
 
 const addition = memoryFields
   .partial({ importance: true, metadata: true, pinned: true })
   .extend({ kind: memoryFields.shape.kind.default("general"), spaceId: z.string().optional() });
 
-export function addMemory(actor: Actor, input: unknown): Promise<Kept> {
+export function addMemory(actor: Actor, input: unknown, at?: Date): Promise<Kept> {
   const { spaceId, ...memory } = parseInput(addition, input);
   const fields = parseInput(KIND_FIELDS[memory.kind], input);
   return propose(actor, {
     ...memory,
     fields,
+    at,
     spaceId: spaceId === undefined ? undefined : parseId(spaceId, "space"),
     origin: "explicit",
   });
 }
 
-/** Any edit, even an empty one, accepts a memory that was held for review. */
+/** Any edit, even an empty one, accepts a memory that was held for review. A field set to null is removed. */
 export async function editMemory(actor: Actor, id: string, input: unknown): Promise<Memory> {
   const changes = parseInput(memoryFields.partial(), input);
-  const before = await getMemory(actor, id);
+  const before = await asActor(actor, (tx) => readMemory(tx, id));
   if (before.status === "superseded")
     throw new FootnoteError("conflict", "This memory has been replaced. Edit the current one.");
   const after = { ...before, ...changes };
   // A subject, predicate and object restate the content, so they do not outlive it.
   const kept = after.kind === "semantic" && after.content !== before.content ? {} : before.fields;
-  const fields = parseInput(KIND_FIELDS[after.kind], { ...kept, ...(input as object) });
-  await revise(actor, before.id, { ...after, fields });
-  return getMemory(actor, id);
+  const given = Object.entries({ ...kept, ...(input as object) }).filter(([, value]) => value !== null);
+  await revise(actor, before.id, { ...after, fields: parseInput(KIND_FIELDS[after.kind], Object.fromEntries(given)) });
+  return asActor(actor, (tx) => readMemory(tx, id));
 }

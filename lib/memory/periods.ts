@@ -29,6 +29,8 @@ const MAY_HOLD_TIME = new RegExp(
   `\\b(?:yesterday|today|tonight|tomorrow|ago|last|next|past|this (?:week|month|year|morning|after|evening)|${MONTH}|(?:mon|tues|wednes|thurs|fri|satur|sun)day|\\d{4})`,
   "i",
 );
+const DATED =
+  /\b(?:yesterday|today|tonight|tomorrow|ago|recently|(?:last|next|this) (?:week|month|year|summer|spring|autumn|fall|winter|night|morning)\w*|\w+day|january|february|march|april|june|july|august|september|october|november|december|(?:19|20)\d\d)\b/i;
 const RELATIVE = /\b(yesterday|today|tonight|tomorrow|ago|last|next|past|this)\b/i;
 /** Words that the parser takes for times, and people mostly do not mean as such. */
 const NO_TIME =
@@ -92,6 +94,9 @@ export function mentionsIn(text: string, now: Date): Mention[] {
   const others = [...text.matchAll(SEASON_OR_YEAR)].map((match) => seasonOrYear(match, now)).filter(apart);
   return [...parsed, ...others].sort((a, b) => a.index - b.index);
 }
+
+/** A quick guess at whether a text says when something happened. */
+export const isDated = (text: string): boolean => DATED.test(text);
 
 /** The periods that a question is about, and its other words. */
 export function periodsAsked(question: string, now: Date): { periods: Period[]; rest: string } {

@@ -1,10 +1,18 @@
 import { APICallError } from "@ai-sdk/provider";
-import { extractReasoningMiddleware, type ModelMessage, streamText, wrapLanguageModel } from "ai";
+import {
+  extractReasoningMiddleware,
+  isStepCount,
+  type ModelMessage,
+  streamText,
+  type ToolSet,
+  wrapLanguageModel,
+} from "ai";
 import type { Actor } from "@/lib/db/client";
-import { FootnoteError } from "@/lib/errors";
+import { FootnoteError, messageOf } from "@/lib/errors";
+import { singleton } from "@/lib/singleton";
 import { learnRateLimit } from "./budget";
 import { logged, type Usage } from "./call-log";
-import { type ChatModel, PROVIDER_LABEL } from "./chat-model";
+import { type ChatModel, isCapable, PROVIDER_LABEL } from "./chat-model";
 import { diagnose } from "./failures";
 import { type Wait, withRetries } from "./retry";
 
@@ -13,6 +21,8 @@ export interface ReplyRequest {
   model: ChatModel;
   instructions: string;
   messages: ModelMessage[];
+  /** Dropped, with no error, where the server or the model turns out to have no tools. */
+  tools?: ToolSet;
   outputTokens: number;
   signal: AbortSignal;
   onText(text: string): void;
@@ -28,6 +38,14 @@ export interface Reply {
 /** A local model on a slow processor can take minutes to read a prompt before its first token. */
 const SILENCE_LIMIT_MS = 180_000;
 const PATIENCE_SECONDS = 180;
+const MOST_STEPS = 4;
+
+const withoutTools = (): Set<string> => singleton("models without tools", () => new Set());
+const nameOf = ({ provider, id }: ChatModel): string => `${provider}/${id}`;
+
+export function takesTools(model: ChatModel): boolean {
+  return isCapable(model) && !withoutTools().has(nameOf(model));
+}
 
 async function attempt(request: ReplyRequest, onText: (text: string) => void): Promise<Reply> {
   const { model, outputTokens } = request;
@@ -39,17 +57,25 @@ async function attempt(request: ReplyRequest, onText: (text: string) => void): P
       model: wrapLanguageModel({ model: model.language, middleware: extractReasoningMiddleware({ tagName: "think" }) }),
       instructions: request.instructions,
       messages: request.messages,
+      tools: request.tools,
+      stopWhen: isStepCount(MOST_STEPS),
+      prepareStep: ({ stepNumber }) => (stepNumber === MOST_STEPS - 1 ? { activeTools: [] } : undefined),
       maxOutputTokens: outputTokens,
       providerOptions: model.options?.(outputTokens),
       abortSignal: AbortSignal.any([request.signal, stalled.signal]),
       maxRetries: 0,
       onError: () => {}, // errors arrive in the stream
     });
+    const usage = { inputTokens: 0, outputTokens: 0 };
+    let [steps, calledTool] = [0, false];
     for await (const part of stream) {
       watchdog.refresh();
       if (part.type === "text-delta") onText(part.text);
       if (part.type === "error") throw part.error;
+      if (part.type === "tool-call") calledTool = true;
       if (part.type !== "finish-step") continue;
+      usage.inputTokens += part.usage.inputTokens ?? 0;
+      usage.outputTokens += part.usage.outputTokens ?? 0;
       learnRateLimit(model, part.response.headers);
       if (part.finishReason === "content-filter") {
         throw new FootnoteError(
@@ -57,8 +83,13 @@ async function attempt(request: ReplyRequest, onText: (text: string) => void): P
           `${label} withheld the answer under its content filter. Try rewording your message.`,
         );
       }
+      if (calledTool && ++steps < MOST_STEPS) {
+        calledTool = false;
+        onText("\n\n");
+        continue;
+      }
       // A stream that ends without saying why was cut off.
-      if (part.rawFinishReason) return { cutShort: part.finishReason === "length", usage: part.usage };
+      if (part.rawFinishReason) return { cutShort: part.finishReason === "length", usage };
     }
     request.signal.throwIfAborted();
     if (stalled.signal.aborted)
@@ -71,6 +102,24 @@ async function attempt(request: ReplyRequest, onText: (text: string) => void): P
     clearTimeout(watchdog);
     stalled.abort(); // closes the connection, whichever way the loop was left
   }
+}
+
+/** Servers refuse tools in many words, and a model may garble a call. Either way it can still answer without them. */
+async function attemptWithFallback(
+  request: ReplyRequest,
+  onText: (text: string) => void,
+  started: () => boolean,
+): Promise<Reply> {
+  if (!request.tools) return attempt(request, onText);
+  try {
+    const reply = await attempt(request, onText);
+    if (started()) return reply;
+  } catch (error) {
+    const words = `${messageOf(error)} ${APICallError.isInstance(error) ? error.responseBody : JSON.stringify(error)}`;
+    if (started() || request.signal.aborted || !/tool|function/i.test(words)) throw error;
+    if (/support|enable|requires/i.test(words)) withoutTools().add(nameOf(request.model));
+  }
+  return attempt({ ...request, tools: undefined }, onText);
 }
 
 /** Streams one answer. Failures are retried only until the first text has been passed on, so nothing is ever doubled. */
@@ -86,7 +135,7 @@ export function streamReply(request: ReplyRequest): Promise<Reply> {
   return withRetries(model.provider, { signal, onWait, patienceSeconds: PATIENCE_SECONDS }, () =>
     logged({ actor, purpose: "answer", provider: model.provider, model: model.id, signal }, async () => {
       try {
-        const reply = await attempt(request, onText);
+        const reply = await attemptWithFallback(request, onText, () => started);
         if (!started) throw new Error("the reply was empty");
         return reply;
       } catch (error) {

@@ -22,8 +22,14 @@ export class Bm25Index {
   /** For each term: a text's position, the term's count in it, the next text's position, and so on. */
   readonly postings = new Map<string, number[]>();
 
+  constructor(private readonly termsOf: (text: string) => string[] = tokenise) {}
+
+  queryTerms(query: string): string[] {
+    return [...new Set(this.termsOf(query))].slice(0, MAX_QUERY_TERMS);
+  }
+
   add(id: string, text: string): this {
-    const terms = tokenise(text);
+    const terms = this.termsOf(text);
     const position = this.ids.push(id) - 1;
     this.lengths.push(terms.length);
     this.totalLength += terms.length;
@@ -46,33 +52,45 @@ export class Bm25Index {
   }
 }
 
-/** Searches several indexes as one collection. Returns every text that shares a term with the query, best first. */
-export function searchLexically(indexes: Bm25Index[], query: string): LexicalHit[] {
+/** Calls `visit` with one term's BM25 score for each text that has it. Returns the term's weight in `coverage`. */
+export function scoreTerm(
+  indexes: Bm25Index[],
+  term: string,
+  visit: (score: number, position: number, index: Bm25Index) => void,
+): number {
   const sum = (value: (index: Bm25Index) => number): number =>
     indexes.reduce((total, index) => total + value(index), 0);
   const texts = sum((index) => index.ids.length);
   const averageLength = sum((index) => index.totalLength) / texts;
+  const holders = sum((index) => (index.postings.get(term)?.length ?? 0) / 2);
+  const rarity = Math.log(1 + (texts - holders + 0.5) / (holders + 0.5));
+  for (const index of indexes) {
+    const list = index.postings.get(term) ?? [];
+    for (let at = 0; at < list.length; at += 2) {
+      const position = list[at] as number;
+      const count = list[at + 1] as number;
+      const length = index.lengths[position] as number;
+      visit((rarity * count * (K1 + 1)) / (count + K1 * (1 - B + (B * length) / averageLength)), position, index);
+    }
+  }
+  return Math.log(1 + (texts + PRIOR_TEXTS) / (holders + 1));
+}
+
+/** Searches several indexes as one collection. Returns every text that shares a term with the query, best first. */
+export function searchLexically(indexes: Bm25Index[], query: string): LexicalHit[] {
   const hits = new Map<string, LexicalHit>();
   let queryWeight = 0;
-
-  for (const term of [...new Set(tokenise(query))].slice(0, MAX_QUERY_TERMS)) {
-    const holders = sum((index) => (index.postings.get(term)?.length ?? 0) / 2);
-    const rarity = Math.log(1 + (texts - holders + 0.5) / (holders + 0.5));
-    const weight = Math.log(1 + (texts + PRIOR_TEXTS) / (holders + 1));
+  for (const term of indexes[0]?.queryTerms(query) ?? []) {
+    const holders: LexicalHit[] = [];
+    const weight = scoreTerm(indexes, term, (score, position, { ids }) => {
+      const id = ids[position] as string;
+      const hit = hits.get(id) ?? { id, score: 0, coverage: 0 };
+      hit.score += score;
+      hits.set(id, hit);
+      holders.push(hit);
+    });
     queryWeight += weight;
-    for (const { postings, ids, lengths } of indexes) {
-      const list = postings.get(term) ?? [];
-      for (let at = 0; at < list.length; at += 2) {
-        const position = list[at] as number;
-        const count = list[at + 1] as number;
-        const id = ids[position] as string;
-        const hit = hits.get(id) ?? { id, score: 0, coverage: 0 };
-        hit.score +=
-          (rarity * count * (K1 + 1)) / (count + K1 * (1 - B + (B * (lengths[position] as number)) / averageLength));
-        hit.coverage += weight;
-        hits.set(id, hit);
-      }
-    }
+    for (const hit of holders) hit.coverage += weight;
   }
   return [...hits.values()]
     .map((hit) => ({ ...hit, coverage: hit.coverage / queryWeight }))

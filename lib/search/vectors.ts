@@ -83,17 +83,25 @@ export function nearestQuery(tx: Transaction, { owner, spaceId, query, limit }: 
     order by distance limit ${limit}`;
 }
 
-/** The similarity of the nearest memories or messages, found by HNSW, and of any others that are named. */
-export async function nearest(
-  tx: Transaction,
-  where: Neighbourhood,
-  alsoIds: string[] = [],
-): Promise<Map<string, number>> {
-  const { owner, query } = where;
+/** The similarity of the nearest memories or messages, found by HNSW. */
+export async function nearest(tx: Transaction, where: Neighbourhood): Promise<Map<string, number>> {
   // Without an iterative scan, HNSW stops at 40 candidates, and those may all be other people's.
-  await tx`select set_config('hnsw.iterative_scan', 'strict_order', true)`;
+  await tx`select set_config('hnsw.iterative_scan', 'strict_order', true), set_config('hnsw.ef_search', ${String(Math.max(40, where.limit))}, true)`;
+  return toSimilarities(await tx<{ id: string; distance: number }[]>`${nearestQuery(tx, where)}`, where.query);
+}
+
+/** The exact similarity of those of some memories or messages that have a vector. */
+export async function similarities(
+  tx: Transaction,
+  { owner, query }: Pick<Neighbourhood, "owner" | "query">,
+  ids: string[],
+): Promise<Map<string, number>> {
+  if (!ids.length) return new Map();
   const rows = await tx<{ id: string; distance: number }[]>`
-    (${nearestQuery(tx, where)}) union all
-    select ${tx(owner)}, ${distanceTo(tx, query)} from vectors where model = ${query.model} and ${tx(owner)} = any(${alsoIds}::uuid[])`;
-  return toSimilarities(rows, query);
+    select id, (select ${distanceTo(tx, query)} from vectors where ${tx(owner)} = named.id and model = ${query.model} limit 1) as distance
+    from unnest(${ids}::uuid[]) named (id)`;
+  return toSimilarities(
+    rows.filter(({ distance }) => distance !== null),
+    query,
+  );
 }

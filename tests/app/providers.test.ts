@@ -4,7 +4,7 @@ import { awaitTurn, followRun } from "@/lib/chat/runs/follow";
 import { retryAnswer, sendMessage, stopRun } from "@/lib/chat/turns";
 import { viewThread } from "@/lib/chat/views";
 import { addMemory } from "@/lib/memory/memories";
-import { recall } from "@/lib/memory/recall";
+import { recall } from "@/lib/memory/recall/recall";
 import { modelStatus } from "@/lib/models/status";
 import { searchWeb } from "@/lib/tools/web-search/search";
 import { freePort } from "../doubles/loopback";

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { asActor } from "@/lib/db/client";
 import { addMemory } from "@/lib/memory/memories";
-import { recall } from "@/lib/memory/recall";
+import { recall } from "@/lib/memory/recall/recall";
 import { embedQuery } from "@/lib/models/embedder";
 import { nearestQuery } from "@/lib/search/vectors";
 import { newActor, runFootnote, sql } from "../support/in-process";

@@ -2,7 +2,7 @@ import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { extractMemories } from "@/lib/memory/extract";
 import { forgetMemory } from "@/lib/memory/forget";
 import { addMemory, editMemory, listMemories } from "@/lib/memory/memories";
-import { recall } from "@/lib/memory/recall";
+import { recall } from "@/lib/memory/recall/recall";
 import { modelDouble, promptOf } from "../doubles/models";
 import { configure, idle, newActor, newThread, runFootnote } from "../support/in-process";
 import { makePdf } from "../support/pdfs";

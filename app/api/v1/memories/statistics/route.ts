@@ -1,0 +1,4 @@
+import { route } from "@/app/api/_http/route";
+import { readStatistics } from "@/lib/memory/statistics";
+
+export const GET = route(readStatistics);

@@ -1,0 +1,72 @@
+"use client";
+
+import { Tabs } from "radix-ui";
+import { type ReactNode, useState } from "react";
+import { useShell } from "@/components/shell/context";
+import { Page } from "@/components/ui/page";
+import { useResource } from "@/components/ui/use-resource";
+import type { Profile } from "@/lib/access/profiles";
+import type { Memory } from "@/lib/memory/memories";
+import type { MemoryStatistics } from "@/lib/memory/statistics";
+import { Activity } from "./activity";
+import { EntityBrowser } from "./entity-browser";
+import { IndexNotice } from "./index-notice";
+import { MemoryList, ReviewQueue } from "./memory-list";
+import { MemorySettings } from "./memory-settings";
+import { Ranking, type RankingWeights } from "./ranking";
+
+interface Props {
+  memories: Memory[];
+  /** One that a link led to. */
+  opened: Memory | undefined;
+  statistics: MemoryStatistics;
+  profile: Profile;
+  weights: RankingWeights;
+}
+
+export function MemoryView({ memories, opened, statistics: initial, profile, weights }: Props): ReactNode {
+  const [statistics, refresh] = useResource("/api/v1/memories/statistics", initial, () => undefined);
+  const [tab, setTab] = useState("Memories");
+  const { memoryPaused } = useShell();
+  const tabs = {
+    Memories: <MemoryList initial={memories} opened={opened} onChange={refresh} />,
+    Review: <ReviewQueue onChange={refresh} />,
+    Graph: <EntityBrowser />,
+    Ranking: <Ranking weights={weights} />,
+    Activity: <Activity statistics={statistics} />,
+    Settings: <MemorySettings profile={profile} />,
+  };
+  return (
+    <Page title="Memory" lead="What Footnote keeps about you from one thread to the next. No other profile can see it.">
+      {memoryPaused && (
+        <p role="status" className="mb-5 rounded-xl bg-tint px-4 py-3">
+          Memory is paused. Threads neither use it nor add to it until you resume it under Settings.
+        </p>
+      )}
+      <IndexNotice />
+      <Tabs.Root value={tab} onValueChange={setTab}>
+        <Tabs.List aria-label="Memory" className="mb-6 flex flex-wrap gap-x-5 border-b">
+          {Object.keys(tabs).map((name) => (
+            <Tabs.Trigger
+              key={name}
+              value={name}
+              className="-mb-px border-b-2 border-transparent py-2 text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+            >
+              {name}
+              {name === "Review" && statistics.review > 0 && (
+                <span className="ms-1.5 rounded-full bg-tint px-1.5 text-xs font-semibold text-accent">
+                  {statistics.review}
+                </span>
+              )}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        {Object.entries(tabs).map(([name, content]) => (
+          <Tabs.Content key={name} value={name} tabIndex={-1} className="outline-none">
+            {content}
+          </Tabs.Content>
+        ))}
+      </Tabs.Root>
+    </Page>
+  );
+}

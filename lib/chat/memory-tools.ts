@@ -1,0 +1,127 @@
+import { type ToolSet, tool } from "ai";
+import { z } from "zod";
+import { asActor } from "@/lib/db/client";
+import { parseInput } from "@/lib/input";
+import { challenge, forget } from "@/lib/memory/forget";
+import { type Kept, propose } from "@/lib/memory/keeper";
+import { KIND_FIELDS, KINDS, memoryFields } from "@/lib/memory/kinds";
+import { recall } from "@/lib/memory/recall/recall";
+import { logged } from "@/lib/models/call-log";
+import { clip } from "@/lib/text";
+import { readEvidence, type Source } from "./evidence";
+import { renderSource } from "./prompts";
+import type { State, TurnContext } from "./state";
+
+/** The room in a prompt for the tools' descriptions and what they return. */
+export const TOOL_TOKENS = 1_200;
+const MOST_FOUND = 8;
+const MOST_WRITES = 6;
+const ASKS_TO_FORGET = /^(?!.*\b(?:n['’]t|not|never) forget)(?!.*\bi forget).*\b(?:forget|erase|delete|remove)\b/is;
+
+/** Tools cost tokens on every request, and tempt small models, so a turn gets them only where they can help. */
+export function wantsMemoryTools({ plan, evidence }: State, question: string): boolean {
+  if (/\b(?:remember|forget|memory|memories|recall)\b/i.test(question)) return true;
+  return plan.path === "direct" && !evidence.length && !["small-talk", "arithmetic", "rework"].includes(plan.intent);
+}
+
+const TOLD: Record<Kept["outcome"], string> = {
+  added: "Saved.",
+  superseded: "Saved, in place of what was known before.",
+  reinforced: "This was known already.",
+  outdated: "Something newer is known, so this went into its history.",
+  review: "Not saved yet: it waits for the person's review on the Memory page.",
+  rejected: "Not saved.",
+};
+
+const words = z.string().optional();
+const saving = z.object({
+  kind: z.enum(KINDS),
+  content: z.string().describe("One sentence in the first person, as they would say it"),
+  quote: z.string().describe("Their exact words in the last message"),
+  replaces: z.number().optional().describe("Source number of a memory that this makes untrue"),
+  importance: z.number().optional().describe("0 to 1"),
+  ...{ subject: words, predicate: words, object: words, context: words },
+  ...{ observation: words, thoughts: words, action: words, result: words },
+  ...{ task: words, steps: z.array(z.string()).optional(), conditions: words, outcome: words },
+});
+
+/**
+ * The model's way into memory. What a search finds is added to `given`, so that it can be cited, and traced when it is
+ * forgotten. A write is a proposal: the keeper holds for review whatever the person did not say in this message.
+ */
+export function memoryTools(state: State, { actor, threadId, question, live }: TurnContext, given: Source[]): ToolSet {
+  let [room, writes] = [MOST_FOUND, 0];
+  const memoryAt = (number = 0): string | undefined =>
+    given[number - 1]?.type === "memory" ? given[number - 1]?.id : undefined;
+  const run = async (purpose: string, label: string, work: () => Promise<string>): Promise<string> => {
+    live.signal.throwIfAborted();
+    live.step(label);
+    return (await logged({ actor, purpose, provider: "memory" }, async () => ({ text: await work(), usage: {} }))).text;
+  };
+  const write = (purpose: string, work: () => Promise<string>): Promise<string> =>
+    run(purpose, "Updating memory", async () => (++writes > MOST_WRITES ? "Too many changes for one answer." : work()));
+
+  return {
+    search_memory: tool({
+      description:
+        "Search what the person has told you before, if the sources lack it. Times such as 'last week' work.",
+      inputSchema: z.object({ query: z.string(), kind: z.enum(KINDS).optional() }),
+      execute: ({ query, kind }) =>
+        run("search_memory", "Searching memory", async () => {
+          const hits = await recall(actor, {
+            query,
+            kind,
+            limit: 12,
+            types: kind ? ["memory"] : ["memory", "message"],
+          });
+          const relevant = hits.filter(
+            (hit) => hit.threadId !== threadId && Math.max(hit.parts.similarity, hit.parts.time ?? 0) >= 0.3,
+          );
+          const found = await asActor(actor, (tx) => readEvidence(tx, threadId, relevant.slice(0, 4)));
+          for (const source of found) if (!given.some(({ id }) => id === source.id) && room-- > 0) given.push(source);
+          await live.give([...given]);
+          const shown = given.flatMap((source, index) =>
+            found.some(({ id }) => id === source.id)
+              ? renderSource({ ...source, text: clip(source.text, 300) }, index + 1)
+              : [],
+          );
+          return shown.join("\n") || "Nothing was found.";
+        }),
+    }),
+    save_memory: tool({
+      description:
+        "Save or correct something lasting that the person has just said. Optional fields: semantic has subject, predicate, object, context; episodic has observation, thoughts, action, result; procedural has task, steps, conditions, outcome.",
+      inputSchema: saving,
+      execute: ({ quote, replaces, importance = 0.5, ...input }) =>
+        write("save_memory", async () => {
+          const memory = parseInput(memoryFields.pick({ kind: true, content: true }), input);
+          const filled = Object.fromEntries(Object.entries(input).filter(([, value]) => value?.length));
+          const { outcome } = await propose(actor, {
+            ...memory,
+            fields: parseInput(KIND_FIELDS[memory.kind], filled),
+            importance: Math.min(1, Math.max(0, importance)),
+            replaces: memoryAt(replaces),
+            quote,
+            source: question,
+            origin: "automatic",
+            exposed: true,
+          });
+          return TOLD[outcome];
+        }),
+    }),
+    forget_memory: tool({
+      description: "Forget a memory, when the person asks for that. Give its source number.",
+      inputSchema: z.object({ source: z.number() }),
+      execute: ({ source }) =>
+        write("forget_memory", async () => {
+          const id = memoryAt(source);
+          if (!id) return "That source is not a memory. Search for the memory first.";
+          // Forgetting cannot be undone, so a model that has read anyone else's words can only suggest it.
+          const asked = question.text.length < 400 && ASKS_TO_FORGET.test(question.text);
+          const trusted = asked && !state.evidence.length && given.every(({ type }) => type === "memory");
+          await asActor(actor, (tx) => (trusted ? forget(tx, id, { requestId: question.id }) : challenge(tx, id)));
+          return trusted ? "Forgotten." : "Not forgotten yet: the person can confirm it on the Memory page.";
+        }),
+    }),
+  };
+}

@@ -1,0 +1,53 @@
+import { mostImportantMemories } from "@/lib/memory/recall/memories";
+import { readQuestion } from "@/lib/memory/recall/question";
+import { recall } from "@/lib/memory/recall/recall";
+import type { Hit } from "@/lib/memory/recall/recallable";
+import type { Evidence } from "./evidence";
+import { ABOUT_THE_PAST, ALL_ABOUT_PERSON } from "./phrasings";
+import { readSignals } from "./signals";
+import type { TurnContext } from "./state";
+
+const MEMORIES = 6;
+const MESSAGES = 3;
+const THREADS = 6;
+const MESSAGE_FLOOR = 0.4;
+/** The right time, or the right speaker, makes up for some likeness. */
+const FLOOR_IF_TIMED = 0.25;
+
+function pickMessages(query: string, hits: Hit[]): Hit[] {
+  const { topic, fromAssistant } = readQuestion(query, new Date());
+  const spoken = hits.filter(({ role, speaker, text }) =>
+    fromAssistant
+      ? role === "assistant"
+      : (role === "user" || speaker) && readSignals(text, false).intent !== "small-talk",
+  );
+  // "What did we talk about last week?" wants a taste of each thread.
+  if (!topic)
+    return [...Map.groupBy(spoken, ({ threadId }) => threadId).values()]
+      .flatMap((group) => group.slice(0, 1))
+      .slice(0, THREADS);
+  const asksWhatWasSaid = fromAssistant || ABOUT_THE_PAST.test(query);
+  return spoken
+    .filter(({ parts }) => parts.similarity >= (parts.time === 1 || fromAssistant ? FLOOR_IF_TIMED : MESSAGE_FLOOR))
+    .filter(({ text }) => asksWhatWasSaid || !/^[^.!]*[?？]\s*$/.test(text))
+    .slice(0, MESSAGES);
+}
+
+/** The few memories and earlier messages that are relevant enough to enter a turn's prompt. */
+export async function recallFor({ actor, threadId, question }: TurnContext): Promise<Evidence[]> {
+  const query = question.text;
+  const { intent, isQuestion } = readSignals(query, false);
+  if (question.offRecord || ["small-talk", "remember", "forget", "arithmetic"].includes(intent)) return [];
+  if (ALL_ABOUT_PERSON.test(query.slice(-100))) {
+    const memories = await mostImportantMemories(actor, 12);
+    return memories.map(({ id, importance }) => ({ type: "memory", id, score: importance }));
+  }
+
+  const memories = await recall(actor, { query, limit: MEMORIES, types: ["memory"] });
+  // An old message may state what a memory has since corrected, so messages are a last resort, or what was asked for.
+  const answered = memories.some(({ parts }) => parts.similarity >= MESSAGE_FLOOR);
+  const wantsMessages = intent === "personal" && isQuestion && (!answered || ABOUT_THE_PAST.test(query));
+  const messages = wantsMessages ? await recall(actor, { query, limit: 40, types: ["message"] }) : [];
+  const elsewhere = messages.filter((hit) => hit.threadId !== threadId);
+  return [...memories, ...pickMessages(query, elsewhere)].map(({ type, id, score }) => ({ type, id, score }));
+}

@@ -1,0 +1,176 @@
+import { type Actor, asActor, type Transaction } from "@/lib/db/client";
+import type { Kind } from "@/lib/memory/kinds";
+import { instant, mentionsIn, nearness, type Period } from "@/lib/memory/periods";
+import { embedQuery } from "@/lib/models/embedder";
+import { searchLexically } from "@/lib/search/bm25";
+import { nearest, similarities } from "@/lib/search/vectors";
+import { settings } from "@/lib/settings";
+import { type Match, matchMemories } from "./match-memories";
+import { MEMORY_SHELF, type MemoryEntry } from "./memory-shelf";
+import { partsOf, type Question } from "./question";
+import { memoryWeights, rankMemory, recencyOf } from "./rank";
+import type { Hit } from "./recallable";
+import { openShelf, type Shelf } from "./shelves";
+import { walk } from "./walk";
+
+const DEPTH = 30;
+
+interface Row {
+  id: string;
+  /** The matched memory that it is, or that it is an earlier value of. */
+  matchedId: string;
+  kind: Kind;
+  text: string;
+  importance: number;
+  pinned: boolean;
+  confirmedAt: Date;
+  validFrom: Date;
+  validTo: Date | null;
+}
+
+export interface MemorySearch {
+  limit: number;
+  now: Date;
+  kind?: Kind;
+  /** Whether a question about the past may find memories that are no longer true. */
+  history: boolean;
+}
+
+async function matchPart(
+  actor: Actor,
+  shelf: Shelf<MemoryEntry>,
+  question: string,
+  depth: number,
+  past: boolean,
+): Promise<Map<string, Match>> {
+  const embedding = embedQuery(actor, question);
+  const words = searchLexically([shelf.index], question)
+    .filter(({ id }) => shelf.byId.get(id)?.current || (past && shelf.byId.has(id)))
+    .slice(0, depth);
+  const graph = walk([...shelf.byId.values()], question);
+  const query = await embedding;
+  const vectors = !query
+    ? new Map<string, number>()
+    : await asActor(actor, async (tx) => {
+        const search = { owner: "memory_id", spaceId: actor.profileId, query, limit: depth } as const;
+        const near = await nearest(tx, search);
+        const others = [...words.map(({ id }) => id), ...graph.reached.keys(), ...graph.beyond].filter(
+          (id) => !near.has(id),
+        );
+        return new Map([...near, ...(await similarities(tx, search, others))]);
+      });
+  return matchMemories(shelf.byId, { question, vectors, words, graph }, settings().MEMORY_RELEVANCE_FLOOR);
+}
+
+const columns = (tx: Transaction) =>
+  tx`id, kind, content as text, importance, pinned, confirmed_at, valid_from, valid_to`;
+
+/** A former value has no vector, and matches as well as the memory that replaced it. */
+function readMatched(tx: Transaction, ids: string[], past: boolean): Promise<Row[]> {
+  return tx<Row[]>`
+    with recursive line (id, matched_id) as (
+      select id, id from memories where id = any(${ids}::uuid[]) and (status = 'current' or (${past} and status = 'superseded'))
+      union select m.id, matched_id from memories m join line on m.superseded_by = line.id where ${past} and not reworded)
+    select ${columns(tx)}, matched_id from memories join line using (id)`;
+}
+
+/** For a question with only a time: what began or was said around then. */
+function readAround(tx: Transaction, periods: Period[], depth: number): Promise<Row[]> {
+  const bound = (time: number): Date | null => (Number.isFinite(time) ? new Date(time) : null);
+  const from = bound(Math.min(...periods.map((period) => period.from)));
+  const to = bound(Math.max(...periods.map((period) => period.to)));
+  return tx<Row[]>`
+    select ${columns(tx)}, id as matched_id from memories where space_id = actor() and status = 'current'
+    order by valid_from >= coalesce(${from}, valid_from) and valid_from <= coalesce(${to}, valid_from) desc, confirmed_at desc limit ${depth * 5}`;
+}
+
+/** An event has its own dates. A fact holds from when it was said until it was replaced. */
+function timesOf({ kind, text, validFrom, validTo }: Row, asEvent: boolean): Period[] {
+  const mentions = mentionsIn(text, validFrom);
+  if (mentions.length && (asEvent || kind === "episodic" || kind === "general")) return mentions;
+  return [
+    asEvent || kind === "episodic" ? instant(+validFrom) : { from: +validFrom, to: validTo ? +validTo : Infinity },
+  ];
+}
+
+export async function recallMemories(
+  actor: Actor,
+  question: Question,
+  { limit, now, kind, history }: MemorySearch,
+): Promise<Hit[]> {
+  const shelf = await openShelf(actor, MEMORY_SHELF);
+  if (!shelf.byId.size) return [];
+  const { topic, periods } = question;
+  const past = history && (question.formerly || periods.some(({ to }) => to <= +now));
+  const depth = Math.max(DEPTH, limit) * (kind ? 3 : 1);
+
+  const matches = new Map<string, Match>();
+  for (const found of await Promise.all(
+    (topic ? partsOf(topic) : []).map((part) => matchPart(actor, shelf, part, depth, past)),
+  )) {
+    for (const [id, match] of found) if (match.similarity > (matches.get(id)?.similarity ?? -1)) matches.set(id, match);
+  }
+  if (topic && !matches.size) return [];
+  const rows = await asActor(actor, (tx) =>
+    topic ? readMatched(tx, [...matches.keys()], past) : readAround(tx, periods, depth),
+  );
+
+  const timed = rows
+    .filter((row) => !kind || row.kind === kind)
+    .map((row) => {
+      const inPeriod = (time: Period): number =>
+        periods.some(({ from, to }) => time.from < to && from < time.to) ? 1 : nearness(time, periods) / 2;
+      const time = periods.length
+        ? Math.max(...timesOf(row, !topic).map(inPeriod))
+        : past
+          ? Number(row.validTo !== null)
+          : undefined;
+      return { row, time };
+    })
+    .filter(({ row, time }) => (topic && !row.validTo) || time === 1);
+  const answeredInTime = timed.some(({ time }) => time === 1);
+
+  const hits = new Map<string, Hit>();
+  for (const { row, time } of timed) {
+    const match = matches.get(row.matchedId) ?? { similarity: 1 };
+    const parts = {
+      ...match,
+      similarity: match.similarity * (answeredInTime && time !== 1 ? 0.75 : 1),
+      // Recency is nearness to the time that the question is about, which is now unless it says otherwise.
+      recency:
+        answeredInTime && periods.length
+          ? (time ?? 0)
+          : answeredInTime && !time
+            ? 0
+            : row.pinned
+              ? 1
+              : recencyOf(row.validTo ?? row.confirmedAt, now),
+      importance: row.pinned ? 1 : row.importance,
+    };
+    const { id, text, confirmedAt: at, validTo } = row;
+    const score = rankMemory(parts, memoryWeights());
+    if (score > (hits.get(id)?.score ?? -1))
+      hits.set(id, {
+        type: "memory",
+        id,
+        kind: row.kind,
+        text,
+        at,
+        validTo: validTo ?? undefined,
+        role: null,
+        threadId: null,
+        score,
+        parts,
+      });
+  }
+  return [...hits.values()].sort((a, b) => b.score - a.score);
+}
+
+/** For "what do you know about me?", which no memory is similar to. */
+export function mostImportantMemories(actor: Actor, limit: number): Promise<{ id: string; importance: number }[]> {
+  return asActor(
+    actor,
+    (tx) => tx<{ id: string; importance: number }[]>`
+    select id, importance from memories where status = 'current' order by pinned desc, importance desc, confirmed_at desc limit ${limit}`,
+  );
+}

@@ -1,0 +1,97 @@
+import { type Actor, asActor } from "@/lib/db/client";
+import { mentionsIn } from "@/lib/memory/periods";
+import { embedQuery } from "@/lib/models/embedder";
+import { rerank } from "@/lib/models/reranker";
+import { nearest, similarities } from "@/lib/search/vectors";
+import { settings } from "@/lib/settings";
+import { MESSAGE_SHELF, type MessageEntry } from "./message-shelf";
+import { type Question, withSpeakers } from "./question";
+import { neighboursOf, RERANKER_WEIGHT, rankMessage, scoreWords, termsFor } from "./rank-messages";
+import { type Hit, recallable } from "./recallable";
+import { openShelf } from "./shelves";
+
+const NEAREST = 100;
+const CANDIDATES = 60;
+const RERANKED = 30;
+/** Words stand in for a vector that is not there yet, so that a half-built index is not ranked by what happens to be done. */
+const WORDS_AS_SIMILARITY = 0.6;
+
+type Row = Pick<Hit, "id" | "text" | "at" | "role" | "threadId"> & Record<"externalId" | "speaker", string | null>;
+
+/** The highest-scoring few of many, without sorting the many. */
+function bestOf<Item>(items: Item[], most: number, scoreOf: (item: Item) => number): Item[] {
+  const scores = Float64Array.from(items, scoreOf);
+  const least = scores.toSorted().at(-most) ?? -Infinity;
+  const above = items.filter((_, index) => (scores[index] as number) > least);
+  return [...above, ...items.filter((_, index) => scores[index] === least)].slice(0, most);
+}
+
+/** A reranker that is missing, or misses its deadline, leaves the order as it was. */
+async function reranked(actor: Actor, question: string, hits: Hit[]): Promise<Hit[]> {
+  const texts = hits
+    .slice(0, RERANKED)
+    .map(({ speaker, text }) => `${speaker ? `${speaker}: ` : ""}${text.slice(0, 800)}`);
+  const logits = await rerank(actor, question, texts);
+  if (!logits) return hits;
+  return hits.map((hit, index) => {
+    const reranker = 1 / (1 + Math.exp(-(logits[index] ?? -Infinity) / 4));
+    return { ...hit, score: hit.score + RERANKER_WEIGHT * reranker, parts: { ...hit.parts, reranker } };
+  });
+}
+
+/** Every message is scored from the shelf and the nearest vectors. The best are then read, and scored exactly. */
+export async function recallMessages(actor: Actor, question: Question, limit: number): Promise<Hit[]> {
+  const shelf = await openShelf(actor, MESSAGE_SHELF);
+  const entries = [...shelf.byId.values()];
+  if (!entries.length) return [];
+  const { speakers, asSaid, words } = withSpeakers(
+    question.topic,
+    new Set(entries.flatMap(({ speaker }) => speaker ?? [])),
+  );
+  const embedding = asSaid ? embedQuery(actor, asSaid) : undefined;
+  const scores = scoreWords(shelf, words);
+  const query = await embedding;
+  const wants = { ...question, speakers };
+  const search = query && ({ owner: "message_id", spaceId: actor.profileId, query, limit: NEAREST } as const);
+
+  const known = search ? await asActor(actor, (tx) => nearest(tx, search)) : new Map<string, number>();
+  const similarity = scores.coverage.map((share) => share * WORDS_AS_SIMILARITY);
+  const learn = (found: Map<string, number>): void => {
+    for (const [id, value] of found) similarity[shelf.byId.get(id)?.position ?? -1] = value;
+  };
+  // Whatever is not among the nearest is somewhat further than the last of them.
+  const further = known.size < NEAREST ? 0 : Math.min(...known.values()) * 0.8;
+  learn(known);
+  const exact = ({ position }: MessageEntry): number => similarity[position] ?? 0;
+  const guessed = new Float32Array(similarity.length).fill(further);
+  for (const entry of entries) if (!further || known.has(entry.id)) guessed[entry.position] = exact(entry);
+  const roughly = termsFor(entries, wants, scores, ({ position }) => guessed[position] ?? 0);
+  const candidates = bestOf(entries, Math.max(CANDIDATES, limit), (entry) => rankMessage(roughly(entry)));
+
+  const around = new Set([...candidates, ...candidates.flatMap(neighboursOf)]);
+  const rows = await asActor(actor, async (tx) => {
+    if (search)
+      learn(
+        await similarities(
+          tx,
+          search,
+          [...around].flatMap(({ id }) => (known.has(id) ? [] : id)),
+        ),
+      );
+    return tx<Row[]>`
+      select id, text, at, role, thread_id, external_id, speaker from ${recallable(tx, "message")} items
+      where id = any(${candidates.map(({ id }) => id)}::uuid[])`;
+  });
+  const scored = around.union(new Set([...known.keys()].flatMap((id) => shelf.byId.get(id) ?? [])));
+  const exactly = termsFor(scored, wants, scores, exact);
+  const hits = rows.flatMap(({ externalId, speaker, ...row }): Hit[] => {
+    const entry = candidates.find(({ id }) => id === row.id) as MessageEntry;
+    const parts = exactly(entry, wants.periods.length && entry.dated ? mentionsIn(row.text.slice(0, 600), row.at) : []);
+    // With no topic only the time counts, and with no vectors only the words: there the rest is no match at all.
+    if (question.topic ? !known.size && !parts.lexical && !parts.time && !parts.speaker : parts.time < 0.5) return [];
+    const names = { externalId: externalId ?? undefined, speaker: speaker ?? undefined };
+    return [{ type: "message", ...row, ...names, score: rankMessage(parts), parts }];
+  });
+  hits.sort((a, b) => b.score - a.score);
+  return settings().MEMORY_RERANK === "on" && question.topic ? reranked(actor, question.text, hits) : hits;
+}

@@ -1,0 +1,126 @@
+import { instant, nearness, type Period } from "@/lib/memory/periods";
+import { scoreTerm } from "@/lib/search/bm25";
+import type { MessageEntry } from "./message-shelf";
+import type { Shelf } from "./shelves";
+
+/** A message's score is the sum of its terms, each from 0 to 1, times these. `docs/memory.md` says what each is. */
+export const MESSAGE_WEIGHTS = {
+  similarity: 0.3,
+  lexical: 0.12,
+  neighbours: 0.13,
+  threadSimilarity: 0.09,
+  threadLexical: 0.07,
+  time: 0.19,
+  speaker: 0.11,
+  role: 0.06,
+  firstPerson: 0.03,
+  dated: 0.07,
+  length: 0.04,
+  question: -0.02,
+};
+/** Added to the best few, where the reranker is turned on. */
+export const RERANKER_WEIGHT = 0.15;
+export type MessageTerms = Record<keyof typeof MESSAGE_WEIGHTS, number>;
+const WEIGHTS = Object.entries(MESSAGE_WEIGHTS) as [keyof MessageTerms, number][];
+
+export function rankMessage(terms: MessageTerms): number {
+  let score = 0;
+  for (const [name, weight] of WEIGHTS) score += weight * terms[name];
+  return score;
+}
+
+/** "Yes, last Friday" means little without the messages around it. A long message stands alone. */
+const leansOnOthers = ({ length }: MessageEntry): number => Math.min(1, 20 / Math.max(1, length));
+
+export const neighboursOf = ({ previous, next }: MessageEntry): MessageEntry[] =>
+  [previous, next, previous?.previous, next?.next].filter((entry) => entry !== undefined);
+
+export interface WordScores {
+  /** BM25 as a share of the best, by position. */
+  lexical: Float32Array;
+  /** The share of the query that a message has itself, by position. */
+  coverage: Float32Array;
+}
+
+/** BM25 in which a message that lacks a word may borrow it, for less, from those around it. */
+export function scoreWords({ index, entries }: Shelf<MessageEntry>, query: string): WordScores {
+  const [lexical, coverage, best] = [0, 1, 2].map(() => new Float32Array(entries.length)) as [
+    Float32Array,
+    Float32Array,
+    Float32Array,
+  ];
+  let queryWeight = 0;
+  for (const term of index.queryTerms(query)) {
+    const [touched, holders]: [number[], number[]] = [[], []];
+    const offer = (position: number, score: number): void => {
+      if (!best[position]) touched.push(position);
+      best[position] = Math.max(best[position] as number, score);
+    };
+    const lend = (to: MessageEntry | undefined, score: number): void =>
+      to && offer(to.position, score * leansOnOthers(to));
+    const weight = scoreTerm([index], term, (score, position) => {
+      const holder = entries[position];
+      if (!holder) return;
+      holders.push(position);
+      offer(position, score);
+      lend(holder.next, score * 0.8);
+      lend(holder.previous, score * 0.6);
+      lend(holder.next?.next, score * 0.6);
+      lend(holder.previous?.previous, score * 0.4);
+    });
+    queryWeight += weight;
+    for (const position of holders) (coverage[position] as number) += weight;
+    for (const position of touched) {
+      (lexical[position] as number) += best[position] as number;
+      best[position] = 0;
+    }
+  }
+  const top = lexical.reduce((most, score) => Math.max(most, score), 0) || 1;
+  return { lexical: lexical.map((score) => score / top), coverage: coverage.map((sum) => sum / (queryWeight || 1)) };
+}
+
+/** What a question wants, besides its topic. */
+export interface Wants {
+  periods: Period[];
+  speakers: string[];
+  /** It asks what the assistant said. */
+  fromAssistant: boolean;
+  /** It asks when something was. */
+  aDate: boolean;
+}
+
+/** Returns what works out the terms of any message for one question. */
+export function termsFor(
+  entries: Iterable<MessageEntry>,
+  wants: Wants,
+  { lexical }: WordScores,
+  similarityOf: (entry: MessageEntry) => number,
+): (entry: MessageEntry, mentions?: Period[]) => MessageTerms {
+  const threads = new Map<string, { similarity: number; lexical: number }>();
+  for (const entry of entries) {
+    const best = threads.get(entry.threadId) ?? { similarity: 0, lexical: 0 };
+    best.similarity = Math.max(best.similarity, similarityOf(entry));
+    best.lexical = Math.max(best.lexical, lexical[entry.position] ?? 0);
+    threads.set(entry.threadId, best);
+  }
+  return (entry, mentions = []) => {
+    const similarity = similarityOf(entry);
+    const thread = threads.get(entry.threadId);
+    const around = Math.max(similarity, ...neighboursOf(entry).map(similarityOf));
+    const times = wants.periods.length ? [instant(entry.at), ...mentions] : [];
+    return {
+      similarity,
+      lexical: lexical[entry.position] ?? 0,
+      neighbours: (around - similarity) * leansOnOthers(entry),
+      threadSimilarity: thread?.similarity ?? 0,
+      threadLexical: thread?.lexical ?? 0,
+      time: Math.max(0, ...times.map((time) => nearness(time, wants.periods))),
+      speaker: entry.speaker && wants.speakers.includes(entry.speaker) ? 1 / wants.speakers.length : 0,
+      role: Number(entry.byUser !== wants.fromAssistant),
+      firstPerson: Number(entry.byUser && entry.firstPerson),
+      dated: Number(wants.aDate && entry.dated),
+      length: Math.log1p(Math.min(entry.length, 40)) / Math.log1p(40),
+      question: entry.asks ? leansOnOthers(entry) : 0,
+    };
+  };
+}

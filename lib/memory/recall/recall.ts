@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { type Actor, asActor } from "@/lib/db/client";
+import { parseInput, textSchema } from "@/lib/input";
+import { LIMITS } from "@/lib/limits";
+import { KINDS } from "@/lib/memory/kinds";
+import { mentionsIn } from "@/lib/memory/periods";
+import { termsOf } from "@/lib/memory/words";
+import { recallMemories } from "./memories";
+import { recallMessages } from "./messages";
+import { type Question, readQuestion } from "./question";
+import { type Hit, RECALL_TYPES } from "./recallable";
+
+/** When something happened, going by the memory or the person's message that tells of it. */
+async function dateOf(actor: Actor, event: string, now: Date): Promise<number | undefined> {
+  const question = readQuestion(event, now);
+  const terms = new Set(termsOf(event));
+  const tells = ({ text }: Hit): boolean => terms.intersection(new Set(termsOf(text))).size > terms.size / 2;
+  const memories = await recallMemories(actor, { ...question, formerly: true }, { limit: 10, now, history: true });
+  // Of several moves, the latest is meant.
+  const ids = memories.filter(tells).map(({ id }) => id);
+  const [memory] = ids.length
+    ? await asActor(
+        actor,
+        (tx) =>
+          tx<
+            { validFrom: Date }[]
+          >`select valid_from from memories where id = any(${ids}::uuid[]) order by valid_from desc`,
+      )
+    : [];
+  if (memory) return +memory.validFrom;
+  const messages = (await recallMessages(actor, question, 10)).slice(0, 10);
+  const said = messages.find((hit) => hit.role === "user" && !/[?？]\s*$/.test(hit.text) && tells(hit));
+  return said && (mentionsIn(said.text.slice(0, 600), said.at).find(({ to }) => to <= +said.at)?.from ?? +said.at);
+}
+
+async function anchored(actor: Actor, question: Question, now: Date): Promise<Question> {
+  const { anchor } = question;
+  const at = anchor && (await dateOf(actor, anchor.event, now));
+  if (!anchor || at === undefined) return question;
+  const period = anchor.side === "before" ? { from: -Infinity, to: at } : { from: at, to: Infinity };
+  return { ...question, topic: anchor.topic, periods: [period] };
+}
+
+const request = z.object({
+  query: textSchema(LIMITS.messageCharacters),
+  limit: z.number().int().min(1).max(100).default(10),
+  types: z.array(z.enum([...RECALL_TYPES, "event"])).default([...RECALL_TYPES]),
+  kind: z.enum(KINDS).optional(),
+  history: z.boolean().default(true),
+});
+
+/** Searches the actor's memories and messages, best first. It calls no chat model. */
+export async function recall(actor: Actor, input: unknown, now: Date = new Date()): Promise<Hit[]> {
+  const { query, types, ...search } = parseInput(request, input);
+  const question = await anchored(actor, readQuestion(query, now), now);
+  const hits = await Promise.all([
+    types.includes("memory") ? recallMemories(actor, question, { ...search, now }) : [],
+    types.includes("message") ? recallMessages(actor, question, search.limit) : [],
+  ]);
+  return hits
+    .flat()
+    .sort((a, b) => b.score - a.score)
+    .slice(0, search.limit);
+}
