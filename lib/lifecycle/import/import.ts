@@ -1,5 +1,6 @@
 import { readProfile } from "@/lib/access/profiles";
 import { type Actor, asActor } from "@/lib/db/client";
+import { archiveImporter } from "@/lib/lifecycle/archive/restore";
 import { expired } from "@/lib/lifecycle/retention";
 import { LIMITS, sizeOf } from "@/lib/limits";
 import { count } from "@/lib/text";
@@ -13,13 +14,13 @@ import { storeThreads } from "./store-threads";
 
 const totalBytes = (parts: Part[]): number => parts.reduce((total, { bytes }) => total + bytes, 0);
 
-function conversationImporter(all: Part[]): Importer {
+function conversationImporter(actor: Actor, all: Part[]): Importer {
   return {
     parts: conversationParts(all),
     async check(parts) {
       for await (const _ of readThreads(parts, () => {}));
     },
-    store: (actor, parts, tally) => storeThreads(actor, readThreads(parts, tally.skip), tally),
+    store: (parts, tally) => storeThreads(actor, readThreads(parts, tally.skip), tally),
   };
 }
 
@@ -67,7 +68,7 @@ export function importHistory(
 ): Promise<ImportReport> {
   return withSpooled(content, async (file, bytes) => {
     const all = await partsOf(file, bytes);
-    const { parts, check, store } = conversationImporter(all);
+    const { parts, check, store } = (await archiveImporter(actor, all)) ?? conversationImporter(actor, all);
     if (totalBytes(parts.filter(({ path }) => !path?.endsWith(".pdf"))) > LIMITS.importJsonBytes)
       throw tooLarge(`This file holds more than ${sizeOf(LIMITS.importJsonBytes)} of JSON. Import it in parts.`);
 
@@ -75,7 +76,7 @@ export function importHistory(
     const during = (stage: ImportProgress["stage"]): Part[] =>
       metered(parts, (fraction) => onProgress({ stage, fraction, ...tally.added }));
     await check(during("checking"));
-    await store(actor, during("storing"), tally);
+    await store(during("storing"), tally);
     tally.skip("otherFile", all.length - parts.length);
     if (tally.added.messages) tally.notes.push(...(await warnings(actor)));
     return tally.report();

@@ -1,4 +1,3 @@
-import type { Actor } from "@/lib/db/client";
 import type { Part } from "./parts";
 import type { Tally } from "./report";
 
@@ -7,5 +6,5 @@ export interface Importer {
   parts: Part[];
   /** Throws if anything in the upload is unusable. */
   check(parts: Part[]): Promise<void>;
-  store(actor: Actor, parts: Part[], tally: Tally): Promise<void>;
+  store(parts: Part[], tally: Tally): Promise<void>;
 }

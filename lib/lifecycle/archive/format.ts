@@ -1,0 +1,151 @@
+import { z } from "zod";
+import { profileFields } from "@/lib/access/profiles";
+import { fromIso } from "@/lib/lifecycle/import/times";
+import { LIMITS } from "@/lib/limits";
+import { memoryFields } from "@/lib/memory/kinds";
+
+/**
+ * A Footnote archive, as docs/import-export.md describes it. Each table is a file of JSON lines, and these schemas are
+ * the one list of its columns: the export writes what they name, and an import takes nothing else.
+ */
+
+/** Rises when an older Footnote could not read a new archive without loss. */
+export const VERSION = 1;
+export const MANIFEST = "footnote.json";
+
+export const manifestSchema = z.object({
+  format: z.literal("footnote"),
+  version: z.literal(VERSION),
+  exportedAt: z.string(),
+  profile: profileFields.extend({ id: z.guid() }),
+});
+export type Manifest = z.output<typeof manifestSchema>;
+
+const text = z.string();
+const flag = z.boolean();
+const whole = z.int32().min(0);
+const externalId = text.max(LIMITS.externalIdCharacters).nullable();
+const time = z.iso.datetime({ offset: true }).refine((iso) => fromIso(iso) !== undefined, "is out of range");
+const pages = z.array(whole).max(LIMITS.pdfPages);
+/** What Postgres's `real` can hold. */
+const score = z.number().min(-1e6).max(1e6).transform(Math.fround);
+
+/** `moveId` turns every id into the one that it has in the importing profile. */
+export function rowSchemas(moveId: (id: string) => string = (id) => id) {
+  const id = z.guid().transform(moveId);
+  // Pages trust these, and the API sends them beside the message's own fields.
+  const details = z
+    .object({
+      route: z.enum(["direct", "documents", "hybrid", "web"]),
+      verdict: z.enum(["strong", "partial", "weak"]),
+      query: text,
+      considered: z.array(z.object({ id, name: text, page: whole, score: z.number() })),
+      doubts: z.array(z.object({ start: whole, end: whole, reason: text })),
+      provider: text,
+      model: text,
+      notices: z.array(text),
+      error: text,
+      erased: flag,
+    })
+    .partial();
+
+  return {
+    threads: z.object({
+      id,
+      external_id: externalId,
+      title: text.nullable(),
+      title_given: flag,
+      memory_paused: flag,
+      head_id: id.nullable(),
+      created_at: time,
+      updated_at: time,
+    }),
+    messages: z.object({
+      id,
+      thread_id: id,
+      parent_id: id.nullable(),
+      external_id: externalId,
+      role: z.enum(["user", "assistant"]),
+      speaker: text.nullable(),
+      text,
+      status: z
+        .enum(["running", "done", "stopped", "failed", "interrupted"])
+        .transform((status) => (status === "running" ? "interrupted" : status)),
+      details,
+      forgotten: flag,
+      off_record: flag,
+      awaits_extraction: flag,
+      created_at: time,
+    }),
+    summaries: z.object({ message_id: id, thread_id: id, text, forgotten_messages: whole }),
+    web_results: z.object({ id, thread_id: id, url: z.url({ protocol: /^https?$/ }), title: text, text }),
+    thread_documents: z.object({ thread_id: id, document_id: id }),
+    sources: z.object({
+      message_id: id,
+      number: whole,
+      type: z.enum(["document", "web", "memory", "message"]),
+      passage_id: id.nullable(),
+      web_result_id: id.nullable(),
+      memory_id: id.nullable(),
+      recalled_id: id.nullable(),
+      score,
+    }),
+    documents: z.object({
+      id,
+      name: text.max(200),
+      status: z.enum(["reading", "searchable", "ready", "needs_password"]),
+      bytes: whole.max(LIMITS.pdfBytes),
+      sha256: z.hash("sha256"),
+      pages: whole.max(LIMITS.pdfPages).nullable(),
+      scanned_pages: pages,
+      unread_pages: pages,
+      error: text.nullable(),
+      created_at: time,
+    }),
+    document_pages: z.object({
+      page: whole,
+      label: text.nullable(),
+      title: text,
+      text,
+      placements: z.array(z.array(z.number()).length(6)),
+    }),
+    passages: z.object({ id, page: whole, position: whole, section: text, text, start_at: whole, end_at: whole }),
+    memories: z.object({
+      id,
+      kind: memoryFields.shape.kind,
+      content: text.min(1).max(LIMITS.messageCharacters),
+      fields: z.record(text, z.union([text, z.array(text)])),
+      metadata: memoryFields.shape.metadata,
+      importance: memoryFields.shape.importance,
+      pinned: flag,
+      status: z.enum(["current", "superseded", "review"]),
+      slot: text.max(400).nullable(),
+      slot_value: text.nullable(),
+      superseded_by: id.nullable(),
+      replaces_id: id.nullable(),
+      reworded: flag,
+      challenged: flag,
+      confirmations: whole,
+      uses: whole,
+      valid_from: time,
+      valid_to: time.nullable(),
+      confirmed_at: time,
+      used_at: time.nullable(),
+      created_at: time,
+      updated_at: time,
+      sources: z.array(z.object({ message_id: id, withdrawn: flag })),
+    }),
+  };
+}
+
+type Schemas = ReturnType<typeof rowSchemas>;
+export type Table = keyof Schemas;
+export type Row<Name extends Table> = z.output<Schemas[Name]>;
+
+/** Each document has these in a folder of its own, beside its file. */
+export const DOCUMENT_TABLES = ["document_pages", "passages"] as const satisfies Table[];
+
+export const columnsOf = (table: Table): string[] => Object.keys(rowSchemas()[table].shape);
+export const tablePath = (table: Table, documentId?: string): string =>
+  `${documentId ? `documents/${documentId}/` : ""}${table}.jsonl`;
+export const pdfPath = (documentId: string): string => `documents/${documentId}/file.pdf`;

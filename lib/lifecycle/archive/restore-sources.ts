@@ -1,0 +1,41 @@
+import type { Actor } from "@/lib/db/client";
+import type { ArchiveReader } from "./reader";
+import { given, inLiveThread, visible, writeInBatches } from "./write-rows";
+
+/**
+ * Restores what answers were given, once all that they can cite is here. `memoryIds` says which memory each of the
+ * archive's has become.
+ */
+export async function restoreSources(
+  actor: Actor,
+  archive: ArchiveReader,
+  memoryIds: Map<string, string>,
+): Promise<void> {
+  await writeInBatches(
+    actor,
+    archive.rows("thread_documents"),
+    (tx, rows) => tx`
+      insert into thread_documents (thread_id, document_id) select thread_id, document_id from ${given(tx, "thread_documents", rows)}
+      where ${inLiveThread(tx)} and ${visible(tx, "documents", "document_id")} is not null on conflict do nothing`,
+  );
+  await writeInBatches(
+    actor,
+    archive.rows("web_results"),
+    (tx, rows) => tx`
+      insert into web_results (id, thread_id, url, title, text) select id, thread_id, url, title, text from ${given(tx, "web_results", rows)}
+      where ${inLiveThread(tx)} on conflict do nothing`,
+  );
+  await writeInBatches(actor, archive.rows("sources"), (tx, batch) => {
+    const rows = batch.map((row) => ({ ...row, memory_id: memoryIds.get(row.memory_id ?? "") ?? null }));
+    // A source that lost its passage, when the document was deleted, gets it back with the document.
+    return tx`
+      insert into sources as s (message_id, number, type, score, passage_id, web_result_id, memory_id, recalled_id)
+      select distinct on (message_id, number) message_id, number, type, score,
+        ${visible(tx, "passages", "passage_id")}, ${visible(tx, "web_results", "web_result_id")},
+        ${visible(tx, "memories", "memory_id")}, ${visible(tx, "messages", "recalled_id")}
+      from ${given(tx, "sources", rows)} where (select details->'erased' is null from messages where id = r.message_id)
+      on conflict (message_id, number) do update
+        set passage_id = excluded.passage_id, memory_id = excluded.memory_id, recalled_id = excluded.recalled_id
+        where s.type = excluded.type and num_nonnulls(s.passage_id, s.web_result_id, s.memory_id, s.recalled_id) = 0`;
+  });
+}
