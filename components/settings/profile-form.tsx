@@ -1,7 +1,7 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { type ChangeEvent, type ReactNode, useState } from "react";
+import { type ChangeEvent, type ReactNode, useEffect, useState } from "react";
 import { updateProfileAction } from "@/app/actions/profiles";
 import { Button } from "@/components/ui/button";
 import { Input, Problem, TextArea } from "@/components/ui/field";
@@ -9,11 +9,15 @@ import { Page } from "@/components/ui/page";
 import { useAction } from "@/components/ui/use-action";
 import type { Profile } from "@/lib/access/profiles";
 import { LIMITS } from "@/lib/limits";
+import { ImportExport } from "./import-export";
 
 export function ProfileForm({ initial }: { initial: Profile }): ReactNode {
   const router = useRouter();
   const { run, busy, error } = useAction();
   const [profile, setProfile] = useState(initial);
+  // An import can fill in these two. Saving must not put the old ones back.
+  useEffect(() => setProfile((typed) => ({ ...typed, tone: initial.tone })), [initial.tone]);
+  useEffect(() => setProfile((typed) => ({ ...typed, instructions: initial.instructions })), [initial.instructions]);
   const [saved, setSaved] = useState(false);
   const field = (name: "name" | "tone" | "instructions") => ({
     id: name,
@@ -61,6 +65,7 @@ export function ProfileForm({ initial }: { initial: Profile }): ReactNode {
         </div>
         <Problem>{error}</Problem>
       </form>
+      <ImportExport />
     </Page>
   );
 }
