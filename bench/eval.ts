@@ -5,6 +5,8 @@ import { evaluateClaims } from "./claims";
 import { evaluateDocuments } from "./documents";
 import { evaluateForms } from "./forms";
 import { measureIndexing } from "./indexing";
+import { evaluateKeeper } from "./keeper";
+import { evaluateMemory } from "./memory";
 import { evaluateRouting } from "./routing";
 
 /** `npm run eval`: measures the product's own code, with local models and no chat model. */
@@ -44,6 +46,21 @@ export async function main(root: string, args: string[]): Promise<never> {
     .description("the check of cited sentences")
     .option("--misses", "list the misses in the tuning set")
     .action(evaluateClaims);
+  program
+    .command("memory")
+    .description("recall of messages, beside BM25 and mem0, and its speed")
+    .argument("<folder>", "holds conversations as import JSON, each with its questions", path)
+    .option("--no-mem0", "leave out mem0, which needs Python")
+    .option("--messages <count>", "how many to search among for speed; 0 skips that", Number, 20_000)
+    .option("--categories", "also show each kind of question")
+    .option("--keep <folder>", "keep the database there, so that a second run need not index again", path)
+    .action(evaluateMemory);
+  program
+    .command("keeper")
+    .description("extraction by rules, and telling paraphrases from near misses")
+    .option("--tuning", "leave out the held-out sets")
+    .option("--misses", "list the misses in the tuning sets")
+    .action(evaluateKeeper);
   try {
     await program.parseAsync(args, { from: "user" });
     return process.exit(0);

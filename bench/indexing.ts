@@ -5,8 +5,9 @@ import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PDFDocument } from "pdf-lib";
+import { scratchFolder } from "@/bin/scratch";
 import { settings } from "@/lib/settings";
-import { median, scratchFolder } from "./workbench";
+import { median } from "./workbench";
 
 async function atLength(path: string, pages: number): Promise<Uint8Array<ArrayBuffer>> {
   const source = await PDFDocument.load(readFileSync(path));

@@ -1,39 +1,25 @@
-import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Presets, SingleBar } from "cli-progress";
 import type { z } from "zod";
+import { openScratchDatabase } from "@/bin/scratch";
 import { createProfile, listProfiles } from "@/lib/access/profiles";
 import type { Actor } from "@/lib/db/client";
 import { workJobs } from "@/lib/db/jobs";
-import { migrate } from "@/lib/db/migrate";
 import { type Document, getDocument } from "@/lib/documents/documents";
 import { uploadDocument } from "@/lib/documents/upload";
 import { messageOf } from "@/lib/errors";
 import { HANDLERS } from "@/lib/lifecycle/handlers";
 import { sweep } from "@/lib/lifecycle/sweep";
 import { modelStatus, modelsLoading } from "@/lib/models/status";
-import { startProgram } from "@/lib/programs";
 import { settings } from "@/lib/settings";
 import { createThread } from "@/lib/threads/threads";
 
-export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "footnote-eval-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
-  return folder;
-}
-
 /** Starts an embedded database in a folder, a worker and the local models, all apart from anyone's real data. */
-export async function openWorkbench(folder: string = scratchFolder()): Promise<Actor> {
-  mkdirSync(folder, { recursive: true });
-  const own = { FOOTNOTE_DATA_DIR: folder, FOOTNOTE_DB_SOCKET: join(scratchFolder(), "db") };
-  Object.assign(process.env, own);
-  Object.assign(settings(), own);
-  await once(startProgram("database", { nodeFlags: ["--stack-size=7000"] }), "message");
-  await migrate();
+export async function openWorkbench(folder?: string): Promise<Actor> {
+  await openScratchDatabase(folder);
   await workJobs(HANDLERS);
   await sweep();
 
@@ -109,3 +95,5 @@ export const percent = (outcomes: boolean[]): number =>
   Math.round((1000 * outcomes.filter(Boolean).length) / outcomes.length) / 10;
 export const median = (values: number[]): number =>
   Math.round(values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0);
+
+export { scratchFolder } from "@/bin/scratch";

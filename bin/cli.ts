@@ -5,6 +5,7 @@ import { messageOf } from "@/lib/errors";
 import { loadEnvFile } from "./launcher/env-file";
 import { preflight } from "./launcher/preflight";
 import { serve } from "./launcher/serve";
+import { replayFile } from "./replay";
 
 const packageDir = join(import.meta.dirname, "..");
 const { version, description } = JSON.parse(readFileSync(join(packageDir, "package.json"), "utf8"));
@@ -19,12 +20,18 @@ program
   .description("start Footnote, with settings from the environment and from .env in this folder")
   .addOption(new Option("--dev", "reload on change; needs a checkout").hideHelp())
   .action(serve);
+program
+  .command("replay")
+  .description("store a scenario's memories in a scratch space, run its query, and print the ranking with its terms")
+  .argument("<scenario.json>", `such as ${join(packageDir, "examples", "support-desk.json")}`)
+  .option("--out <file>", "also write the result there: as JSON if the name ends in .json")
+  .action(replayFile);
 // Lets `npm start` report a problem before a build of a minute or two, and not after it.
 program.command("preflight", { hidden: true }).action(preflight);
 
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`Footnote cannot start: ${messageOf(error)}`);
+  console.error(`Footnote cannot ${program.args[0] === "replay" ? "replay this" : "start"}: ${messageOf(error)}`);
   process.exit(1);
 }

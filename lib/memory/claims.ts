@@ -47,8 +47,15 @@ export function subjectKey(subject: string): string {
     .replace(/\bmanager$/, "boss");
 }
 
+/** "I report to Helen" and "my boss is Helen" are one fact. */
+function asStored(statement: Statement | undefined): Statement | undefined {
+  const reports =
+    statement?.subject === "me" && statement.predicate === "reports to" && /^\p{Lu}/u.test(statement.object);
+  return reports ? { ...statement, subject: "my boss", predicate: "called" } : statement;
+}
+
 export function claimOf(wording: Wording): Claim | undefined {
-  const statement = statementOf(wording);
+  const statement = asStored(statementOf(wording));
   if (!statement) return undefined;
   const { subject, name, denied } = statement;
   const who = subjectKey(name ?? subject);

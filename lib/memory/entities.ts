@@ -93,6 +93,11 @@ export function relationsOf(wording: Pick<Proposal, "content" | "fields">): Rela
       .slice(before.end, start)
       .replace(/^['’]\p{L}+|[,()]/gu, "")
       .trim();
+    const last = relations.at(-1);
+    if (last?.objectKey === keyOf(before.name) && /^(?:and|or|)$/.test(between) && !before.name.startsWith("my ")) {
+      relations.push(relation(last.subject, last.predicate, name)); // a list
+      continue;
+    }
     const isNaming = before.name.startsWith("my ") && /^(?:is|is called|is named)?$/.test(between);
     relations.push(
       relation(before.name, isNaming ? "called" : between && between.length <= 30 ? between : "mentioned with", name),

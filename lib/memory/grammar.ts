@@ -48,6 +48,11 @@ const RULES: [predicate: string, kind: Kind, pattern: string, loose?: "loose"][]
     "semantic",
     `(?:works?(?: as an? .+?)?|is (?:working|employed|an? ${JOB})|has (?:worked|been working)|(?:has |has got |got |started )(?:working|an? (?:new )?job)) (?:at|for|by) ${NO_EMPLOYER}(?<object>.+)`,
   ],
+  [
+    "works at",
+    "semantic",
+    "(?:has )?(?:left|quit|changed jobs)\\b.*? (?:and joined|to join|and started at|for a job at) (?!an? |the |my )(?<object>.+)",
+  ],
   ["works at", "semantic", "(?:has )?(?:joined|started at|switched (?:jobs )?to) (?<object>.+)", "loose"],
   ["works as", "semantic", "(?:works?|earns? \\p{L}+ living) as an? (?<object>.+)"],
   ["works as", "semantic", `is an? (?<object>${JOB})(?: (?:in|from|by) .+)?`],
@@ -71,7 +76,7 @@ const RULES: [predicate: string, kind: Kind, pattern: string, loose?: "loose"][]
   [
     "diet",
     "semantic",
-    "(?:is|went|became|has gone|has been) (?:an? )?(?:strict )?(?<object>vegan|vegetarian|pescatarian)",
+    "(?:is|went|became|has gone|has been|eats?|follows?) (?:an? )?(?:strict )?(?<object>vegan|vegetarian|pescatarian)(?: diet)?",
   ],
   ["eats", "preference", `(?:(?<not>not )(?:eats?|drinks?) (?!enough|much|that|it\\b|well|before|after)(?<object>.+))`],
   ["keeps", "semantic", "keeps? (?<object>kosher|halal|bees|chickens|goats)"],

@@ -11,8 +11,10 @@ const NEEDED_SIMILARITY = { same: 0.4, oneSided: 0.72, twoSided: 0.82 };
 
 const LIGHT = new Set(
   sensesOf(`really truly absolutely definitely quite big huge great lot something thing one person always usually generally
-    every get give go make take suffer own owner named user currently now still most best over more back out head`),
+    every get give go make take suffer own owner named user currently now still most best over more back out head
+    time part routine habit use using reaction cause around any way kind sort happen serious severe badly`),
 );
+const HABIT = new Set(sensesOf("like drink eat"));
 const DENIAL = /\b(?:not|never|no|cannot|hates?|dislikes?|without|dont|doesnt)\b|n['’]t\b/i;
 const OVER =
   /\b(?:used to|no longer|any ?more|former|until|ago|sold|as a child|was|were|had|worked|lived|drove|want|plan|will|would like)\b/i;
@@ -62,6 +64,8 @@ export function compareWordings(
     return "different";
   if (!differing.size) return (similarity ?? 1) >= NEEDED_SIMILARITY.same ? "same" : "different";
 
+  // "I drink my coffee black" and "I like my coffee black" differ in nothing that matters.
+  if (shared.size > 1 && differing.isSubsetOf(HABIT) && (similarity ?? 0) >= NEEDED_SIMILARITY.twoSided) return "same";
   const [here, there] = [surroundings(said, added), surroundings(stored, dropped)];
   const replaces = here.some((a) => there.some((b) => a.before === b.before || a.after === b.after));
   // "Table tennis" is not tennis.

@@ -24,7 +24,12 @@ const FRAMES_WHAT_FOLLOWS =
   /\b(?:imagine|suppose|pretend|hypothetical(?:ly)?|role-?play|translate|rewrite|proofread|summari[sz]e|riddle|dream(?:t|ed)?|character|(?:for|as an) example|let['’]s (?:say|play|practi[sc]e)|in the voice of|(?:he|she|they|someone) (?:said|says|wrote|posted))\b|^(?:say|assume|write|draft|fix|correct|edit|continue)\b|:\s*$|```/i;
 const ASKS = /^(?:what|where|when|who|why|how|which|is|are|am|do|does|did|can|could|should|would|will|any)\b/i;
 const CLAUSE_BREAK =
-  /(?:,? (?:and|but|so|because|though)|[,;]| [-–—]) (?=(?:i|im|ive|my|we|our|he|she|it|its|now i|who|which|what|whats|how|where|when|is|are|can|could|should|would|any|do|does|please)\b)|, (?:so|but|because) /i;
+  /(?:,? (?:and|but|so|because|though)|[,;]| [-–—]) (?=(?:i|im|ive|my|we|our|he|she|it|its|now i|who|which|what|whats|how|where|when|is|are|can|could|should|would|any|do|does|please)\b)|,? (?:so|but|because) (?!far|much|many|on\b|not\b)|, (?=(?:need|and|just|not|keep|always|even)\b)|(?<=\p{L}{3}[.!]) (?=\p{Ll})/iu;
+/** "I left Acme and now work at Globex". */
+const SUBJECT_LEFT_OUT = /(?<=^\W*(?:\w+,? )?i\b.{0,200})( and) (?=(?:now |also )?(?:work (?:at|for|as)|live in) )/gi;
+/** In such company, "we moved to Postgres" is no change of address. */
+const TECHNICAL =
+  /\b(?:code\w*|servers?|databases?|apis?|repo\w*|deploy\w*|version|migrat\w+|framework|apps?|stack|library|cluster|backend|frontend|quer(?:y|ies)|build|v\d)\b/i;
 /** A wish about all answers to come, and not about this one. */
 const STANDING_WISH =
   /^(?:please )?(?:(?:from now on|going forward|in (?:the )?future),? (?!i\b)\S+ .+|(?:always|never) (?:use|answer|reply|respond|give|write|show|call|include) .+)/i;
@@ -56,7 +61,10 @@ export function forgetRequest(message: string): string | undefined {
 }
 
 function clausesOf(sentence: string): string[] {
-  return sentence.split(CLAUSE_BREAK).map((clause) => oneLine(clause).replace(LEAD_IN, ""));
+  return sentence
+    .replace(SUBJECT_LEFT_OUT, "$1 I ")
+    .split(CLAUSE_BREAK)
+    .map((clause) => oneLine(clause).replace(LEAD_IN, ""));
 }
 
 function proposalFor(
@@ -130,6 +138,7 @@ export function proposalsByRule(message: string, people: string[] = []): Proposa
       continue;
     }
     const { subject, name, predicate, object } = statement;
+    if (/\bmoved\b/i.test(clause) && predicate === "lives in" && TECHNICAL.test(message)) continue;
     const whose = subject.replace(/'s .+/, "");
     if (!lasts(statement) || !(/^(me$|my )/.test(whose) || [...people, ...introduced].includes(whose))) continue;
     proposals.push({ ...proposalFor(said, statement), quote: clause });

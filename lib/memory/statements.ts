@@ -18,7 +18,7 @@ export interface Statement {
 }
 
 const NOT_A_NAME =
-  "I|It|He|She|They|We|You|My|Our|His|Her|Their|Your|The|A|An|This|That|These|Those|There|What|Where|When|Who|Why|How|If|In|On|At|Every|Each|Always|Never|No|Not|Please|Do|Does|Did|Is|Are|Can|Use|Yesterday|Today|Tomorrow|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|January|February|March|April|May|June|July|August|September|October|November|December";
+  "I|It|He|She|They|We|You|My|Our|His|Her|Their|Your|The|A|An|This|That|These|Those|There|What|Where|When|Who|Why|How|If|In|On|At|Every|Each|Always|Never|No|Not|Please|Do|Does|Did|Is|Are|Can|Use|From|Going|Yesterday|Today|Tomorrow|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|January|February|March|April|May|June|July|August|September|October|November|December";
 const WORD = `(?!(?:${NOT_A_NAME})\\b)\\p{Lu}[\\p{L}\\p{M}\\d&-]+`;
 /** Needs a case-sensitive pattern. */
 export const NAME = `(?:(?:Dr|Mr|Mrs|Ms|St)\\.? )?${WORD}(?: ${WORD}){0,3}`;
@@ -58,6 +58,17 @@ function withoutTrailing(text: string): string {
   return shorter === text ? text : withoutTrailing(shorter);
 }
 
+/** Where a value ends and a remark on it begins. */
+const REMARK = /,? (?:not|that|which|who|mostly|especially|even|though|because|and (?:\p{Ll}+s|is|has|now))\s\p{L}.*$/u;
+const AT_WORK = / (?:as an?|in(?= \p{Lu})) .*$/u;
+
+function bareValue(object: string, predicate: string): string {
+  const value = /^(?:lives in|works at|works as|owns|drives)$/.test(predicate)
+    ? object.replace(REMARK, "")
+    : object.replace(/, not .*$/, "");
+  return predicate === "works at" ? value.replace(AT_WORK, "") : value;
+}
+
 function subjectOf({ owner = "my", role }: Partial<Record<string, string>>): string {
   const whose = owner.replace(/^(my|our)\b/i, "my");
   return role ? `${whose} ${role}` : whose.replace(/'s$/, "").replace(/^my$/, "me");
@@ -80,7 +91,7 @@ function byGrammar(rest: string): Omit<Statement, "subject"> | undefined {
     for (const { predicate, kind, pattern, loose } of GRAMMAR) {
       const parts = pattern.exec(kind === "episodic" || predicate === "born" ? form : withoutTrailing(form))?.groups;
       if (!parts) continue;
-      const object = (parts.object ?? parts.object2 ?? "").trim();
+      const object = bareValue((parts.object ?? parts.object2 ?? "").trim(), predicate);
       if (PASSING.test(object) && kind !== "episodic") return undefined;
       return {
         kind,
@@ -110,7 +121,13 @@ export function parseStatement(clause: string): Statement | undefined {
     // "My job is boring" and "my code is slow" give no value to anything.
     const vague = /^(home|job|car|code|number|size|email)$/i.test(predicate) && !/^an? |[\p{Lu}\d@]/u.test(object);
     if (!vague)
-      return { kind: "semantic", subject: subjectOf({ owner }), predicate: predicate.toLowerCase(), object, loose };
+      return {
+        kind: "semantic",
+        subject: subjectOf({ owner }),
+        predicate: predicate.toLowerCase(),
+        object: bareValue(object, predicate),
+        loose,
+      };
   }
 
   const parts = SUBJECT.exec(text)?.groups;

@@ -21,9 +21,9 @@ const FORMS = groups(`go goes went gone, buy bought, make made, take took taken,
 
 /** Words that ask for, or state, the same thing about a person. */
 const SENSES = groups(`work job employer employee employed company occupation profession career,
-  live home based reside resident move relocate city town, like love enjoy adore fan fond keen prefer,
-  dislike hate detest, spouse husband wife married partner, boss manager supervisor, name called, film movie,
-  allergy allergic, afraid scared frightened terrified fear, favourite favorite fave, colour color, bike bicycle,
+  live home based reside resident move relocate city town, like love enjoy adore fan fond keen prefer preference care taste,
+  dislike hate detest, spouse husband wife married partner wedding, boss manager supervisor, name called, film movie,
+  allergy allergic, day daily, vegetarian veggie, cycle cyclist, run runner, swim swimmer, afraid scared frightened terrified fear, favourite favorite fave, colour color, bike bicycle,
   car drive, birthday born, hike hiker, 1 one, 2 two, 3 three, 4 four, 5 five, 6 six, 7 seven, 8 eight, 9 nine, 10 ten`);
 
 /** The terms by which messages are searched. */
@@ -33,7 +33,9 @@ export function termsOf(text: string): string[] {
 
 /** The coarser terms by which memories are searched and compared. */
 export function sensesOf(text: string): string[] {
-  return termsOf(text.replace(/\bfor a living\b/gi, "job")).map((term) => SENSES.get(term) ?? term);
+  return termsOf(
+    text.replace(/\bfor a living\b/gi, "job").replace(/\b(?:like|love)s? (?:the )?(?:best|most)\b/gi, "favourite"),
+  ).map((term) => SENSES.get(term) ?? term);
 }
 
 /** The same for texts that differ only in case, spacing or punctuation. */

@@ -29,7 +29,14 @@ function bagOfWords(text) {
   return vector;
 }
 
-async function streamSse(provider, request, response, words, { cut, delay, finish = "stop" }, usage) {
+async function streamSse(
+  provider,
+  request,
+  response,
+  words,
+  { cut, delay, call, finish = call ? "tool_calls" : "stop" },
+  usage,
+) {
   const send = (data) => response.write(`data: ${JSON.stringify(data)}\n\n`);
   const chunk = (delta, finish_reason = null, extra = {}) =>
     send({
@@ -48,6 +55,17 @@ async function streamSse(provider, request, response, words, { cut, delay, finis
     chunk({ content });
     if (delay) await sleep(delay);
   }
+  if (call)
+    chunk({
+      tool_calls: [
+        {
+          index: 0,
+          id: `call_${request.body.messages.length}`,
+          type: "function",
+          function: { name: call[0], arguments: JSON.stringify(call[1]) },
+        },
+      ],
+    });
   if (cut === "error")
     return response.end(
       `event: error\ndata: ${JSON.stringify({ error: { message: "Worker crashed", type: "server_error" } })}\n\n`,
@@ -59,9 +77,9 @@ async function streamSse(provider, request, response, words, { cut, delay, finis
   response.end("data: [DONE]\n\n");
 }
 
-async function streamNdjson(request, response, words, { cut, delay, finish = "stop" }, usage) {
-  const line = (content, rest) =>
-    `${JSON.stringify({ model: request.body.model, created_at: new Date().toISOString(), message: { role: "assistant", content }, ...rest })}\n`;
+async function streamNdjson(request, response, words, { cut, delay, call, finish = "stop" }, usage) {
+  const line = (content, rest, more) =>
+    `${JSON.stringify({ model: request.body.model, created_at: new Date().toISOString(), message: { role: "assistant", content, ...more }, ...rest })}\n`;
   const last = {
     done: true,
     done_reason: finish,
@@ -75,12 +93,17 @@ async function streamNdjson(request, response, words, { cut, delay, finish = "st
     response.write(line(content, { done: false }));
     if (delay) await sleep(delay);
   }
+  if (call)
+    response.write(
+      line("", { done: false }, { tool_calls: [{ function: { index: 0, name: call[0], arguments: call[1] } }] }),
+    );
   response.end(cut === "error" ? '{"error":"runner crashed"}\n' : cut ? "" : line("", last));
 }
 
 /**
  * A model server in one provider's wire format. `replies` holds the text for each purpose, or a function of the
- * request. Entries pushed to `script` change the next answers: `{status, body, headers}`, or `{text, cut, delay, finish}`.
+ * request. Entries pushed to `script` change the next answers: `{status, body, headers}`, `{text, cut, delay, finish}`,
+ * or `{call: [tool, input]}`.
  */
 export async function modelDouble(provider, { window = 131_072, tokensPerMinute = 0, minuteMs = 60_000 } = {}) {
   const defaults = () => ({
@@ -119,7 +142,7 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
     return true;
   }
 
-  function chat(request, response) {
+  async function chat(request, response) {
     const { body } = request;
     request.purpose = purposeOf(request);
     const step = (request.purpose === "answer" && double.script.shift()) || {};
@@ -129,8 +152,8 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
       return fail(response, 400, "the prompt is longer than the context length");
     if (tokensPerMinute && overLimit(request, response, prompt)) return;
 
-    const reply = step.text ?? double.replies[request.purpose];
-    const value = typeof reply === "function" ? reply(request) : reply;
+    const reply = step.text ?? (step.call ? "" : double.replies[request.purpose]);
+    const value = typeof reply === "function" ? await reply(request) : reply;
     const text = typeof value === "string" ? value : JSON.stringify(value);
     const usage = { prompt_tokens: prompt, completion_tokens: tokensIn(text), total_tokens: prompt + tokensIn(text) };
     const words = text.match(/[\s\S]{1,5}/gu) ?? [];

@@ -22,7 +22,14 @@ let database = {};
 export function configure(overrides = {}) {
   Object.assign(process.env, isolated({ ...database, ...overrides }));
   const runtime = globalThis[Symbol.for("footnote.runtime")];
-  for (const name of ["settings", "chat models", "rate limits", "embedding floor", "query vectors"])
+  for (const name of [
+    "settings",
+    "chat models",
+    "rate limits",
+    "embedding floor",
+    "query vectors",
+    "models without tools",
+  ])
     runtime?.delete(name);
 }
 

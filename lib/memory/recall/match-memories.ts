@@ -20,7 +20,7 @@ export interface Signs {
 const ASKS_OF_SELF = /^\W*(?:what|where|who|when|which|how)\b.*\b(?:(?:do|did|am|was|have) i|my)\b/i;
 const ASKS_OF_ONE = /^\W*(?:what|where|who|when|which|how|does|is)\b(?!.*\b(?:i|me|we|us)\b)/i;
 /** A hit this far below the best is a different subject, whatever the floor says. */
-const SHARE_OF_BEST = 0.55;
+const SHARE_OF_BEST = 0.5;
 
 /** Fuses vector search, words and the graph for one question, and keeps what is above the floor. */
 export function matchMemories(entries: Map<string, MemoryEntry>, signs: Signs, floor: number): Map<string, Match> {
@@ -51,7 +51,7 @@ export function matchMemories(entries: Map<string, MemoryEntry>, signs: Signs, f
     const onSubject = bestOf(matches.filter(isSubject));
     for (const match of matches) if (!isSubject(match) && onSubject >= match.similarity * 0.8) match.similarity /= 2;
   }
-  const least = floor && Math.max(floor, Math.min(0.75, bestOf(matches)) * SHARE_OF_BEST);
+  const least = floor && Math.max(floor, Math.min(0.7, bestOf(matches)) * SHARE_OF_BEST);
   return new Map(
     matches.filter(({ similarity }) => similarity >= least).map(({ entry, ...match }) => [entry.id, match]),
   );

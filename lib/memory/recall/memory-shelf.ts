@@ -10,6 +10,8 @@ export interface MemoryEntry {
   senses: Set<string>;
   /** The keys of the entities that it names, apart from the person. */
   entities: string[];
+  /** Those of them that are the name of another: "Ana", in "my sister Ana". */
+  names: string[];
   /** It is about the person, and not about someone or something else. */
   ofSelf: boolean;
   /** It says who someone is: "My sister is Ana", "Ana is married to Tom". */
@@ -48,6 +50,7 @@ export const MEMORY_SHELF: ShelfKind<Row, MemoryEntry> = {
       current: row.status === "current",
       senses: new Set(sensesOf(textOf(row))),
       entities: [...new Set(keys)].filter((key) => key !== SELF),
+      names: relations.flatMap(([, predicate, object]) => (predicate === "called" && object) || []),
       identifies:
         relations.length > 0 &&
         relations.every(([, predicate, object]) => object && (predicate === "called" || rolesIn(predicate).length)),

@@ -48,12 +48,19 @@ export function walk(memories: MemoryEntry[], question: string): Walk {
   const steps = ({ memories: before, open, passed, covered }: Path): Path[] =>
     linked
       .filter((memory) => !before.includes(memory) && memory.entities.some(among(open)))
-      .map((memory) => ({
-        memories: [...before, memory],
-        open: memory.entities.filter((key) => !among([...open, ...passed])(key)),
-        passed: [...passed, ...open],
-        covered: covered.union(asked.intersection(memory.senses)),
-      }));
+      .map((memory) => {
+        const explains = asked.intersection(memory.senses);
+        const fresh = memory.entities.filter((key) => !among([...open, ...passed])(key));
+        // "My sister Ana is married to Tom" leads on to Tom if the question is about a marriage, and else to Ana.
+        const further = fresh.filter((key) => !memory.names.includes(key));
+        const next = explains.size > 1 && further.length ? further : fresh;
+        return {
+          memories: [...before, memory],
+          open: next,
+          passed: [...passed, ...open],
+          covered: covered.union(explains),
+        };
+      });
 
   const first = starts.flatMap((key) => steps({ memories: [], open: [key], passed: [], covered: new Set() }));
   const paths = [...first];
