@@ -5,7 +5,6 @@ import { messageOf } from "@/lib/errors";
 import { loadEnvFile } from "./launcher/env-file";
 import { preflight } from "./launcher/preflight";
 import { serve } from "./launcher/serve";
-import { replayFile } from "./replay";
 
 const packageDir = join(import.meta.dirname, "..");
 const { version, description } = JSON.parse(readFileSync(join(packageDir, "package.json"), "utf8"));
@@ -25,7 +24,11 @@ program
   .description("store a scenario's memories in a scratch space, run its query, and print the ranking with its terms")
   .argument("<scenario.json>", `such as ${join(packageDir, "examples", "support-desk.json")}`)
   .option("--out <file>", "also write the result there: as JSON if the name ends in .json")
-  .action(replayFile);
+  .action(async (path: string, options: { out?: string }) => {
+    // A program of its own, so that the launcher does not carry the whole library.
+    const { replayFile }: typeof import("./replay") = await import(new URL("replay.js", import.meta.url).href);
+    await replayFile(path, options);
+  });
 // Lets `npm start` report a problem before a build of a minute or two, and not after it.
 program.command("preflight", { hidden: true }).action(preflight);
 

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, w
 import { join } from "node:path";
 
 export const root = join(import.meta.dirname, "..");
-const PROGRAMS = ["cli", "database", "web", "worker", "pdf-reader", "inference"];
+const PROGRAMS = ["cli", "replay", "database", "web", "worker", "pdf-reader", "inference"];
 
 /**
  * Runs a command in the project, and ends this process if it fails. Its output goes to standard error, which keeps

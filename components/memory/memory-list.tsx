@@ -41,14 +41,15 @@ export function MemoryList({
   opened,
   onChange,
 }: {
-  initial: Memory[];
+  initial: Memory[] | undefined;
   opened: Memory | undefined;
   onChange(): void;
 }): ReactNode {
   const [filter, setFilter] = useState({ q: "", kind: "", shown: SHOWN.Current, limit: PAGE_SIZE });
   const { q, kind, shown, limit } = useDeferredValue(filter);
   const query = `${shown}&${new URLSearchParams({ q: q.trim(), limit: String(limit), ...(kind && { kind }) })}`;
-  const { memories = [], changed, failed } = useMemories(query, initial, onChange);
+  const { memories: loaded, changed, failed } = useMemories(query, initial, onChange);
+  const memories = loaded ?? [];
   const [outcome, setOutcome] = useState<string>();
   const [linked, setLinked] = useState(opened);
   const narrow = (change: Partial<typeof filter>): void => {
@@ -100,7 +101,7 @@ export function MemoryList({
           ))}
         </Select>
       </search>
-      {failed && <Waiting failed />}
+      {(failed || !loaded) && <Waiting failed={failed} />}
       <ul aria-label="Memories" className="divide-y">
         {listed.map((memory) => (
           <MemoryRow
@@ -114,7 +115,7 @@ export function MemoryList({
           />
         ))}
       </ul>
-      {!listed.length && (
+      {loaded && !listed.length && (
         <Empty>
           {q || kind || shown !== SHOWN.Current
             ? "No memory matches."

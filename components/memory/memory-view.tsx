@@ -27,9 +27,13 @@ interface Props {
 export function MemoryView({ memories, opened, statistics: initial, profile, weights }: Props): ReactNode {
   const [statistics, refresh] = useResource("/api/v1/memories/statistics", initial, () => undefined);
   const [tab, setTab] = useState("Memories");
+  // What the page came with is out of date once its tab has been left.
+  const [left, setLeft] = useState(false);
   const { memoryPaused } = useShell();
   const tabs = {
-    Memories: <MemoryList initial={memories} opened={opened} onChange={refresh} />,
+    Memories: (
+      <MemoryList initial={left ? undefined : memories} opened={left ? undefined : opened} onChange={refresh} />
+    ),
     Review: <ReviewQueue onChange={refresh} />,
     Graph: <EntityBrowser />,
     Ranking: <Ranking weights={weights} />,
@@ -44,7 +48,13 @@ export function MemoryView({ memories, opened, statistics: initial, profile, wei
         </p>
       )}
       <IndexNotice />
-      <Tabs.Root value={tab} onValueChange={setTab}>
+      <Tabs.Root
+        value={tab}
+        onValueChange={(name) => {
+          setTab(name);
+          setLeft(true);
+        }}
+      >
         <Tabs.List aria-label="Memory" className="mb-6 flex flex-wrap gap-x-5 border-b">
           {Object.keys(tabs).map((name) => (
             <Tabs.Trigger

@@ -9,6 +9,7 @@ import { Page } from "@/components/ui/page";
 import { useAction } from "@/components/ui/use-action";
 import type { Profile } from "@/lib/access/profiles";
 import { LIMITS } from "@/lib/limits";
+import { EraseProfile } from "./erase-profile";
 import { ImportExport } from "./import-export";
 
 export function ProfileForm({ initial }: { initial: Profile }): ReactNode {
@@ -66,6 +67,7 @@ export function ProfileForm({ initial }: { initial: Profile }): ReactNode {
         <Problem>{error}</Problem>
       </form>
       <ImportExport />
+      <EraseProfile />
     </Page>
   );
 }
