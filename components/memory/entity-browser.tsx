@@ -30,7 +30,7 @@ function Browser({ graph }: { graph: EntityGraph }): ReactNode {
   return (
     <>
       <div className="overflow-x-auto rounded-xl border bg-card">
-        <svg viewBox={viewBox} textAnchor="middle" className="max-h-[32rem] w-full min-w-[32rem]">
+        <svg viewBox={viewBox} textAnchor="middle" className="max-h-[38rem] w-full min-w-[32rem]">
           <title>People, places and things, and how they are related</title>
           {lines.map(({ from, to, label }) => (
             <g key={`${from.key}\n${to.key}`}>
@@ -38,7 +38,7 @@ function Browser({ graph }: { graph: EntityGraph }): ReactNode {
               <text
                 x={from.x * 0.45 + to.x * 0.55}
                 y={from.y * 0.45 + to.y * 0.55 + 4}
-                className={`fill-muted text-[11px] ${HALO}`}
+                className={`fill-muted text-[12px] ${HALO}`}
               >
                 {clip(label, 18)}
               </text>

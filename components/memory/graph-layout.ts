@@ -38,11 +38,11 @@ export function draw({ entities, relations }: EntityGraph, centre: string): Draw
     edge ? { from: spotOf.get(edge.from) as Spot, to: spotOf.get(edge.to) as Spot, label: edge.predicate } : [],
   );
   forceSimulation(spots)
-    .force("lines", forceLink(lines.map(({ from, to }) => ({ source: from, target: to }))).distance(135))
-    .force("apart", forceManyBody().strength(-600))
+    .force("lines", forceLink(lines.map(({ from, to }) => ({ source: from, target: to }))).distance(105))
+    .force("apart", forceManyBody().strength(-400))
     .force("room", forceCollide(45))
-    .force("x", forceX().strength(0.02))
-    .force("y", forceY().strength(0.09))
+    .force("x", forceX().strength(0.07))
+    .force("y", forceY().strength(0.05))
     .stop()
     .tick(300);
 

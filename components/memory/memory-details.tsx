@@ -7,6 +7,7 @@ import { Waiting } from "@/components/ui/waiting";
 import { When } from "@/components/ui/when";
 import type { Memory } from "@/lib/memory/memories";
 import { count } from "@/lib/text";
+import { FIELDS_OF } from "./labels";
 
 export function SourceLink({ source }: { source: NonNullable<Memory["source"]> }): ReactNode {
   return (
@@ -46,7 +47,7 @@ function History({ id }: { id: string }): ReactNode {
 }
 
 export function MemoryDetails({
-  memory: { id, source, fields, importance, confirmations, uses },
+  memory: { id, kind, source, fields, importance, confirmations, uses },
 }: {
   memory: Memory;
 }): ReactNode {
@@ -54,7 +55,7 @@ export function MemoryDetails({
     Array.isArray(value) ? value.map((item, index) => `${index + 1}. ${item}`).join("\n") : value;
   const facts: [string, ReactNode][] = [
     ["source", source ? `“${source.text}”` : "No message: it was added directly, or its thread has been deleted."],
-    ...Object.entries(fields).map(([name, value]): [string, string] => [name, listed(value)]),
+    ...FIELDS_OF[kind].flatMap((name): [string, string][] => (fields[name] ? [[name, listed(fields[name])]] : [])),
     ["importance", importance.toFixed(2)],
     ["use", `Said ${count(confirmations, "time")}, and given to ${count(uses, "answer")}.`],
     ["history", <History key={id} id={id} />],

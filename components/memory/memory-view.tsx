@@ -55,7 +55,10 @@ export function MemoryView({ memories, opened, statistics: initial, profile, wei
           setLeft(true);
         }}
       >
-        <Tabs.List aria-label="Memory" className="mb-6 flex flex-wrap gap-x-5 border-b">
+        <Tabs.List
+          aria-label="Memory"
+          className="mb-6 flex flex-wrap gap-x-2.5 text-[0.8125rem] sm:gap-x-5 sm:text-sm border-b"
+        >
           {Object.keys(tabs).map((name) => (
             <Tabs.Trigger
               key={name}
