@@ -40,6 +40,9 @@ begin
   if tg_table_name = 'memories' then changed = coalesce(new.space_id, old.space_id);
   else changed = coalesce(new.profile_id, old.profile_id);
   end if;
+  -- Once a transaction is enough. For every row, this would be most of the time that an import or a deletion takes.
+  if current_setting('footnote.noted', true) = tg_table_name || changed then return null; end if;
+  perform set_config('footnote.noted', tg_table_name || changed, true);
   insert into recall_versions as v (space_id, messages, memories) select id, 1, 1 from spaces where id = changed
   on conflict (space_id) do update set
     messages = v.messages + (tg_table_name <> 'memories')::int, memories = v.memories + (tg_table_name = 'memories')::int;
