@@ -18,10 +18,8 @@ interface File {
 function zip(files: File[]): Readable {
   const archive = new ZipFile();
   const output = archive.outputStream as PassThrough;
-  const fail = (error: Error): void => {
-    logError("exporting", error);
-    output.destroy(error);
-  };
+  const fail = (error: Error): void => void output.destroy(error);
+  output.on("error", (error) => error.name === "AbortError" || logError("exporting", error));
   archive.on("error", fail);
   for (const { path, content, bytes } of files) {
     archive.addReadStreamLazy(path, { size: bytes, compress: bytes === undefined }, (use) =>

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { profileFields } from "@/lib/access/profiles";
-import { fromIso } from "@/lib/lifecycle/import/times";
+import type { AnswerDetails } from "@/lib/chat/views";
 import { LIMITS } from "@/lib/limits";
 import { memoryFields } from "@/lib/memory/kinds";
 
@@ -25,7 +25,8 @@ const text = z.string();
 const flag = z.boolean();
 const whole = z.int32().min(0);
 const externalId = text.max(LIMITS.externalIdCharacters).nullable();
-const time = z.iso.datetime({ offset: true }).refine((iso) => fromIso(iso) !== undefined, "is out of range");
+/** Postgres has no year 0, and no offset of 16 hours. */
+const time = z.iso.datetime({ offset: true }).regex(/^(?!0000).*(Z|[+-](0\d|1[0-5]):\d\d)$/, "is out of range");
 const pages = z.array(whole).max(LIMITS.pdfPages);
 /** What Postgres's `real` can hold. */
 const score = z.number().min(-1e6).max(1e6).transform(Math.fround);
@@ -46,7 +47,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       notices: z.array(text),
       error: text,
       erased: flag,
-    })
+    } satisfies Record<keyof AnswerDetails, z.ZodType>)
     .partial();
 
   return {
@@ -107,7 +108,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       label: text.nullable(),
       title: text,
       text,
-      placements: z.array(z.array(z.number()).length(6)),
+      placements: z.array(z.array(z.number().nullable()).length(6)),
     }),
     passages: z.object({ id, page: whole, position: whole, section: text, text, start_at: whole, end_at: whole }),
     memories: z.object({
