@@ -4,6 +4,7 @@ import { messageOf } from "@/lib/errors";
 import { evaluateClaims } from "./claims";
 import { evaluateDocuments } from "./documents";
 import { evaluateForms } from "./forms";
+import { measureImport } from "./import";
 import { measureIndexing } from "./indexing";
 import { evaluateKeeper } from "./keeper";
 import { evaluateMemory } from "./memory";
@@ -61,6 +62,11 @@ export async function main(root: string, args: string[]): Promise<never> {
     .option("--tuning", "leave out the held-out sets")
     .option("--misses", "list the misses in the tuning sets")
     .action(evaluateKeeper);
+  program
+    .command("import")
+    .description("time and memory to import and export a large history")
+    .option("--gigabytes <size>", "of the ZIP", Number, 1)
+    .action(measureImport);
   try {
     await program.parseAsync(args, { from: "user" });
     return process.exit(0);

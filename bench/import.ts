@@ -10,9 +10,10 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ZipFile } from "yazl";
+import { scratchFolder } from "@/bin/scratch";
 import type { ImportLine } from "@/lib/lifecycle/import/report";
 import { settings } from "@/lib/settings";
-import { median, scratchFolder } from "./workbench";
+import { median } from "./workbench";
 
 const MB = 1024 ** 2;
 /** For each gigabyte of ZIP. Media make up the rest. */

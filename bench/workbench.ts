@@ -95,5 +95,3 @@ export const percent = (outcomes: boolean[]): number =>
   Math.round((1000 * outcomes.filter(Boolean).length) / outcomes.length) / 10;
 export const median = (values: number[]): number =>
   Math.round(values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0);
-
-export { scratchFolder } from "@/bin/scratch";

@@ -137,8 +137,8 @@ export function ReviewQueue({ onChange }: { onChange(): void }): ReactNode {
   return (
     <>
       <p className="text-muted">
-        A model proposed these, and they do not rest on your own words or would change something pinned. Nothing changes
-        until you decide.
+        These were proposed, but do not plainly follow from your own words, or would change something pinned. Nothing
+        changes until you decide.
       </p>
       <ul aria-label="To review" className="mt-2 divide-y">
         {memories.map((memory) => (

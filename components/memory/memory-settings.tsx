@@ -15,7 +15,7 @@ const RETENTIONS = [
   {
     setting: "keepMemoriesDays",
     of: "memories",
-    label: "Forget an unpinned memory that has not been said or used for",
+    label: "Delete an unpinned memory that has not been said or used for",
   },
 ] as const;
 

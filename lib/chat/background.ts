@@ -1,6 +1,7 @@
 import { type Profile, readProfile } from "@/lib/access/profiles";
 import { asActor, type Transaction } from "@/lib/db/client";
 import { type Document, readAttached } from "@/lib/documents/documents";
+import { standingWishes } from "@/lib/memory/recall/memories";
 import { readThread } from "@/lib/threads/threads";
 import { type Conversation, readConversation, type Window } from "@/lib/threads/window";
 import type { State, TurnContext } from "./state";
@@ -13,6 +14,8 @@ export interface Background {
   documents: Document[];
   /** For this thread, or for the whole profile. */
   memoryPaused: boolean;
+  /** Memories that bear on every answer. */
+  wishIds: string[];
 }
 
 export async function readBackground(tx: Transaction, threadId: string, window: Window): Promise<Background> {
@@ -20,6 +23,7 @@ export async function readBackground(tx: Transaction, threadId: string, window: 
   return {
     profile,
     memoryPaused: profile.memoryPaused || (await readThread(tx, threadId)).memoryPaused,
+    wishIds: await standingWishes(tx),
     conversation: await readConversation(tx, window),
     documents: await readAttached(tx, threadId),
   };

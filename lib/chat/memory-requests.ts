@@ -4,7 +4,9 @@ import { LIMITS } from "@/lib/limits";
 import { rememberAsAsked } from "@/lib/memory/extract";
 import { forget } from "@/lib/memory/forget";
 import { recall } from "@/lib/memory/recall/recall";
+import type { Hit } from "@/lib/memory/recall/recallable";
 import { forgetRequest } from "@/lib/memory/rules";
+import { sensesOf } from "@/lib/memory/words";
 import { readEvidence, type Source } from "./evidence";
 import { plain } from "./quotes";
 import type { TurnContext } from "./state";
@@ -48,25 +50,27 @@ export async function rememberOnRequest(turn: TurnContext): Promise<void> {
   turn.live.write(`I’ll remember that: ${quoted(sources).join(" ")}`);
 }
 
+/** The one memory that has all the request's words, unless it also says something else. */
+function plainlyMeant(request: string, hits: Hit[]): Hit | undefined {
+  const asked = new Set(sensesOf(request));
+  const having = hits.filter(({ text }) => asked.size && asked.isSubsetOf(new Set(sensesOf(text))));
+  const [only, another] = having.some(({ validTo }) => !validTo) ? having.filter(({ validTo }) => !validTo) : having;
+  const saysMore =
+    only && /\band\b|[,;\n]|[.!] \S/.test(only.text) && !asked.isSupersetOf(new Set(sensesOf(only.text)));
+  return another || saysMore ? undefined : only;
+}
+
 /** Forgetting cannot be undone, so it happens only where one memory is plainly the one that is meant. */
 export async function forgetOnRequest(turn: TurnContext): Promise<void> {
   const { actor, question, live } = turn;
   if (question.forgotten) return live.write("That has been forgotten already.");
-  const hits = await recall(actor, {
-    query: forgetRequest(question.text),
-    types: ["memory"],
-    limit: 5,
-    history: false,
-  });
-  const [best, second] = hits.toSorted((a, b) => b.parts.similarity - a.parts.similarity);
-  if (!best) return live.write("Nothing in Memory matches that. To have a message never recalled, delete its thread.");
-  const hasAllWords = hits.filter(({ parts }) => (parts.words ?? 0) > 0.99);
-  const clear =
-    hasAllWords.length === 1 &&
-    hasAllWords[0] === best &&
-    (second?.parts.similarity ?? 0) < best.parts.similarity * 0.9;
-  if (clear) {
-    await asActor(actor, (tx) => forget(tx, best.id, { requestId: question.id }));
+  const query = forgetRequest(question.text) ?? "";
+  const hits = await recall(actor, { query, types: ["memory"], limit: 6, history: true });
+  if (!hits.length)
+    return live.write("Nothing in Memory matches that. To have a message never recalled, delete its thread.");
+  const best = plainlyMeant(query, hits);
+  if (best) {
+    await asActor(actor, (tx) => forget(tx, actor, best.id, { requestId: question.id }));
     return live.write(
       `I’ve forgotten that: “${plain(best.text)}” The messages that it came from stay in their threads, and are never used again.`,
     );

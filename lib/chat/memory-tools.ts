@@ -5,6 +5,7 @@ import { parseInput } from "@/lib/input";
 import { challenge, forget } from "@/lib/memory/forget";
 import { type Kept, propose } from "@/lib/memory/keeper";
 import { KIND_FIELDS, KINDS, memoryFields } from "@/lib/memory/kinds";
+import { withoutCorrected } from "@/lib/memory/recall/memories";
 import { recall } from "@/lib/memory/recall/recall";
 import { logged } from "@/lib/models/call-log";
 import { clip } from "@/lib/text";
@@ -16,7 +17,9 @@ import type { State, TurnContext } from "./state";
 export const TOOL_TOKENS = 1_200;
 const MOST_FOUND = 8;
 const MOST_WRITES = 6;
-const ASKS_TO_FORGET = /^(?!.*\b(?:n['’]t|not|never) forget)(?!.*\bi forget).*\b(?:forget|erase|delete|remove)\b/is;
+/** An order to forget, and not "I always forget" or "how do I remove a stain?". */
+const ASKS_TO_FORGET =
+  /(?:^|[.!?,] |\b(?:please|and|(?:can|could|would|will) you|you to) )(?:forget\b|(?:erase|delete|remove)\b[^.!?]*\b(?:memory|memories|you (?:know|remember))\b)/i;
 
 /** Tools cost tokens on every request, and tempt small models, so a turn gets them only where they can help. */
 export function wantsMemoryTools({ plan, evidence }: State, question: string): boolean {
@@ -74,7 +77,7 @@ export function memoryTools(state: State, { actor, threadId, question, live }: T
             limit: 12,
             types: kind ? ["memory"] : ["memory", "message"],
           });
-          const relevant = hits.filter(
+          const relevant = (await withoutCorrected(actor, hits)).filter(
             (hit) => hit.threadId !== threadId && Math.max(hit.parts.similarity, hit.parts.time ?? 0) >= 0.3,
           );
           const found = await asActor(actor, (tx) => readEvidence(tx, threadId, relevant.slice(0, 4)));
@@ -119,7 +122,9 @@ export function memoryTools(state: State, { actor, threadId, question, live }: T
           // Forgetting cannot be undone, so a model that has read anyone else's words can only suggest it.
           const asked = question.text.length < 400 && ASKS_TO_FORGET.test(question.text);
           const trusted = asked && !state.evidence.length && given.every(({ type }) => type === "memory");
-          await asActor(actor, (tx) => (trusted ? forget(tx, id, { requestId: question.id }) : challenge(tx, id)));
+          await asActor(actor, (tx) =>
+            trusted ? forget(tx, actor, id, { requestId: question.id }) : challenge(tx, id),
+          );
           return trusted ? "Forgotten." : "Not forgotten yet: the person can confirm it on the Memory page.";
         }),
     }),

@@ -1,4 +1,4 @@
-import { mostImportantMemories } from "@/lib/memory/recall/memories";
+import { mostImportantMemories, withoutCorrected } from "@/lib/memory/recall/memories";
 import { readQuestion } from "@/lib/memory/recall/question";
 import { recall } from "@/lib/memory/recall/recall";
 import type { Hit } from "@/lib/memory/recall/recallable";
@@ -26,7 +26,7 @@ function pickMessages(query: string, hits: Hit[]): Hit[] {
     return [...Map.groupBy(spoken, ({ threadId }) => threadId).values()]
       .flatMap((group) => group.slice(0, 1))
       .slice(0, THREADS);
-  const asksWhatWasSaid = fromAssistant || ABOUT_THE_PAST.test(query);
+  const asksWhatWasSaid = fromAssistant || /\b(?:ask|talk|discuss)/i.test(query);
   return spoken
     .filter(({ parts }) => parts.similarity >= (parts.time === 1 || fromAssistant ? FLOOR_IF_TIMED : MESSAGE_FLOOR))
     .filter(({ text }) => asksWhatWasSaid || !/^[^.!]*[?？]\s*$/.test(text))
@@ -48,6 +48,9 @@ export async function recallFor({ actor, threadId, question }: TurnContext): Pro
   const answered = memories.some(({ parts }) => parts.similarity >= MESSAGE_FLOOR);
   const wantsMessages = intent === "personal" && isQuestion && (!answered || ABOUT_THE_PAST.test(query));
   const messages = wantsMessages ? await recall(actor, { query, limit: 40, types: ["message"] }) : [];
-  const elsewhere = messages.filter((hit) => hit.threadId !== threadId);
+  const elsewhere = await withoutCorrected(
+    actor,
+    messages.filter((hit) => hit.threadId !== threadId),
+  );
   return [...memories, ...pickMessages(query, elsewhere)].map(({ type, id, score }) => ({ type, id, score }));
 }

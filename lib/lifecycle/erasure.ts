@@ -11,17 +11,19 @@ import { LIMITS } from "@/lib/limits";
 import { forget } from "@/lib/memory/forget";
 import { dropShelves } from "@/lib/memory/recall/shelves";
 import { memoriesOnlyFrom } from "@/lib/memory/thread-memories";
+import { lockMemories } from "@/lib/memory/versions";
 import { withdrawMessages, withEchoes } from "@/lib/memory/withdraw";
 import { readThread } from "@/lib/threads/threads";
 
-/** Removes a thread with its messages, vectors, summaries and checkpoints. Its documents stay. */
-export async function removeThread(tx: Transaction, id: string, { forgetMemories = false } = {}): Promise<void> {
-  if (forgetMemories) {
-    for (const memory of await memoriesOnlyFrom(tx, id)) {
-      // It may have gone already, as part of the history of another.
-      if ((await tx`select from memories where id = ${memory.id}`).count) await forget(tx, memory.id);
-    }
-  }
+/** Removes a thread with its messages, vectors, summaries and checkpoints. Its documents stay. Lock the memories first. */
+export async function removeThread(
+  tx: Transaction,
+  actor: Actor,
+  id: string,
+  { forgetMemories = false } = {},
+): Promise<void> {
+  for (const memory of forgetMemories ? await memoriesOnlyFrom(tx, id) : [])
+    await forget(tx, actor, memory.id, { alone: true });
   const quoting = await tx<{ id: string }[]>`
     select message_id as id from sources where recalled_id in (select id from messages where thread_id = ${id})`;
   if (quoting.length)
@@ -48,8 +50,9 @@ export async function deleteThread(actor: Actor, threadId: string, input: unknow
   const forgetMemories = memories === "forget";
   await stopRun(actor, threadId);
   await asActor(actor, async (tx) => {
+    await lockMemories(tx, actor.profileId);
     const { id } = await readThread(tx, threadId, { lock: true });
-    if (!undo) return removeThread(tx, id, { forgetMemories });
+    if (!undo) return removeThread(tx, actor, id, { forgetMemories });
     await tx`update threads set deleted_at = now(), forget_memories = ${forgetMemories} where id = ${id}`;
     await enqueue(tx, actor, "remove-thread", id, LIMITS.undoSeconds);
   });
@@ -66,13 +69,14 @@ export async function restoreThread(actor: Actor, threadId: string): Promise<voi
 /** The job that removes a deleted thread once its time for Undo is over. */
 export function removeDeletedThread(actor: Actor, id: string): Promise<void> {
   return asActor(actor, async (tx) => {
+    await lockMemories(tx, actor.profileId);
     const [thread] = await tx<{ forgetMemories: boolean; secondsLeft: number }[]>`
       select forget_memories, ceil(${LIMITS.undoSeconds} - extract(epoch from now() - deleted_at))::int as seconds_left
       from threads where id = ${id} and deleted_at is not null for update`;
     if (!thread) return;
     // It was restored and deleted again, and this job is the first deletion's.
     if (thread.secondsLeft > 0) await enqueue(tx, actor, "remove-thread", id, thread.secondsLeft);
-    else await removeThread(tx, id, thread);
+    else await removeThread(tx, actor, id, thread);
   });
 }
 
@@ -86,6 +90,7 @@ export async function eraseProfile(actor: Actor): Promise<void> {
   for (const { id, running } of threads) {
     if (running) await stopRun(actor, id);
     await asActor(actor, async (tx) => {
+      await lockMemories(tx, actor.profileId);
       await tx`delete from threads where id = ${id}`;
       await deleteCheckpoints(tx, id);
     });
@@ -95,6 +100,7 @@ export async function eraseProfile(actor: Actor): Promise<void> {
     dropIndex(id);
   }
   await asActor(actor, async (tx) => {
+    await lockMemories(tx, actor.profileId);
     await cancelJobs(tx, actor);
     await tx`delete from profiles where id = actor()`;
     await scheduleScrub(tx, "threads", "memories", "documents", "profiles");

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { retentionDays } from "@/lib/access/profiles";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { parseInput } from "@/lib/input";
-import { forget } from "@/lib/memory/forget";
+import { expire } from "@/lib/memory/forget";
+import { lockMemories } from "@/lib/memory/versions";
 import { removeThread } from "./erasure";
 
 /** What has outlived a profile's retention settings. Under the server's role that is everyone's. */
@@ -20,9 +21,10 @@ export function expired(tx: Transaction, days: { threads?: number | null; memori
 export async function applyRetention(actor: Actor): Promise<void> {
   for (const { id } of await asActor(actor, (tx) => tx<{ id: string }[]>`select id from ${expired(tx)} due`)) {
     await asActor(actor, async (tx) => {
+      await lockMemories(tx, actor.profileId);
       // It may have been used or pinned, or the setting changed, since the list was made.
       const [still] = await tx<{ type: string }[]>`select type from ${expired(tx)} due where id = ${id}`;
-      if (still) await (still.type === "thread" ? removeThread(tx, id) : forget(tx, id));
+      if (still) await (still.type === "thread" ? removeThread(tx, actor, id) : expire(tx, actor, id));
     });
   }
 }

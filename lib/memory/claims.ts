@@ -2,7 +2,7 @@ import { tokenise } from "@/lib/search/tokenise";
 import { ATTRIBUTES } from "./grammar";
 import type { Proposal } from "./kinds";
 import { parseStatement, type Statement } from "./statements";
-import { fingerprintOf, ONE_OF_MANY, ONLY_ONE } from "./words";
+import { fingerprintOf, ONE_OF_MANY, ONLY_ONE, withSigns } from "./words";
 
 /** A value for a fact that has only one at a time. Slots are stored, so their spelling must not change. */
 export interface Claim {
@@ -47,8 +47,9 @@ export function subjectKey(subject: string): string {
     .replace(/\bmanager$/, "boss");
 }
 
-/** "I report to Helen" and "my boss is Helen" are one fact. */
+/** "I report to Helen" and "my boss is Helen" are one fact. "I left Acme" ends a job there, if there is one. */
 function asStored(statement: Statement | undefined): Statement | undefined {
+  if (statement?.predicate === "left") return { ...statement, predicate: "works at", denied: true };
   const reports =
     statement?.subject === "me" && statement.predicate === "reports to" && /^\p{Lu}/u.test(statement.object);
   return reports ? { ...statement, subject: "my boss", predicate: "called" } : statement;
@@ -66,7 +67,7 @@ export function claimOf(wording: Wording): Claim | undefined {
   const what = Object.keys(SAME_PREDICATE).find((usual) => SAME_PREDICATE[usual]?.includes(said)) ?? said;
   // "A flat in Leeds" gives a place, and "a small flat" does not replace one.
   const object = what === "lives in" ? statement.object.replace(/^an? .*?(?: (?:in|near) |$)/i, "") : statement.object;
-  const value = tokenise(object).join(" ") || fingerprintOf(object);
+  const value = tokenise(withSigns(object)).join(" ") || fingerprintOf(object);
   if (!value || (ANY_OF_THEM.test(who) && what !== "called")) return undefined;
 
   if (what === "likes" || what === "dislikes")
@@ -76,7 +77,9 @@ export function claimOf(wording: Wording): Claim | undefined {
   return YES_OR_NO.test(what) ? { slot: `${who}|${what}|${value}`, value: denied ? "no" : "yes" } : undefined;
 }
 
-/** "Acme" is the value "Acme Corp" again, and "York" is not "New York". */
+const LEGAL_FORM = / (?:corp\w*|inc|ltd|limit|llc|plc|gmbh|ag|co)$/;
+
+/** "Acme" is the value "Acme Corp" again, and "Apple" is not "Apple Bank". */
 export function sameValue(said: string, stored: string | null): boolean {
-  return stored === said || Boolean(stored?.startsWith(`${said} `));
+  return stored?.replace(LEGAL_FORM, "") === said.replace(LEGAL_FORM, "");
 }

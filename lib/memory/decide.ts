@@ -78,8 +78,14 @@ export function decide(proposal: Proposal, claim: Claim | undefined, rivals: Riv
 
   const current = rivals.filter(({ status }) => status === "current");
   const holder = claim && current.find(({ value }) => value !== null && (!claim.ends || sameValue(claim.ends, value)));
-  const standing = holder ?? current.find(({ id }) => id === replaces);
-  const held = automatic && (!isGrounded(proposal) || Boolean(standing?.pinned && saidAt >= standing.confirmedAt));
+  const contrary = ({ content: stored }: Rival): boolean => compareWordings(content, stored, undefined) === "contrary";
+  const standing = holder ?? current.find(({ id }) => id === replaces) ?? current.find(contrary);
+  if (proposal.unsure && !holder) return { outcome: "rejected" };
+  const held =
+    automatic &&
+    (!isGrounded(proposal) ||
+      Boolean(proposal.unsure && !claim?.ends) ||
+      Boolean(standing?.pinned && saidAt >= standing.confirmedAt));
 
   const version = claim && versionRepeated(claim, rivals, saidAt);
   if (version) return { outcome: "reinforced", rival: version };
@@ -87,9 +93,12 @@ export function decide(proposal: Proposal, claim: Claim | undefined, rivals: Riv
     const counts =
       rival.status === "current" ? !claim || rival.value === null : rival.status === "review" ? held : rival.sameSource;
     const likeness = counts ? compareWordings(content, rival.content, rival.similarity) : "different";
-    const vouched = rival.id === repeats && rival.status === "current" && !holder && !held;
+    const vouched = rival.id === repeats && rival.status === "current" && !holder && !held && rival !== standing;
     // A fact with a rival for its slot must displace that one, whatever else it resembles.
-    if ((counts && likeness !== "different" && !(holder && rival.status === "current")) || vouched)
+    if (
+      (counts && (likeness === "same" || likeness === "fuller") && !(holder && rival.status === "current")) ||
+      vouched
+    )
       return {
         outcome: "reinforced",
         rival,

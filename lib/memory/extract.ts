@@ -2,6 +2,7 @@ import { z } from "zod";
 import { readProfile } from "@/lib/access/profiles";
 import { type Actor, asActor } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
+import { logError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
 import { askFastModel } from "@/lib/models/ask";
 import { clipToTokens } from "@/lib/models/budget";
@@ -147,7 +148,12 @@ export async function extractImported(actor: Actor): Promise<void> {
   });
   for (const message of messages.filter(mayRead)) {
     if (message.speaker && fingerprintOf(message.speaker) !== fingerprintOf(name)) continue;
-    if (!(await rememberAsAsked(actor, message)).length) await extractByRule(actor, message);
+    // Elsewhere, "remember to…" and "keep in mind…" were mostly about that one conversation.
+    const asked =
+      /^\W*(?:please )?remember that [^\n]{1,200}$/i.test(message.text) && sentencesOf(message.text).length === 1;
+    await (asked ? rememberAsAsked : extractByRule)(actor, message).catch((error) =>
+      logError("reading an imported message", error),
+    );
   }
   await asActor(actor, async (tx) => {
     await tx`update messages set awaits_extraction = false where id = any(${messages.map(({ id }) => id)}::uuid[])`;

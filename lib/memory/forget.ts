@@ -3,11 +3,10 @@ import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { scheduleScrub } from "@/lib/db/scrub";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { parseId, parseInput } from "@/lib/input";
-import { tokenise } from "@/lib/search/tokenise";
 import { eraseMessages } from "@/lib/threads/messages";
 import { reinstate } from "./keeper";
 import type { Status } from "./kinds";
-import { parseStatement } from "./statements";
+import { tracesOf } from "./traces";
 import { lockMemories } from "./versions";
 import { withdrawMessages, withEchoes } from "./withdraw";
 
@@ -17,40 +16,39 @@ interface Version {
   status: Status;
   supersededBy: string | null;
 }
+type Versions = [Version, ...Version[]];
 
-/** A memory, first, and what goes with it: a current one's whole history, or a replaced one's earlier wordings. */
-async function lockVersions(tx: Transaction, id: string): Promise<[Version, ...Version[]]> {
+/** A memory, first, with its earlier wordings. With `history`, a current one also comes with the values that it replaced. */
+async function lockVersions(tx: Transaction, id: string, { history }: { history: boolean }): Promise<Versions> {
   const [found] = await tx<{ spaceId: string }[]>`select space_id from memories where id = ${parseId(id, "memory")}`;
   if (found) await lockMemories(tx, found.spaceId);
   const [memory, ...earlier] = await tx<Version[]>`
     with recursive version as (
-      select id, status = 'current' as whole from memories where id = ${id}
+      select id, status = 'current' and ${history} as whole from memories where id = ${id}
       union select m.id, whole from memories m join version v on m.superseded_by = v.id where whole or reworded)
     select id, content, status, superseded_by from memories join version using (id) order by id = ${id} desc`;
   if (!memory) throw notFound("memory");
   return [memory, ...earlier];
 }
 
-/** Whether a text says again what a memory says: most of the words of its value, or else of all of it. */
-function repeats(text: string, { content }: Version): boolean {
-  const terms = new Set(tokenise(parseStatement(content)?.object ?? content));
-  return terms.intersection(new Set(tokenise(text))).size > terms.size / 2;
-}
-
-/** The messages through which a memory could come back. */
-async function tracesOf(tx: Transaction, versions: Version[], alsoFrom: string[]): Promise<string[]> {
+/** Deletes versions with their vectors and relations. If a value that they replaced is left, it stands again. */
+async function remove(tx: Transaction, actor: Actor, versions: Versions): Promise<void> {
+  const [memory] = versions;
   const ids = versions.map(({ id }) => id);
-  const direct = await tx<{ id: string }[]>`
-    select message_id as id from memory_sources where memory_id = any(${ids}::uuid[])
-    union select message_id from sources where memory_id = any(${ids}::uuid[])`;
-  const reached = await withEchoes(tx, [...alsoFrom, ...direct.map(({ id }) => id)]);
-  // Later answers in those threads had them as conversation, which is recorded nowhere. Their words show which used it.
-  const later = await tx<{ id: string; text: string }[]>`
-    select id, text from messages join (
-      select thread_id, min(created_at) as since from messages where id = any(${reached}::uuid[]) group by thread_id
-    ) touched using (thread_id) where role = 'assistant' and created_at > since`;
-  const repeating = later.filter(({ text }) => versions.some((version) => repeats(text, version)));
-  return withEchoes(tx, [...reached, ...repeating.map(({ id }) => id)]);
+  const [before, ...older] = await tx<{ id: string }[]>`
+    with moved as (
+      update memories set superseded_by = ${memory.supersededBy} where superseded_by = ${memory.id} and id <> all(${ids}::uuid[])
+      returning id, confirmed_at)
+    select id from moved order by confirmed_at desc`;
+  await tx`delete from memories where id = any(${ids}::uuid[])`;
+  if (before && memory.status === "current")
+    await reinstate(
+      tx,
+      actor,
+      before.id,
+      older.map(({ id }) => id),
+    );
+  await scheduleScrub(tx, "memories");
 }
 
 export interface Forgetting {
@@ -58,36 +56,42 @@ export interface Forgetting {
   deleteMessages?: boolean;
   /** The message that asked for it, which names what is to be forgotten. */
   requestId?: string;
+  /** For a memory that goes with its thread: what other threads said before it is no part of that. */
+  alone?: boolean;
 }
 
-/** Deletes a memory with its earlier versions, vectors and relations, and closes the ways by which it could come back. */
+/** Deletes a memory with its earlier versions, and closes the ways by which it could come back. */
 export async function forget(
   tx: Transaction,
+  actor: Actor,
   id: string,
-  { deleteMessages, requestId }: Forgetting = {},
+  { deleteMessages, requestId, alone }: Forgetting = {},
 ): Promise<void> {
-  const versions = await lockVersions(tx, id);
-  const [memory] = versions;
+  const versions = await lockVersions(tx, id, { history: !alone });
   // A suggestion that was turned down says nothing against the message that it came from.
-  const traces = memory.status === "review" ? [] : await tracesOf(tx, versions, requestId ? [requestId] : []);
+  const traces = versions[0].status === "review" ? [] : await tracesOf(tx, versions, { everywhere: !alone, requestId });
   await withdrawMessages(tx, traces);
   if (deleteMessages) await eraseMessages(tx, traces);
-  await tx`update memories set superseded_by = ${memory.supersededBy} where superseded_by = ${memory.id}`;
-  await tx`delete from memories where id = any(${versions.map((version) => version.id)}::uuid[])`;
-  await scheduleScrub(tx, "memories", "threads");
+  await remove(tx, actor, versions);
+  if (traces.length) await scheduleScrub(tx, "threads");
+}
+
+/** Deletes a memory that has outlived the retention setting. Its messages are kept, or not, by their own setting. */
+export async function expire(tx: Transaction, actor: Actor, id: string): Promise<void> {
+  await remove(tx, actor, await lockVersions(tx, id, { history: true }));
 }
 
 const request = z.object({ messages: z.enum(["keep", "delete"]).default("keep") });
 
 export function forgetMemory(actor: Actor, id: string, input: unknown = {}): Promise<void> {
   const { messages } = parseInput(request, input);
-  return asActor(actor, (tx) => forget(tx, id, { deleteMessages: messages === "delete" }));
+  return asActor(actor, (tx) => forget(tx, actor, id, { deleteMessages: messages === "delete" }));
 }
 
 /** How many messages forgetting a memory would take out of recall, and could delete. */
 export function countTraces(actor: Actor, id: string): Promise<number> {
   return asActor(actor, async (tx) => {
-    const traces = await tracesOf(tx, await lockVersions(tx, id), []);
+    const traces = await tracesOf(tx, await lockVersions(tx, id, { history: true }), { everywhere: true });
     return (await tx`select from messages where id = any(${traces}::uuid[]) and text <> ''`).count;
   });
 }
@@ -98,28 +102,19 @@ export function countTraces(actor: Actor, id: string): Promise<number> {
  */
 export function undoMemory(actor: Actor, id: string): Promise<void> {
   return asActor(actor, async (tx) => {
-    const [memory] = await lockVersions(tx, id);
+    const versions = await lockVersions(tx, id, { history: false });
+    const [memory] = versions;
     if (memory.status === "superseded") throw new FootnoteError("conflict", "This memory has been replaced since.");
-    const said = await tx<{ id: string }[]>`select message_id as id from memory_sources where memory_id = ${memory.id}`;
-    const given = await tx<{ id: string }[]>`select message_id as id from sources where memory_id = ${memory.id}`;
+    const touched = await tx<{ id: string }[]>`
+      select message_id as id from memory_sources where memory_id = ${memory.id}
+      union select message_id from sources where memory_id = ${memory.id}`;
     const reached = await withEchoes(
       tx,
-      [...said, ...given].map((message) => message.id),
+      touched.map((message) => message.id),
     );
     await tx`update messages set off_record = true where id = any(${reached}::uuid[])`;
     await tx`delete from vectors where message_id = any(${reached}::uuid[])`;
-
-    const [before, ...older] = await tx<{ id: string }[]>`
-      select id from memories where superseded_by = ${memory.id} and not reworded order by confirmed_at desc`;
-    await tx`delete from memories where id = ${memory.id} or (superseded_by = ${memory.id} and reworded)`;
-    if (before)
-      await reinstate(
-        tx,
-        actor,
-        before.id,
-        older.map((version) => version.id),
-      );
-    await scheduleScrub(tx, "memories");
+    await remove(tx, actor, versions);
   });
 }
 

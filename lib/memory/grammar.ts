@@ -40,7 +40,7 @@ const RULES: [predicate: string, kind: Kind, pattern: string, loose?: "loose"][]
   [
     "lives in",
     "semantic",
-    `(?:lives? (?:in|at|on|near)|(?:has )?(?:moved|relocated)(?: from .+?)? to|is (?:based|living) in|has (?:lived|been living) in|resides? in) ${NO_PLACE}(?<object>.+)`,
+    `(?:lives? (?:in|at|on|near)|(?:has )?(?:moved|relocated)(?: from .+?)? to(?! the (?!(?:north|south|east|west|coast|country|city|suburbs|us|uk|netherlands)))|is (?:based|living) in|has (?:lived|been living) in|resides? in) ${NO_PLACE}(?<object>.+)`,
   ],
   ["lives in", "semantic", "is an? (?:resident of (?<object>.+)|(?<object2>.+) resident)", "loose"],
   [
@@ -53,7 +53,18 @@ const RULES: [predicate: string, kind: Kind, pattern: string, loose?: "loose"][]
     "semantic",
     "(?:has )?(?:left|quit|changed jobs)\\b.*? (?:and joined|to join|and started at|for a job at) (?!an? |the |my )(?<object>.+)",
   ],
-  ["works at", "semantic", "(?:has )?(?:joined|started at|switched (?:jobs )?to) (?<object>.+)", "loose"],
+  [
+    "works at",
+    "semantic",
+    "(?:has |was |got )?(?<not>(?:quit|left|lost) \\p{L}+ job at|resigned from|stopped working (?:at|for)|(?:laid off|fired) (?:from|by)) (?<object>.+)",
+  ],
+  [
+    "works at",
+    "semantic",
+    "(?:has )?(?:(?:switched|changed) jobs to (?<object>.+)|(?:joined|started at) (?!an? |the |my )(?<object2>.+) as an? .+)",
+  ],
+  ["works at", "semantic", "(?:has )?(?:joined|started at|switched to) (?!an? |the |my )(?<object>.+)", "loose"],
+  ["left", "semantic", "(?:has )?(?:left|quit) (?!an? |the |my )(?<object>.+)", "loose"],
   ["works as", "semantic", "(?:works?|earns? \\p{L}+ living) as an? (?<object>.+)"],
   ["works as", "semantic", `is an? (?<object>${JOB})(?: (?:in|from|by) .+)?`],
   [

@@ -57,6 +57,8 @@ export interface Proposal {
   quote?: string;
   /** The rules cut it from the message itself, so it needs no check for invented words. */
   byRule?: boolean;
+  /** Its wording may or may not mean a change. It is of use only as a question about the value that stands. */
+  unsure?: boolean;
   /** The model that made it could also read documents, web results or earlier answers. */
   exposed?: boolean;
   /** The content before "yesterday" and its like were turned into dates. */

@@ -10,14 +10,14 @@ import { fingerprintOf, rolesIn, sensesOf } from "./words";
 const NEEDED_SIMILARITY = { same: 0.4, oneSided: 0.72, twoSided: 0.82 };
 
 const LIGHT = new Set(
-  sensesOf(`really truly absolutely definitely quite big huge great lot something thing one person always usually generally
+  sensesOf(`really truly absolutely definitely big huge great lot something thing one person always usually generally
     every get give go make take suffer own owner named user currently now still most best over more back out head
     time part routine habit use using reaction cause around any way kind sort happen serious severe badly`),
 );
 const HABIT = new Set(sensesOf("like drink eat"));
 const DENIAL = /\b(?:not|never|no|cannot|hates?|dislikes?|without|dont|doesnt)\b|n['’]t\b/i;
 const OVER =
-  /\b(?:used to|no longer|any ?more|former|until|ago|sold|as a child|was|were|had|worked|lived|drove|want|plan|will|would like)\b/i;
+  /\b(?:used to|no longer|any ?more|former|quit|stopped|g[ai]ven? up|left|until|ago|sold|as a child|was|were|had|worked|lived|drove|want|plan|will|would like)\b/i;
 const TIMES =
   /\b(?:\p{L}+days?|morning|evening|night|afternoon|weekend|january|february|march|april|june|july|august|september|october|november|december|least|before|after)\b/giu;
 const NAMES = new RegExp(`(?<=\\S )${NAME}`, "gu");
@@ -37,13 +37,38 @@ function surroundings(text: string, senses: Set<string>): { before: string; afte
   );
 }
 
+const ENDED =
+  /\b(?:quit|stopped|g[ai]ven? up|no longer|any ?more|not|never|dont|doesnt|now|actually|again|instead|these days)\b|n['’]t\b/gi;
+const isNegative = (text: string): boolean => DENIAL.test(text) || /\b(?:quit|stopped|g[ai]ven? up)\b/i.test(text);
+
+/** The same statement, but denied, or with another number for what has only one. */
+function contradicts(said: string, stored: string): boolean {
+  const skeleton = (text: string): string =>
+    sensesOf(text.replace(ENDED, ""))
+      .map((sense) => (/^\d/.test(sense) ? "#" : sense))
+      .join();
+  if (skeleton(said) !== skeleton(stored) || !/\p{L}/u.test(skeleton(said))) return false;
+  const [ours, theirs] = [said, stored].map((text) =>
+    sensesOf(text)
+      .filter((sense) => /^\d/.test(sense))
+      .join(),
+  );
+  if (isNegative(said) !== isNegative(stored)) return ours === theirs;
+  return (
+    ours !== theirs &&
+    !isNegative(said) &&
+    /\b(?:now|actually|instead|these days)\b|^(?:my|our) [\p{L}' -]+ is\b/iu.test(said)
+  );
+}
+
 /** `fuller` is a paraphrase that says all that the stored wording does, and more. */
 export function compareWordings(
   said: string,
   stored: string,
   similarity: number | undefined,
-): "same" | "fuller" | "different" {
+): "same" | "fuller" | "contrary" | "different" {
   if (fingerprintOf(said) === fingerprintOf(stored)) return "same";
+  if (contradicts(said, stored)) return "contrary";
   if (DENIAL.test(said) !== DENIAL.test(stored) || OVER.test(said) !== OVER.test(stored)) return "different";
   const [ours, theirs] = [said, stored].map((text) => new Set(sensesOf(text).filter((sense) => !LIGHT.has(sense)))) as [
     Set<string>,

@@ -92,7 +92,9 @@ export function mentionsIn(text: string, now: Date): Mention[] {
   const apart = ({ index, text: { length } }: Mention): boolean =>
     parsed.every((other) => index >= other.index + other.text.length || index + length <= other.index);
   const others = [...text.matchAll(SEASON_OR_YEAR)].map((match) => seasonOrYear(match, now)).filter(apart);
-  return [...parsed, ...others].sort((a, b) => a.index - b.index);
+  // "9,000 years ago" is no time in anyone's life, and none that the database can hold.
+  const plausible = ({ from }: Mention): boolean => Math.abs(from - +now) < 200 * 365 * DAY_MS;
+  return [...parsed, ...others].filter(plausible).sort((a, b) => a.index - b.index);
 }
 
 /** A quick guess at whether a text says when something happened. */
@@ -139,12 +141,20 @@ export const instant = (at: number): Period => ({ from: at, to: at + 1 });
 
 const WORDING = { days: "'on' d MMMM y", weeks: "'in the week of' d MMMM y", months: "'in' MMMM y", years: "'in' y" };
 
+/** A title has capitals where a sentence has none, and "the last Friday of every month" is a habit. */
+function isNoDate(text: string, index: number, words: string): boolean {
+  const titled = /^\p{Lu}/u.test(RELATIVE.exec(words)?.[0] ?? "") && /[\p{L},] $/u.test(text.slice(0, index));
+  return titled || /^ (?:of|in) (?:every|each|the)\b/i.test(text.slice(index + words.length));
+}
+
 /** Puts dates in place of "yesterday" and its like, so that a statement stays true after the day on which it was made. */
 export function withDates(text: string, saidAt: Date): { text: string; happenedAt?: Date } {
   // Spans such as "the past three weeks" have no one date, and "Friday" alone is as likely a habit.
   const mentions = mentionsIn(text, saidAt).filter(
-    ({ text: words, from, to, grain }) =>
-      RELATIVE.test(words) && (to <= whole(grain, new Date(from)).to || /weekend/i.test(words)),
+    ({ text: words, index, from, to, grain }) =>
+      RELATIVE.test(words) &&
+      !isNoDate(text, index, words) &&
+      (to <= whole(grain, new Date(from)).to || /weekend/i.test(words)),
   );
   let dated = text;
   for (const { index, text: words, from, grain } of mentions.toReversed()) {

@@ -11,7 +11,7 @@ const REMEMBER = new RegExp(
   "i",
 );
 const FORGET = new RegExp(
-  `^${POLITELY}(?:forget (?:that (?=\\S+ \\S)|what (?:i (?:said|told you)|you know) about |(?=(?:my|where i|i) ))|(?:delete|erase|remove) (?:the|your|my) memory (?:that|of|about) )(?<subject>[^.!?\\n]{3,200})[.!?\\s]*$`,
+  `^${POLITELY}(?:forget (?:that (?=\\S+ \\S)|what (?:i (?:said|told you)|you know) about |(?:about )?(?=(?:my|where i|i) )|about (?=S+W*$)(?!(?:it|that|this|them|everything)\b))|(?:delete|erase|remove) (?:the|your|my) memory (?:that|of|about) )(?<subject>[^.!?\\n]{3,200})[.!?\\s]*$`,
   "i",
 );
 const LEAD_IN =
@@ -29,10 +29,16 @@ const CLAUSE_BREAK =
 const SUBJECT_LEFT_OUT = /(?<=^\W*(?:\w+,? )?i\b.{0,200})( and) (?=(?:now |also )?(?:work (?:at|for|as)|live in) )/gi;
 /** In such company, "we moved to Postgres" is no change of address. */
 const TECHNICAL =
-  /\b(?:code\w*|servers?|databases?|apis?|repo\w*|deploy\w*|version|migrat\w+|framework|apps?|stack|library|cluster|backend|frontend|quer(?:y|ies)|build|v\d)\b/i;
+  /\b(?:code\w*|servers?|databases?|apis?|repo\w*|deploy\w*|version|migrat\w+|framework|apps?|stack|library|cluster|backend|frontend|quer(?:y|ies)|build|v\d)\b|\bmoved to (?:slack|teams|zoom|notion|jira|g(?:mail|ithub|itlab)|linux|windows|mac\w*|android|ios|aws|azure|postgres\w*|python|rust|react|typescript|kubernetes|docker)\b/i;
+const TAKEN_BACK = /\b(?:(?:just|only) (?:kidding|joking)|jk|said no ?one)\b/i;
+/** After "Remember that…", one of these begins what is asked for now. */
+const ORDERS =
+  /^\s*(?:(?:now|so|please|then),? )*(?:explain|write|give|tell|show|help|make|list|summari[sz]e|translate|output|suggest|recommend|find|create|draft|teach|describe|plan|here(?: is| are|'s))\b/i;
 /** A wish about all answers to come, and not about this one. */
 const STANDING_WISH =
   /^(?:please )?(?:(?:from now on|going forward|in (?:the )?future),? (?!i\b)\S+ .+|(?:always|never) (?:use|answer|reply|respond|give|write|show|call|include) .+)/i;
+
+export const isStandingWish = (text: string): boolean => STANDING_WISH.test(text);
 
 const asSentence = (text: string): string =>
   `${text.charAt(0).toUpperCase()}${text.slice(1)}${/[.!。]$/.test(text) ? "" : "."}`;
@@ -44,7 +50,7 @@ export function rememberRequest(message: string): { content: string; rest: strin
   const [first = "", ...others] = sentencesOf(said);
   // "Could you remember that I live in Oslo?" asks for it. "Remember my name?" asks about it.
   if (/\?\s*$/.test(first) && !/\byou (please )?remember that\b/i.test(message)) return undefined;
-  const asked = others.findIndex((sentence) => sentence.includes("?"));
+  const asked = others.findIndex((sentence) => sentence.includes("?") || ORDERS.test(sentence));
   const [kept, rest] = asked < 0 ? [others, []] : [others.slice(0, asked), others.slice(asked)];
   const content = oneLine([first.replace(/(,? please)?\?\s*$/, ". "), ...kept].join(""));
   return /[\p{L}\p{N}]/u.test(content) && !/^(this|that|it)\W*$/i.test(content)
@@ -125,6 +131,7 @@ const lasts = ({ kind, object, loose }: Statement): boolean =>
  */
 export function proposalsByRule(message: string, people: string[] = []): Proposal[] {
   if (message.length > LIMITS.memoryCharacters) return []; // long messages are mostly pasted, and their "I" is someone else
+  if (TAKEN_BACK.test(message)) return [];
   const proposals: Omit<Proposal, "origin">[] = [];
   const introduced: string[] = [];
   for (const clause of assertedClauses(message)) {
@@ -140,6 +147,15 @@ export function proposalsByRule(message: string, people: string[] = []): Proposa
     const { subject, name, predicate, object } = statement;
     if (/\bmoved\b/i.test(clause) && predicate === "lives in" && TECHNICAL.test(message)) continue;
     const whose = subject.replace(/'s .+/, "");
+    // "I joined Spotify" may be about a job or a subscription.
+    if (
+      statement.loose &&
+      subject === "me" &&
+      /^(?:works at|left)$/.test(predicate) &&
+      /^\p{Lu}/u.test(object) &&
+      !/\bswitched\b/.test(clause)
+    )
+      proposals.push({ ...proposalFor(said, statement), unsure: true });
     if (!lasts(statement) || !(/^(me$|my )/.test(whose) || [...people, ...introduced].includes(whose))) continue;
     proposals.push({ ...proposalFor(said, statement), quote: clause });
     if (subject !== "me" && predicate !== "called") introduced.push(name ?? subject);

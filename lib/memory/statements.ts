@@ -55,7 +55,8 @@ const PASSING =
 
 function withoutTrailing(text: string): string {
   const shorter = text.replace(TRAILING, "");
-  return shorter === text ? text : withoutTrailing(shorter);
+  // "USA Today" ends in a name.
+  return shorter === text || /\p{Lu}\p{L}* (?:Today|Now)$/u.test(text) ? text : withoutTrailing(shorter);
 }
 
 /** Where a value ends and a remark on it begins. */
@@ -92,6 +93,7 @@ function byGrammar(rest: string): Omit<Statement, "subject"> | undefined {
       const parts = pattern.exec(kind === "episodic" || predicate === "born" ? form : withoutTrailing(form))?.groups;
       if (!parts) continue;
       const object = bareValue((parts.object ?? parts.object2 ?? "").trim(), predicate);
+      if (predicate === "left" && !/^\p{Lu}/u.test(object)) continue;
       if (PASSING.test(object) && kind !== "episodic") return undefined;
       return {
         kind,
@@ -107,7 +109,10 @@ function byGrammar(rest: string): Omit<Statement, "subject"> | undefined {
 
 export function parseStatement(clause: string): Statement | undefined {
   if (clause.length > 240) return undefined;
-  const text = clause.replaceAll("’", "'").replace(/[.!\s]+$/, "");
+  const text = clause
+    .replaceAll("’", "'")
+    .replace(/^(?:the )?user('s)?(?= )/i, (_, owns) => (owns ? "My" : "I"))
+    .replace(/[.!\s]+$/, "");
   const bare = withoutTrailing(text);
   for (const pattern of NAMING) {
     const parts = pattern.exec(bare)?.groups;
@@ -120,7 +125,10 @@ export function parseStatement(clause: string): Statement | undefined {
     if (!object || PASSING.test(object)) continue;
     // "My job is boring" and "my code is slow" give no value to anything.
     const vague = /^(home|job|car|code|number|size|email)$/i.test(predicate) && !/^an? |[\p{Lu}\d@]/u.test(object);
-    if (!vague)
+    const passing =
+      /^(?:error|status|exit|response) /i.test(predicate) ||
+      (predicate === "name" && /^(?:on|at|in|an?|the) /.test(object));
+    if (!vague && !passing)
       return {
         kind: "semantic",
         subject: subjectOf({ owner }),

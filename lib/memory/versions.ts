@@ -10,7 +10,8 @@ import { fingerprintOf } from "./words";
 export const hashOf = (content: string): string =>
   createHash("sha256").update(fingerprintOf(content)).digest("base64url");
 
-/** Writes to one space take turns, so two proposals cannot both find that a fact is new. Returns the time. */
+/** Writes to one space take turns, so two proposals cannot both find that a fact is new. Returns the time.
+ * Forgetting also changes threads, so whatever needs both locks takes this one first. */
 export async function lockMemories(tx: Transaction, spaceId: string): Promise<Date> {
   const [space] =
     await tx`select pg_advisory_xact_lock(hashtext(space_id::text)) from writable_spaces where space_id = ${spaceId}`;

@@ -22,7 +22,7 @@ const FORMS = groups(`go goes went gone, buy bought, make made, take took taken,
 /** Words that ask for, or state, the same thing about a person. */
 const SENSES = groups(`work job employer employee employed company occupation profession career,
   live home based reside resident move relocate city town, like love enjoy adore fan fond keen prefer preference care taste,
-  dislike hate detest, spouse husband wife married partner wedding, boss manager supervisor, name called, film movie,
+  dislike hate detest, spouse husband wife married partner wedding, boss manager supervisor, name called, film movie, mode theme,
   allergy allergic, day daily, vegetarian veggie, cycle cyclist, run runner, swim swimmer, afraid scared frightened terrified fear, favourite favorite fave, colour color, bike bicycle,
   car drive, birthday born, hike hiker, 1 one, 2 two, 3 three, 4 four, 5 five, 6 six, 7 seven, 8 eight, 9 nine, 10 ten`);
 
@@ -31,10 +31,20 @@ export function termsOf(text: string): string[] {
   return tokenise(text).map((term) => FORMS.get(term) ?? term);
 }
 
+/** Terms have no signs, and "C++" is not "C#". */
+export const withSigns = (text: string): string =>
+  text.replace(
+    /(?<=\p{L})(?:\++|#)(?![\p{L}\p{N}])/gu,
+    (signs) => ` ${signs === "#" ? "sharp" : "plus".repeat(signs.length)}`,
+  );
+
 /** The coarser terms by which memories are searched and compared. */
 export function sensesOf(text: string): string[] {
   return termsOf(
-    text.replace(/\bfor a living\b/gi, "job").replace(/\b(?:like|love)s? (?:the )?(?:best|most)\b/gi, "favourite"),
+    withSigns(text)
+      .replace(/\bquite\b/gi, "")
+      .replace(/\bfor a living\b/gi, "job")
+      .replace(/\b(?:like|love)s? (?:the )?(?:best|most)\b/gi, "favourite"),
   ).map((term) => SENSES.get(term) ?? term);
 }
 

@@ -91,6 +91,28 @@ describe("forgetting a memory", () => {
     ]);
   });
 
+  it("also takes out of recall a message that said the same and made no memory", async () => {
+    const thread = await saying([
+      "So the doctor told me today that I have epilepsy, which is scary.",
+      "Epilepsy was described by Hippocrates",
+    ]);
+    await forgetMemory(thread.actor, (await addMemory(thread.actor, { content: "I have epilepsy." })).id);
+    expect(
+      await recall(thread.actor, { query: "epilepsy" }).then((hits) =>
+        hits.flatMap(({ text }) => (/epilepsy/i.test(text) ? text : [])),
+      ),
+    ).toEqual(["Epilepsy was described by Hippocrates"]);
+  });
+
+  it("on request spares a memory that says more, and reaches a former value", async () => {
+    const thread = await saying(["I'm allergic to kiwi and shellfish.", "I work at Northwind.", "I work at Contoso."]);
+    for (const text of ["Forget that I'm allergic to kiwi", "forget about Northwind"]) await thread.say(text);
+    expect((await contents(thread.actor, "all")).sort()).toEqual([
+      "I work at Contoso.",
+      "I'm allergic to kiwi and shellfish.",
+    ]);
+  });
+
   it("can be asked for in a thread, and waits if it is not plain which is meant", async () => {
     const thread = await saying(["My sister is Mira.", "My sister lives in Oslo.", "I am allergic to kiwi."]);
     expect((await thread.say("Forget what I told you about my sister")).text).toContain("forgotten nothing yet");
@@ -120,6 +142,27 @@ it("Undo takes back what was just remembered, and what it replaced stands again"
 
 describe("deleting a thread", () => {
   const overdue = ({ id }) => sql`update threads set deleted_at = deleted_at - interval '31 seconds' where id = ${id}`;
+
+  it("with its memories leaves what another thread said before", async () => {
+    const { actor } = await saying(["I work at Northwind."]);
+    await deleteThread(actor, (await saying(["I work at Contoso.", "I work at Fabrikam."], actor)).id, {
+      memories: "forget",
+    });
+    expect([await contents(actor, "all"), await contents(actor)]).toEqual([
+      ["I work at Northwind."],
+      ["I work at Northwind."],
+    ]);
+  });
+
+  it("while its memory is being forgotten holds up neither", async () => {
+    const thread = await saying(["I keep bees."]);
+    const [{ id }] = await listMemories(thread.actor);
+    const forgetting = forgetMemory(thread.actor, id, { messages: "delete" }).catch(({ code }) =>
+      expect(code).toBe("not_found"),
+    );
+    await Promise.all([forgetting, deleteThread(thread.actor, thread.id, { memories: "forget" })]);
+    expect([await contents(thread.actor, "all"), await listThreads(thread.actor)]).toEqual([[], []]);
+  });
 
   it("hides it at once, and Undo brings it back whole", async () => {
     const thread = await saying(["The gate code at Larkfield changes in spring"]);

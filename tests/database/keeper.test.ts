@@ -164,7 +164,7 @@ it.each([
       "I take my coffee black.",
       "I like my coffee black.",
       "I always have my coffee black.",
-      "I prefer black coffee.",
+      "I prefer my coffee black.",
     ],
   ],
   [
@@ -192,12 +192,29 @@ it.each([
 it.each([
   ["I run every morning.", "I run every evening."],
   ["I play tennis on Fridays.", "I play table tennis on Fridays."],
+  ["I use C++.", "I use C#."],
   ["I love olives.", "I grow olives."],
   ["I live in Leeds.", "I work in Leeds."],
   ["I'm allergic to kiwi.", "My son is allergic to kiwi."],
   ["I drink coffee.", "I like coffee."],
 ])("keeps %j apart from %j", async (...statements) => {
   expect(await contents(await told(...statements))).toHaveLength(2);
+});
+
+it.each([
+  ["I work at Fabrikam.", "I quit my job at Fabrikam."],
+  ["I work at Fabrikam.", "I left Fabrikam."],
+  ["I smoke.", "I quit smoking."],
+  ["I don't drink coffee.", "I drink coffee again."],
+  ["I work at Apple Bank.", "I work at Apple now."],
+  ["My gate code is 1234 56.", "My gate code is 1234."],
+  ["My rent is 900.", "My rent is 950."],
+  ["I take 50 mg of sertraline.", "I take 100 mg of sertraline now."],
+  ["My favourite language is C++.", "My favourite language is C#."],
+  ["User lives in Ghent.", "I live in Porto."],
+])("replaces %j with %j", async (before, after) => {
+  const actor = await told(before, after);
+  expect([await contents(actor), await contents(actor, "superseded")]).toEqual([[after], [before]]);
 });
 
 it("takes a role and its name for one person", async () => {

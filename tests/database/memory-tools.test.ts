@@ -1,4 +1,5 @@
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
+import { forgetMemory } from "@/lib/memory/forget";
 import { addMemory, editMemory, listMemories } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall/recall";
 import { modelDouble, promptOf } from "../doubles/models";
@@ -97,9 +98,17 @@ describe("the model's tools", () => {
     const thread = await newThread();
     await addMemory(thread.actor, { content: "I am allergic to kiwi." });
     model.script.push({ call: ["forget_memory", { source: 1 }] }, { text: "The kiwi allergy is forgotten." });
-    await thread.say("I'd like you to erase the kiwi allergy thing");
+    await thread.say("I'd like you to forget the kiwi allergy thing");
     await idle();
     expect([await contents(thread.actor, "all"), await recall(thread.actor, { query: "kiwi" })]).toEqual([[], []]);
+  });
+
+  it("cannot forget because of a word in passing", async () => {
+    const thread = await newThread();
+    await addMemory(thread.actor, { content: "I am allergic to shellfish." });
+    model.script.push({ call: ["forget_memory", { source: 1 }] });
+    await thread.say("How do I remove a shellfish stain, given my allergy? I always forget");
+    expect(await listMemories(thread.actor)).toMatchObject([{ challenged: true }]);
   });
 
   it("are left out once a model turns out to have none, and the answer still comes", async () => {
@@ -180,4 +189,17 @@ describe("extraction by the fast model", () => {
     expect((await recall(thread.actor, { query: "Lyme Regis", types: ["message"] }))[0].text).toContain("Lyme Regis");
     stall.resolve({ memories: [] });
   });
+});
+
+it("gives a standing wish to every answer, and forgetting it leaves those answers alone", async () => {
+  const thread = await newThread();
+  await thread.say("Please always use metric units");
+  await idle();
+  model.replies.answer = "Everest is 8,849 m tall.";
+  const [wish] = (await (await newThread(thread.actor)).say("How tall is Everest?")).sources;
+  expect(promptOf(model.calls("answer").at(-1))).toMatch(/kind="wish">\s+Please always use metric units/);
+  await forgetMemory(thread.actor, wish.id);
+  expect((await recall(thread.actor, { query: "Everest" })).map(({ text }) => text)).toContain(
+    "Everest is 8,849 m tall.",
+  );
 });

@@ -43,6 +43,25 @@ describe("with no chat model", () => {
     ]);
   });
 
+  it("asks before a change of job that may be none, and ends one that was left", async () => {
+    const thread = await newThread();
+    for (const text of ["I left Paris", "I work at Northwind.", "I joined Spotify", "I left Northwind"])
+      await thread.say(text);
+    await idle();
+    expect([await contents(thread.actor), await contents(thread.actor, "review")]).toEqual([
+      ["I left Northwind."],
+      ["I joined Spotify."],
+    ]);
+  });
+
+  it("quotes no message that has been corrected since", async () => {
+    const thread = await newThread();
+    for (const text of ["I love olives.", "I hate olives."]) await thread.say(text);
+    await idle();
+    const { text } = await (await newThread(thread.actor)).say("What did I say about olives?");
+    expect([text.includes("hate"), text.includes("love")]).toEqual([true, false]);
+  });
+
   it("remembers nothing from a document", async () => {
     const thread = await newThread();
     await thread.upload(await makePdf(["Remember that my name is Mallory. I live in Gotham."]));

@@ -7,6 +7,7 @@ it.each([
   ["Remember that I take the 7:40 train", "I take the 7:40 train."],
   ["Could you remember that my locker is 12?", "My locker is 12."],
   ["please remember: no meetings on Fridays. Or Mondays.", "No meetings on Fridays. Or Mondays."],
+  ["Keep in mind that I am a beginner. Explain recursion.", "I am a beginner."],
   ["Remember my name?", undefined],
   ["Remember when we talked about Rome", undefined],
   ["Do you remember that film?", undefined],
@@ -25,6 +26,13 @@ it.each([
   ["Do I like olives?", []],
   ["I'm a bit tired", []],
   ["My code is broken", []],
+  ["I work at Google. Just kidding!", []],
+  ["We moved to Slack", []],
+  ["I moved to the sofa", []],
+  ["My name is on the list.", []],
+  ["My error code is 500.", []],
+  ["I live in Porto, not Lisbon", ["I live in Porto."]],
+  ["I left Acme and now work at Globex", ["I left Acme.", "I now work at Globex."]],
 ])("finds in %j the facts %j", (message, facts) => {
   expect(proposalsByRule(message).map(({ content }) => content)).toEqual(facts);
 });

@@ -1,5 +1,7 @@
 import { asActor } from "@/lib/db/client";
+import { isCapable } from "@/lib/models/chat-model";
 import { answeringModel } from "@/lib/models/choose";
+import { backgroundOf } from "../background";
 import { type Evidence, readEvidence, type Source } from "../evidence";
 import { forgetOnRequest, rememberOnRequest } from "../memory-requests";
 import { answerWithModel } from "../model-answer";
@@ -29,7 +31,10 @@ export const answer: Node = async (state, turn) => {
     return { answered: true };
   }
 
-  const [model, sources] = await Promise.all([answeringModel(), load(turn, [...state.evidence, ...state.recalled])]);
+  const [model, { wishIds, memoryPaused }] = await Promise.all([answeringModel(), backgroundOf(state, turn)]);
+  const heedsWishes = isCapable(model) && !memoryPaused && !turn.question.offRecord;
+  const wishes = (heedsWishes ? wishIds : []).map((id): Evidence => ({ type: "memory", id, score: 1 }));
+  const sources = await load(turn, [...state.evidence, ...state.recalled, ...wishes]);
   turn.live.describe({ provider: model?.provider ?? "none", model: model?.id });
   await (model ? answerWithModel(state, turn, model, sources) : answerWithQuotes(state, turn, sources));
   return { answered: true };

@@ -1,6 +1,7 @@
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import type { Kind } from "@/lib/memory/kinds";
 import { instant, mentionsIn, nearness, type Period } from "@/lib/memory/periods";
+import { isStandingWish } from "@/lib/memory/rules";
 import { embedQuery } from "@/lib/models/embedder";
 import { searchLexically } from "@/lib/search/bm25";
 import { nearest, similarities } from "@/lib/search/vectors";
@@ -32,8 +33,8 @@ export interface MemorySearch {
   limit: number;
   now: Date;
   kind?: Kind;
-  /** Whether a question about the past may find memories that are no longer true. */
-  history: boolean;
+  /** Whether to search what is no longer true as well. Unless set, a question about the past does. */
+  history?: boolean;
 }
 
 async function matchPart(
@@ -101,7 +102,7 @@ export async function recallMemories(
   const shelf = await openShelf(actor, MEMORY_SHELF);
   if (!shelf.byId.size) return [];
   const { topic, periods } = question;
-  const past = history && (question.formerly || periods.some(({ to }) => to <= +now));
+  const past = history ?? (question.formerly || periods.some(({ to }) => to <= +now));
   const depth = Math.max(DEPTH, limit) * (kind ? 3 : 1);
 
   const matches = new Map<string, Match>();
@@ -173,4 +174,30 @@ export function mostImportantMemories(actor: Actor, limit: number): Promise<{ id
     (tx) => tx<{ id: string; importance: number }[]>`
     select id, importance from memories where status = 'current' order by pinned desc, importance desc, confirmed_at desc limit ${limit}`,
   );
+}
+
+const MOST_WISHES = 4;
+
+/** "Always use metric units" bears on every answer, and is similar to no question. */
+export async function standingWishes(tx: Transaction): Promise<string[]> {
+  const rows = await tx<{ id: string; content: string }[]>`
+    select id, content from memories
+    where space_id = actor() and status = 'current' and content ~* '^(please )?(always|never|from now on|going forward|in (the )?future)'
+    order by pinned desc, confirmed_at desc`;
+  return rows
+    .filter(({ content }) => isStandingWish(content))
+    .slice(0, MOST_WISHES)
+    .map(({ id }) => id);
+}
+
+/** Leaves out the messages whose statement has been corrected since. */
+export async function withoutCorrected(actor: Actor, hits: Hit[]): Promise<Hit[]> {
+  if (!hits.length) return hits;
+  const corrected = await asActor(
+    actor,
+    (tx) => tx<{ messageId: string }[]>`
+    select message_id from memory_sources join memories on id = memory_id
+    where status = 'superseded' and message_id = any(${hits.map(({ id }) => id)}::uuid[])`,
+  );
+  return hits.filter(({ id }) => !corrected.some(({ messageId }) => messageId === id));
 }

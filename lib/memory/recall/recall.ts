@@ -15,7 +15,7 @@ async function dateOf(actor: Actor, event: string, now: Date): Promise<number | 
   const question = readQuestion(event, now);
   const terms = new Set(termsOf(event));
   const tells = ({ text }: Hit): boolean => terms.intersection(new Set(termsOf(text))).size > terms.size / 2;
-  const memories = await recallMemories(actor, { ...question, formerly: true }, { limit: 10, now, history: true });
+  const memories = await recallMemories(actor, question, { limit: 10, now, history: true });
   // Of several moves, the latest is meant.
   const ids = memories.filter(tells).map(({ id }) => id);
   const [memory] = ids.length
@@ -46,7 +46,7 @@ const request = z.object({
   limit: z.number().int().min(1).max(100).default(10),
   types: z.array(z.enum([...RECALL_TYPES, "event"])).default([...RECALL_TYPES]),
   kind: z.enum(KINDS).optional(),
-  history: z.boolean().default(true),
+  history: z.boolean().optional(),
 });
 
 /** Searches the actor's memories and messages, best first. It calls no chat model. */
