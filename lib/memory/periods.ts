@@ -123,15 +123,22 @@ function daysBetween(a: Period, b: Period): number {
 }
 
 const OTHER_YEAR = 0.7;
+/** A search asks this of every message, and calendars are slow. */
+const shifts = new WeakMap<Period, Record<number, Period>>();
+
+function inOtherYear(period: Period, years: number): Period {
+  const known = shifts.get(period) ?? {};
+  shifts.set(period, known);
+  known[years] ??= { from: add(period.from, { years }).getTime(), to: add(period.to, { years }).getTime() };
+  return known[years];
+}
 
 /** 1 for a time inside one of the periods, falling away within days outside them. */
 export function nearness(time: Period, periods: Period[]): number {
   let best = 0;
   for (const period of periods) {
     const years = period.yearly ? Math.round((time.from - (period.from + period.to) / 2) / (365.25 * DAY_MS)) : 0;
-    const shifted = years
-      ? { from: add(period.from, { years }).getTime(), to: add(period.to, { years }).getTime() }
-      : period;
+    const shifted = years ? inOtherYear(period, years) : period;
     best = Math.max(best, (years ? OTHER_YEAR : 1) / (1 + daysBetween(time, shifted)));
   }
   return best;

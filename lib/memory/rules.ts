@@ -11,7 +11,7 @@ const REMEMBER = new RegExp(
   "i",
 );
 const FORGET = new RegExp(
-  `^${POLITELY}(?:forget (?:that (?=\\S+ \\S)|what (?:i (?:said|told you)|you know) about |(?:about )?(?=(?:my|where i|i) )|about (?=S+W*$)(?!(?:it|that|this|them|everything)\b))|(?:delete|erase|remove) (?:the|your|my) memory (?:that|of|about) )(?<subject>[^.!?\\n]{3,200})[.!?\\s]*$`,
+  `^${POLITELY}(?:forget (?:that (?=\\S+ \\S)|what (?:i (?:said|told you)|you know) about |(?:about )?(?=(?:my|where i|i) )|about (?=\\S+\\W*$)(?!(?:it|that|this|them|everything)\\b))|(?:delete|erase|remove) (?:the|your|my) memory (?:that|of|about) )(?<subject>[^.!?\\n]{3,200})[.!?\\s]*$`,
   "i",
 );
 const LEAD_IN =

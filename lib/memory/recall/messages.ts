@@ -6,13 +6,14 @@ import { nearest, similarities } from "@/lib/search/vectors";
 import { settings } from "@/lib/settings";
 import { MESSAGE_SHELF, type MessageEntry } from "./message-shelf";
 import { type Question, withSpeakers } from "./question";
-import { neighboursOf, RERANKER_WEIGHT, rankMessage, scoreWords, termsFor } from "./rank-messages";
+import { glanceAt, neighboursOf, RERANKER_WEIGHT, rankMessage, scoreWords, termsFor } from "./rank-messages";
 import { type Hit, recallable } from "./recallable";
 import { openShelf } from "./shelves";
 
 const NEAREST = 100;
+const SHORTLIST = 1_000;
 const CANDIDATES = 60;
-const RERANKED = 30;
+const RERANKED = 20;
 /** Words stand in for a vector that is not there yet, so that a half-built index is not ranked by what happens to be done. */
 const WORDS_AS_SIMILARITY = 0.6;
 
@@ -20,17 +21,23 @@ type Row = Pick<Hit, "id" | "text" | "at" | "role" | "threadId"> & Record<"exter
 
 /** The highest-scoring few of many, without sorting the many. */
 function bestOf<Item>(items: Item[], most: number, scoreOf: (item: Item) => number): Item[] {
-  const scores = Float64Array.from(items, scoreOf);
+  const scores = new Float64Array(items.map(scoreOf));
   const least = scores.toSorted().at(-most) ?? -Infinity;
   const above = items.filter((_, index) => (scores[index] as number) > least);
   return [...above, ...items.filter((_, index) => scores[index] === least)].slice(0, most);
+}
+
+function speakersOf(entries: MessageEntry[]): Set<string> {
+  const speakers = new Set<string>();
+  for (const { speaker } of entries) if (speaker) speakers.add(speaker);
+  return speakers;
 }
 
 /** A reranker that is missing, or misses its deadline, leaves the order as it was. */
 async function reranked(actor: Actor, question: string, hits: Hit[]): Promise<Hit[]> {
   const texts = hits
     .slice(0, RERANKED)
-    .map(({ speaker, text }) => `${speaker ? `${speaker}: ` : ""}${text.slice(0, 800)}`);
+    .map(({ speaker, text }) => `${speaker ? `${speaker}: ` : ""}${text.slice(0, 400)}`);
   const logits = await rerank(actor, question, texts);
   if (!logits) return hits;
   return hits.map((hit, index) => {
@@ -39,15 +46,12 @@ async function reranked(actor: Actor, question: string, hits: Hit[]): Promise<Hi
   });
 }
 
-/** Every message is scored from the shelf and the nearest vectors. The best are then read, and scored exactly. */
+/** A shortlist is scored from the shelf and the nearest vectors. The best are then read, and scored exactly. */
 export async function recallMessages(actor: Actor, question: Question, limit: number): Promise<Hit[]> {
   const shelf = await openShelf(actor, MESSAGE_SHELF);
   const entries = [...shelf.byId.values()];
   if (!entries.length) return [];
-  const { speakers, asSaid, words } = withSpeakers(
-    question.topic,
-    new Set(entries.flatMap(({ speaker }) => speaker ?? [])),
-  );
+  const { speakers, asSaid, words } = withSpeakers(question.topic, speakersOf(entries));
   const embedding = asSaid ? embedQuery(actor, asSaid) : undefined;
   const scores = scoreWords(shelf, words);
   const query = await embedding;
@@ -63,10 +67,13 @@ export async function recallMessages(actor: Actor, question: Question, limit: nu
   const further = known.size < NEAREST ? 0 : Math.min(...known.values()) * 0.8;
   learn(known);
   const exact = ({ position }: MessageEntry): number => similarity[position] ?? 0;
-  const guessed = new Float32Array(similarity.length).fill(further);
-  for (const entry of entries) if (!further || known.has(entry.id)) guessed[entry.position] = exact(entry);
-  const roughly = termsFor(entries, wants, scores, ({ position }) => guessed[position] ?? 0);
-  const candidates = bestOf(entries, Math.max(CANDIDATES, limit), (entry) => rankMessage(roughly(entry)));
+  const near = [...known.keys()].flatMap((id) => shelf.byId.get(id) ?? []);
+  const guessed = further ? new Float32Array(similarity.length).fill(further) : similarity;
+  for (const entry of near) guessed[entry.position] = exact(entry);
+  const promising = bestOf(entries, SHORTLIST, (entry) => glanceAt(entry, wants, scores));
+  const shortlist = [...new Set([...promising, ...near, ...near.flatMap(neighboursOf)])];
+  const roughly = termsFor(shortlist, wants, scores, ({ position }) => guessed[position] ?? 0);
+  const candidates = bestOf(shortlist, Math.max(CANDIDATES, limit), (entry) => rankMessage(roughly(entry)));
 
   const around = new Set([...candidates, ...candidates.flatMap(neighboursOf)]);
   const rows = await asActor(actor, async (tx) => {
@@ -82,7 +89,7 @@ export async function recallMessages(actor: Actor, question: Question, limit: nu
       select id, text, at, role, thread_id, external_id, speaker from ${recallable(tx, "message")} items
       where id = any(${candidates.map(({ id }) => id)}::uuid[])`;
   });
-  const scored = around.union(new Set([...known.keys()].flatMap((id) => shelf.byId.get(id) ?? [])));
+  const scored = around.union(new Set(near));
   const exactly = termsFor(scored, wants, scores, exact);
   const hits = rows.flatMap(({ externalId, speaker, ...row }): Hit[] => {
     const entry = candidates.find(({ id }) => id === row.id) as MessageEntry;

@@ -90,6 +90,19 @@ export interface Wants {
   aDate: boolean;
 }
 
+const speakerTerm = ({ speaker }: MessageEntry, { speakers }: Wants): number =>
+  speaker && speakers.includes(speaker) ? 1 / speakers.length : 0;
+
+/** The part of a message's score that is cheap enough to work out for all of them. */
+export function glanceAt(entry: MessageEntry, wants: Wants, { lexical }: WordScores): number {
+  return (
+    MESSAGE_WEIGHTS.lexical * (lexical[entry.position] ?? 0) +
+    MESSAGE_WEIGHTS.speaker * speakerTerm(entry, wants) +
+    MESSAGE_WEIGHTS.own * Number(entry.byUser !== wants.fromAssistant) +
+    MESSAGE_WEIGHTS.time * (wants.periods.length && nearness(instant(entry.at), wants.periods))
+  );
+}
+
 /** Returns what works out the terms of any message for one question. */
 export function termsFor(
   entries: Iterable<MessageEntry>,
@@ -116,7 +129,7 @@ export function termsFor(
       threadSimilarity: thread?.similarity ?? 0,
       threadLexical: thread?.lexical ?? 0,
       time: Math.max(0, ...times.map((time) => nearness(time, wants.periods))),
-      speaker: entry.speaker && wants.speakers.includes(entry.speaker) ? 1 / wants.speakers.length : 0,
+      speaker: speakerTerm(entry, wants),
       own: Number(entry.byUser && !wants.fromAssistant),
       reply: Number(!entry.byUser && wants.fromAssistant),
       firstPerson: Number(entry.byUser && entry.firstPerson),
