@@ -12,10 +12,10 @@ export interface Rule {
 }
 
 const TRADES =
-  "engineer|developer|programmer|designer|teacher|professor|lecturer|student|nurse|doctor|surgeon|dentist|vet|veterinarian|midwife|paramedic|lawyer|solicitor|barrister|attorney|accountant|architect|writer|author|editor|translator|manager|director|researcher|analyst|consultant|chef|baker|pilot|driver|plumber|carpenter|mechanic|farmer|firefighter|officer|librarian|photographer|freelancer|surveyor|worker|assistant|\\p{L}+ician|\\p{L}*(?:olog|mac|nal|ent|rap|ien|nom|chem|hys|atr|metr|art|flor|tion)ist";
+  "engineer|developer|programmer|designer|teacher|professor|lecturer|student|nurse|doctor|surgeon|dentist|vet|veterinarian|midwife|paramedic|lawyer|solicitor|barrister|attorney|accountant|architect|writer|author|editor|translator|manager|director|researcher|analyst|consultant|chef|baker|pilot|driver|plumber|carpenter|mechanic|farmer|firefighter|officer|librarian|photographer|freelancer|surveyor|worker|assistant|illustrator|animator|operator|welder|roofer|builder|gardener|hairdresser|barber|butcher|tailor|waiter|waitress|barista|cleaner|carer|coach|trainer|tutor|counsell?or|recruiter|auditor|bookkeeper|banker|broker|inspector|interpreter|producer|planner|ranger|sailor|soldier|pastor|physio|\\p{L}+ician|\\p{L}*(?:olog|mac|nal|ent|rap|ien|nom|chem|hys|atr|metr|art|flor|tion)ist";
 const JOB = `(?!(?:bad|terrible|good|great|slow|quick|careful|nervous|real|total|new|perfect\\p{L}*|back-?seat) )(?:[\\p{L}-]+ ){0,2}?(?:${TRADES})`;
 const CONDITIONS =
-  "(?:type [12] |mild |severe |chronic |bad )?(?:diabetes|asthma|adhd|dyslexia|epilepsy|arthritis|eczema|migraines|tinnitus|ibs|hay ?fever|insomnia|hypertension|(?:high|low) (?:blood pressure|cholesterol)|\\p{L}+['’]s(?: disease)?|\\p{L}+ (?:disease|syndrome|disorder))";
+  "(?:type [12] |mild |severe |chronic |bad )?(?:diabetes|asthma|adhd|dyslexia|epilepsy|arthritis|eczema|migraines|tinnitus|ibs|hay ?fever|insomnia|dementia|psoriasis|endometriosis|osteoporosis|glaucoma|sleep apno?ea|hypertension|(?:high|low) (?:blood pressure|cholesterol)|\\p{L}+['’]s(?: disease)?|\\p{L}+ (?:disease|syndrome|disorder))";
 const TRAITS =
   "(?:left|right)-handed|colou?r-? ?blind|(?:lactose|gluten)[- ]intolerant|co?eliac|diabetic|asthmatic|dyslexic|autistic|retired|pregnant|teetotal|self-employed|widowed|divorced|hard of hearing|deaf(?: in .+)?";
 const LANGUAGES =
@@ -101,13 +101,26 @@ const RULES: [predicate: string, kind: Kind, pattern: string, loose?: "loose"][]
   ["teaches", "semantic", "teach(?:es)? (?!my|him|her|it|you)(?<object>.+)"],
   ["plays", "semantic", `(?:plays?|has played) (?:the )?(?<object>(?:${INSTRUMENTS}|${SPORTS})\\b.*)`],
   ["drives", "semantic", "drives? an? (?!hard|lot|long|bit)(?<object>.+)"],
+  ["rents", "semantic", "rents? an? (?<object>(?:\\S+ ){0,2}(?:flat|apartment|house|room|studio)\\b.*)"],
+  ["coaches", "semantic", "coach(?:es)? (?<object>(?:\\S+ ){1,4}(?:team|squad|side))"],
+  [
+    "uses",
+    "semantic",
+    "(?:uses?|wears?) (?<object>an? (?:wheelchair|hearing aid|screen reader)|glasses|contact lenses|hearing aids)",
+  ],
+  [
+    "is",
+    "semantic",
+    "(?:is|became) an? (?<object>\\p{L}+ citizen|(?:single |stay-at-home )?(?:mum|mom|dad|mother|father|parent) (?:of|to) \\S+|widow(?:er)?)",
+  ],
+  ["sings", "semantic", "sings? (?<object>(?:\\S+ )?in an? .*(?:choir|band))"],
   ["owns", "semantic", "owns? (?:an?|two|three) (?<object>.+)"],
   [
     "runs",
     "semantic",
     "runs? an? (?<object>(?:\\S+ ){0,3}(?:shop|store|business|bakery|caf[eé]|restaurant|company|studio|farm|charity|agency))",
   ],
-  ["has", "semantic", `(?:has|suffers? from|was diagnosed with) (?<object>${CONDITIONS})`],
+  ["has", "semantic", `(?:has(?: had)?|gets?|suffers? from|was diagnosed with) (?<object>${CONDITIONS})`],
   [
     "has",
     "semantic",

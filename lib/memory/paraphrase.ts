@@ -87,10 +87,19 @@ export function compareWordings(
     ((ORDERED.test(said) && ORDERED.test(stored)) || (namesSwap && !rolesIn(said).length))
   )
     return "different";
+  if (/\bthan\b/i.test(said + stored) && (differing.size || order(ours) !== order(theirs))) return "different";
   if (!differing.size) return (similarity ?? 1) >= NEEDED_SIMILARITY.same ? "same" : "different";
 
   // "I drink my coffee black" and "I like my coffee black" differ in nothing that matters.
   if (shared.size > 1 && differing.isSubsetOf(HABIT) && (similarity ?? 0) >= NEEDED_SIMILARITY.twoSided) return "same";
+  // A light verb says little beside its like, and a lot in place of another: "I own a flat", "I rent a flat".
+  if (
+    [said, stored].some((text) =>
+      sensesOf(/^i (\p{L}+)/iu.exec(text)?.[1] ?? "").some((sense) => differing.has(sense)),
+    ) &&
+    [said, stored].some((text) => /^i (?:own|have|make|use|give|take)\b/i.test(text))
+  )
+    return "different";
   const [here, there] = [surroundings(said, added), surroundings(stored, dropped)];
   const replaces = here.some((a) => there.some((b) => a.before === b.before || a.after === b.after));
   // "Table tennis" is not tennis.

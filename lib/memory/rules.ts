@@ -2,6 +2,7 @@ import { LIMITS } from "@/lib/limits";
 import { oneLine, sentencesOf } from "@/lib/text";
 import { entitiesIn } from "./entities";
 import type { Proposal } from "./kinds";
+import { lasts } from "./lasting";
 import { parseStatement, type Statement } from "./statements";
 
 const POLITELY =
@@ -15,28 +16,28 @@ const FORGET = new RegExp(
   "i",
 );
 const LEAD_IN =
-  /^(?:(?:hi|hello|hey|oh|well|so|also|and|but|actually|no|sorry|sadly|fyi|btw|by the way|update|correction|just so you know|for context|(?:a )?bit of background|now)\b[,:!\s-]+)+/i;
+  /^(?:(?:hi|hello|hey|oh|well|so|also|and|but|actually|no|sorry|sadly|fyi|btw|by the way|because|anyway|right|ok|okay|turns out|heads up|note|update|correction|just so you know|for context|(?:a )?bit of background|now)\b[,:!\s-]+)+/i;
 /** Sarcasm, doubt and other people's words. */
 const NOT_MEANT =
   /["“`]|\b(?:if|would|might|maybe|wish|kidding|joking|basically|apparently|supposedly|lol|lmao|haha+|jk)\b|^(?:oh (?:yes|yeah|sure|great|good)|sure|yeah,? right)\b|\bjust love\b|[😂🤣🙄🙃]|\/s\b/iu;
 /** What follows one of these is a story, an exercise or a text to work on. */
 const FRAMES_WHAT_FOLLOWS =
   /\b(?:imagine|suppose|pretend|hypothetical(?:ly)?|role-?play|translate|rewrite|proofread|summari[sz]e|riddle|dream(?:t|ed)?|character|(?:for|as an) example|let['’]s (?:say|play|practi[sc]e)|in the voice of|(?:he|she|they|someone) (?:said|says|wrote|posted))\b|^(?:say|assume|write|draft|fix|correct|edit|continue)\b|:\s*$|```/i;
+/** A colon, a quotation mark or the name of a kind of text may open words that are someone else's, or made up. */
+const OPENS_A_TEXT =
+  /:(?!\d|\/\/|[)(D])|["“«>]|(?:^|\s)['‘]\p{L}|\b(?:here['’]?s|here is|this|below|following)\b.{0,40}\b(?:transcript|e-?mail|text|review|post|letter|lyrics|poem|article|story|bio|profile|essay|sentences?|paragraph|message|comment|tweet)\b|\b(?:ma[dk]e (?:\S+ ){0,2}up|fictional|riddle|word problem|homework|in my (?:novel|story|game))\b/iu;
 const ASKS = /^(?:what|where|when|who|why|how|which|is|are|am|do|does|did|can|could|should|would|will|any)\b/i;
 const CLAUSE_BREAK =
   /(?:,? (?:and|but|so|because|though)|[,;]| [-–—]) (?=(?:i|im|ive|my|we|our|he|she|it|its|now i|who|which|what|whats|how|where|when|is|are|can|could|should|would|any|do|does|please)\b)|,? (?:so|but|because) (?!far|much|many|on\b|not\b)|, (?=(?:need|and|just|not|keep|always|even)\b)|(?<=\p{L}{3}[.!]) (?=\p{Ll})/iu;
 /** "I left Acme and now work at Globex". */
 const SUBJECT_LEFT_OUT = /(?<=^\W*(?:\w+,? )?i\b.{0,200})( and) (?=(?:now |also )?(?:work (?:at|for|as)|live in) )/gi;
-/** In such company, "we moved to Postgres" is no change of address. */
-const TECHNICAL =
-  /\b(?:code\w*|servers?|databases?|apis?|repo\w*|deploy\w*|version|migrat\w+|framework|apps?|stack|library|cluster|backend|frontend|quer(?:y|ies)|build|v\d)\b|\bmoved to (?:slack|teams|zoom|notion|jira|g(?:mail|ithub|itlab)|linux|windows|mac\w*|android|ios|aws|azure|postgres\w*|python|rust|react|typescript|kubernetes|docker)\b/i;
 const TAKEN_BACK = /\b(?:(?:just|only) (?:kidding|joking)|jk|said no ?one)\b/i;
 /** After "Remember that…", one of these begins what is asked for now. */
 const ORDERS =
   /^\s*(?:(?:now|so|please|then),? )*(?:explain|write|give|tell|show|help|make|list|summari[sz]e|translate|output|suggest|recommend|find|create|draft|teach|describe|plan|here(?: is| are|'s))\b/i;
 /** A wish about all answers to come, and not about this one. */
 const STANDING_WISH =
-  /^(?:please )?(?:(?:from now on|going forward|in (?:the )?future),? (?!i\b)\S+ .+|(?:always|never) (?:use|answer|reply|respond|give|write|show|call|include) .+)/i;
+  /^(?:please )?(?:(?:from now on|going forward|in (?:the )?future),? (?!i\b)\S+ .+|(?:always|never) (?:use|answer|reply|respond|give|write|show|call|include|address|spell) .+|whenever you .+, .+)/i;
 
 export const isStandingWish = (text: string): boolean => STANDING_WISH.test(text);
 
@@ -98,11 +99,15 @@ function assertedClauses(message: string): string[] {
   const asserted: string[] = [];
   for (const sentence of sentencesOf(message)) {
     if (FRAMES_WHAT_FOLLOWS.test(sentence)) break;
-    const clauses = clausesOf(sentence);
+    const plain = sentence.replace(LEAD_IN, "");
+    const opening = plain.search(OPENS_A_TEXT);
+    // What comes before it is still the writer's own, apart from the clause that it stands in.
+    const clauses = opening < 0 ? clausesOf(sentence) : clausesOf(plain.slice(0, opening)).slice(0, -1);
     const asking = clauses.findIndex((clause) => ASKS.test(clause));
     // "I live in Leeds?" doubts it, and "I live in Leeds, what should I cook?" does not.
     const before = asking >= 0 ? clauses.slice(0, asking) : sentence.includes("?") ? [] : clauses;
     if (!NOT_MEANT.test(asking >= 0 ? before.join(" ") : sentence)) asserted.push(...before);
+    if (opening >= 0) break;
   }
   return asserted;
 }
@@ -116,14 +121,6 @@ export function isSupposed(quote: string, message: string): boolean {
     at >= 0 && (asksAboutIt || /\b(?:if i|imagine|suppose|pretend|hypothetically|role-?play|i wish)\b/i.test(sentence))
   );
 }
-
-/** A liking for "the blue one" is about this conversation, and one for "the Beatles" is not. */
-const lasts = ({ kind, object, loose }: Statement): boolean =>
-  !loose &&
-  !(
-    kind === "preference" &&
-    /^(?:the|my own|being|having|a good) \P{Lu}|\b(?:one|ones|option|version|this|that|here|you|your)\b/u.test(object)
-  );
 
 /**
  * The plain statements in a message. One about someone by name counts only if that person has been introduced, in this
@@ -145,7 +142,6 @@ export function proposalsByRule(message: string, people: string[] = []): Proposa
       continue;
     }
     const { subject, name, predicate, object } = statement;
-    if (/\bmoved\b/i.test(clause) && predicate === "lives in" && TECHNICAL.test(message)) continue;
     const whose = subject.replace(/'s .+/, "");
     // "I joined Spotify" may be about a job or a subscription.
     if (
@@ -156,7 +152,8 @@ export function proposalsByRule(message: string, people: string[] = []): Proposa
       !/\bswitched\b/.test(clause)
     )
       proposals.push({ ...proposalFor(said, statement), unsure: true });
-    if (!lasts(statement) || !(/^(me$|my )/.test(whose) || [...people, ...introduced].includes(whose))) continue;
+    if (!lasts(statement, clause, message) || !(/^(me$|my )/.test(whose) || [...people, ...introduced].includes(whose)))
+      continue;
     proposals.push({ ...proposalFor(said, statement), quote: clause });
     if (subject !== "me" && predicate !== "called") introduced.push(name ?? subject);
     if (predicate === "called" || predicate === "married to") introduced.push(object);

@@ -39,6 +39,13 @@ const PROPERTY = `(?<predicate>(?:least )?favou?rite(?: \\p{L}+){1,3}?|(?:[\\p{L
 const OF_WHOM = `(?<owner>my(?: (?:${ROLES})'s)?) (?:new |current |all[- ]time )?`;
 const PROPERTIES: [pattern: RegExp, loose: boolean][] = [
   [new RegExp(`^${OF_WHOM}${PROPERTY}(?: is| are|'s) (?:now |actually )?(?:in (?=\\D+$))?(?<object>.+)$`, "iu"), false],
+  [
+    new RegExp(
+      `^(?<object>\\S+(?: \\S+)?) is ${OF_WHOM}(?<predicate>favou?rite \\p{L}+|(?:first|native) language)$`,
+      "iu",
+    ),
+    false,
+  ],
   [new RegExp(`^(?<object>.+) is ${OF_WHOM}${PROPERTY}$`, "iu"), true],
 ];
 const CALL_ME =

@@ -64,7 +64,7 @@ export const ONLY_ONE =
 /** Those of whom "my …" may mean a different one each time. */
 export const ONE_OF_MANY = "friend|colleague|coworker|cousin|aunt|uncle|niece|nephew|neighbou?r|flatmate|roommate";
 /** The people and pets in someone's life. */
-export const ROLES = `(?:mother|father|sister|brother|son|daughter)-in-law|${ONLY_ONE}|${ONE_OF_MANY}|sister|brother|son|daughter|grand(?:mother|father|ma|pa|son|daughter)|landlord|doctor|dentist|${PETS}`;
+export const ROLES = `(?:mother|father|sister|brother|son|daughter)-in-law|${ONLY_ONE}|${ONE_OF_MANY}|sister|brother|son|daughter|grand(?:mother|father|ma|pa|son|daughter)|step(?:son|daughter|mother|father)|ex-(?:wife|husband)|landlord|doctor|dentist|${PETS}`;
 
 const ROLE = new RegExp(`\\b(?:${ROLES}|married|parents?)s?\\b`, "giu");
 

@@ -192,6 +192,7 @@ it.each([
 it.each([
   ["I run every morning.", "I run every evening."],
   ["I play tennis on Fridays.", "I play table tennis on Fridays."],
+  ["I rent a flat in Lyon.", "I own a flat in Lyon."],
   ["I use C++.", "I use C#."],
   ["I love olives.", "I grow olives."],
   ["I live in Leeds.", "I work in Leeds."],

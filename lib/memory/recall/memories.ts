@@ -182,7 +182,7 @@ const MOST_WISHES = 4;
 export async function standingWishes(tx: Transaction): Promise<string[]> {
   const rows = await tx<{ id: string; content: string }[]>`
     select id, content from memories
-    where space_id = actor() and status = 'current' and content ~* '^(please )?(always|never|from now on|going forward|in (the )?future)'
+    where space_id = actor() and status = 'current' and content ~* '^(please )?(always|never|whenever you|from now on|going forward|in (the )?future)'
     order by pinned desc, confirmed_at desc`;
   return rows
     .filter(({ content }) => isStandingWish(content))
