@@ -3,7 +3,6 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createReadStream, createWriteStream, statSync } from "node:fs";
 import { type IncomingMessage, request } from "node:http";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
@@ -13,7 +12,7 @@ import { ZipFile } from "yazl";
 import { scratchFolder } from "@/bin/scratch";
 import type { ImportLine } from "@/lib/lifecycle/import/report";
 import { settings } from "@/lib/settings";
-import { median } from "./workbench";
+import { freePort, median } from "./workbench";
 
 const MB = 1024 ** 2;
 /** For each gigabyte of ZIP. Media make up the rest. */
@@ -96,14 +95,6 @@ function memoryOf(launcher: number | undefined): Record<string, number> {
       .filter(([, parent]) => Number(parent) === launcher)
       .map(([, , rss, name]) => [name, Math.round(Number(rss) / 1024)]),
   );
-}
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
 }
 
 /** Posts a file as a browser's form does. */

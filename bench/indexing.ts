@@ -1,13 +1,12 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PDFDocument } from "pdf-lib";
 import { scratchFolder } from "@/bin/scratch";
 import { settings } from "@/lib/settings";
-import { median } from "./workbench";
+import { freePort, median } from "./workbench";
 
 async function atLength(path: string, pages: number): Promise<Uint8Array<ArrayBuffer>> {
   const source = await PDFDocument.load(readFileSync(path));
@@ -28,14 +27,6 @@ function indexingMemory(launcher: number | undefined): number {
   return rows
     .filter(([pid, parent]) => pid === worker || parent === worker)
     .reduce((total, row) => total + Number(row[2]) / 1024, 0);
-}
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
 }
 
 /** Uploads one PDF to the whole running product, and chats in another thread while it is indexed. */

@@ -28,6 +28,7 @@ def main(task_path: str, result_path: str) -> None:
         task = json.load(file)
     server = {"api_key": "none", "openai_base_url": task["embedder"], "model": "shared"}
     results = []
+    encoder = None
     for number, conversation in enumerate(task["conversations"]):
         # A store for each conversation, so that no search pays for the others.
         with tempfile.TemporaryDirectory() as folder:
@@ -42,10 +43,12 @@ def main(task_path: str, result_path: str) -> None:
                     "history_db_path": f"{folder}/history.db",
                 }
             )
+            # Loaded once: where its model cannot be fetched, each attempt takes most of a minute.
+            memory.vector_store._bm25_encoder = encoder
+            encoder = memory.vector_store._get_bm25_encoder() or False
             results.append(measure(memory, f"person-{number}", conversation))
-            keywords = memory.vector_store._get_bm25_encoder() is not None
     with open(result_path, "w", encoding="utf-8") as file:
-        json.dump({"results": results, "keywords": keywords, "lemmas": get_nlp_lemma() is not None}, file)
+        json.dump({"results": results, "keywords": bool(encoder), "lemmas": get_nlp_lemma() is not None}, file)
 
 
 if __name__ == "__main__":
