@@ -91,7 +91,7 @@ export function compareWordings(
   if (!differing.size) return (similarity ?? 1) >= NEEDED_SIMILARITY.same ? "same" : "different";
 
   // "I drink my coffee black" and "I like my coffee black" differ in nothing that matters.
-  if (shared.size > 1 && differing.isSubsetOf(HABIT) && (similarity ?? 0) >= NEEDED_SIMILARITY.twoSided) return "same";
+  if (shared.size > 1 && differing.isSubsetOf(HABIT) && (similarity ?? 0) >= NEEDED_SIMILARITY.oneSided) return "same";
   // A light verb says little beside its like, and a lot in place of another: "I own a flat", "I rent a flat".
   if (
     [said, stored].some((text) =>

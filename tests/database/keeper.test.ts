@@ -164,7 +164,7 @@ it.each([
       "I take my coffee black.",
       "I like my coffee black.",
       "I always have my coffee black.",
-      "I prefer my coffee black.",
+      "I prefer black coffee.",
     ],
   ],
   [
