@@ -12,8 +12,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
-    // Tests mostly wait for jobs, so two cores can carry more than two.
-    maxWorkers: 4,
+    maxWorkers: 2,
     projects: [
       project("unit", ["tests/unit/*.test.ts"]),
       project("embedded", ["tests/database/*.test.ts", "tests/app/*.test.ts"]),
