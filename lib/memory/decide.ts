@@ -59,7 +59,7 @@ function isGrounded({
   );
 }
 
-/** The version of a fact that a statement made at some past time repeats: the one that held then, or the next. */
+/** The version of a fact that a statement made at some past time repeats: one said before and after then, the one that held, or the next. */
 function versionRepeated(claim: Claim, rivals: Rival[], saidAt: Date): Rival | undefined {
   const versions = rivals
     .filter(({ value, status }) => value !== null && status !== "review")
@@ -67,7 +67,10 @@ function versionRepeated(claim: Claim, rivals: Rival[], saidAt: Date): Rival | u
   const next = versions.findIndex(({ validFrom }) => validFrom > saidAt);
   const around = next < 0 ? versions.slice(-1) : versions.slice(Math.max(0, next - 1), next + 1);
   const stands = versions.at(-1)?.status === "current";
-  return around.find(({ value, status }) => (stands || status === "current") && sameValue(claim.value, value));
+  const spanning = versions.filter(({ validFrom, confirmedAt }) => validFrom <= saidAt && saidAt <= confirmedAt);
+  return [...spanning, ...around].find(
+    ({ value, status }) => (stands || status === "current") && sameValue(claim.value, value),
+  );
 }
 
 /** The keeper's judgement, apart from all storage. */

@@ -43,7 +43,8 @@ describe("whatever is proposed, in whatever order and however often", () => {
         const send = (some) => Promise.all(some.map(({ content, at }) => addMemory(actor, { content }, at)));
         await property(all, send, () => listMemories(actor, { status: "all" }), actor);
       }),
-      { seed: 20_261_225, numRuns: 15 },
+      // A race does not repeat itself, so shrinking one would not end.
+      { seed: 20_261_225, numRuns: 15, endOnFailure: true },
     );
 
   it("concurrent and repeated proposals make no duplicates", () =>
@@ -88,6 +89,21 @@ describe("whatever is proposed, in whatever order and however often", () => {
       for (const { id, content } of early) expect(reachable.find((memory) => memory.id === id)?.content).toBe(content);
       for (const { validFrom, validTo } of history) expect(+validTo).toBeGreaterThanOrEqual(+validFrom);
     }));
+});
+
+it("adds nothing for a repeat of a value that an older statement has since been put in the middle of", async () => {
+  const actor = await newActor();
+  for (const [town, day] of [
+    ["Ghent", 1],
+    ["Ghent", 5],
+    ["Porto", 3],
+    ["Ghent", 1],
+  ])
+    await addMemory(actor, { content: `I live in ${town}.` }, new Date(2024, 0, day));
+  expect([await contents(actor), await contents(actor, "superseded")]).toEqual([
+    ["I live in Ghent."],
+    ["I live in Porto."],
+  ]);
 });
 
 it("M3: corrected twice, the last value stands, and a second liking replaces nothing", async () => {
