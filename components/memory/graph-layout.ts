@@ -18,6 +18,29 @@ export interface Drawing {
 
 const MOST_DRAWN = 20;
 const HOPS = 3;
+const LINE_LENGTH = 105;
+
+/** Starts each branch in a wedge of its own. From anywhere else, the forces leave lines crossed. */
+function fanOut(centre: Spot, lines: Drawing["lines"]): void {
+  const placed = new Set([centre]);
+  const wedges = [{ spot: centre, start: 0, width: 2 * Math.PI, radius: 0 }];
+  for (const { spot, start, width, radius } of wedges) {
+    spot.x = radius * Math.cos(start + width / 2);
+    spot.y = radius * Math.sin(start + width / 2);
+    const next = lines
+      .flatMap(({ from, to }) => (from === spot ? to : to === spot ? from : []))
+      .filter((other) => !placed.has(other));
+    for (const [index, other] of next.entries()) {
+      placed.add(other);
+      wedges.push({
+        spot: other,
+        start: start + (index * width) / next.length,
+        width: width / next.length,
+        radius: radius + LINE_LENGTH,
+      });
+    }
+  }
+}
 
 /** Places the entities nearest to one. The same graph always gives the same drawing. */
 export function draw({ entities, relations }: EntityGraph, centre: string): Drawing {
@@ -37,8 +60,9 @@ export function draw({ entities, relations }: EntityGraph, centre: string): Draw
   const lines = [...pairs.values()].flatMap(([edge]) =>
     edge ? { from: spotOf.get(edge.from) as Spot, to: spotOf.get(edge.to) as Spot, label: edge.predicate } : [],
   );
+  fanOut(spots[0] as Spot, lines);
   forceSimulation(spots)
-    .force("lines", forceLink(lines.map(({ from, to }) => ({ source: from, target: to }))).distance(105))
+    .force("lines", forceLink(lines.map(({ from, to }) => ({ source: from, target: to }))).distance(LINE_LENGTH))
     .force("apart", forceManyBody().strength(-400))
     .force("room", forceCollide(45))
     .force("x", forceX().strength(0.07))

@@ -17,7 +17,7 @@ export function IndexNotice(): ReactNode {
   if (!unfinished(progress)) return null;
   return (
     <div className="mb-5 text-muted">
-      <progress aria-label="Indexing" value={indexed} max={total} className="h-1.5 w-full accent-accent" />
+      <progress aria-label="Indexing" value={indexed} max={total} className="w-full" />
       <p className="text-xs">
         Indexing with {model?.replace(/^builtin:/, "")}: {indexed.toLocaleString("en")} of {total.toLocaleString("en")}.
         Until then, the rest are found by their words.
