@@ -5,7 +5,7 @@ import { Page } from "@/components/ui/page";
 export default function NotFound(): ReactNode {
   return (
     <Page title="Nothing here" lead="It may have been deleted, or belong to another profile.">
-      <Link href="/" className="text-accent underline underline-offset-2">
+      <Link href="/" className="link">
         Start a new thread
       </Link>
     </Page>

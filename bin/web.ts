@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import next from "next";
+import { contentPolicy } from "@/lib/access/content-policy";
 import { refusalOf } from "@/lib/access/request-guard";
 import { liveRuns } from "@/lib/chat/runs/store";
 import { openQueue } from "@/lib/db/jobs";
+import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { modelStatus } from "@/lib/models/status";
 import { stopWithParent, tellParent } from "@/lib/programs";
 import { settings } from "@/lib/settings";
@@ -24,12 +26,17 @@ const app = next({
   webpack: true,
   quiet: !dev,
 });
-await Promise.all([app.prepare(), openQueue("send")]);
+await Promise.all([app.prepare(), openQueue("send"), loadStoredSettings()]);
+// Picks up what was changed in Settings on another web process. While the database is away, the last values stand.
+setInterval(() => loadStoredSettings().catch(() => {}), 2_000);
 const handle = app.getRequestHandler();
 
 // The guard stands in front of Next, so it covers pages, actions, routes and files alike. A proxy.ts would cut uploads short.
 server.on("request", (request, response) => {
   const message = refusalOf(request.headers, settings());
+  // Next reads the nonce for its own scripts from the request.
+  request.headers["content-security-policy"] = contentPolicy({ dev });
+  response.setHeader("content-security-policy", request.headers["content-security-policy"]);
   if (!message) return void handle(request, response);
   response
     .writeHead(403, { "content-type": "application/json" })

@@ -4,6 +4,7 @@ const STATUS = {
   forbidden: 403,
   not_found: 404,
   conflict: 409,
+  model_unavailable: 409,
   too_large: 413,
   not_a_pdf: 415,
   internal: 500,

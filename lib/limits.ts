@@ -7,6 +7,8 @@ export const LIMITS = {
   instructionCharacters: 4_000,
   /** How long a deleted thread can be brought back. */
   undoSeconds: 30,
+  /** How long a temporary chat outlives the last sign of its page, or its last message. */
+  temporaryMinutes: 30,
   importBytes: 8 * 1024 ** 3,
   /** The JSON in an import, unpacked, and one conversation within it. */
   importJsonBytes: 4 * 1024 ** 3,
@@ -17,6 +19,9 @@ export const LIMITS = {
   /** Tavily refuses longer queries. */
   webQueryCharacters: 400,
 } as const;
+
+/** How much a page reads at a time. */
+export const PAGE_SIZES = { messages: 30, threads: 60 } as const;
 
 /** A limit in bytes, as people read it: "64 MB", "8 GB". */
 export const sizeOf = (bytes: number): string =>

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import envPaths from "env-paths";
 import { z } from "zod";
+import type { StorableSetting } from "./connections";
 import { FootnoteError } from "./errors";
 import { singleton } from "./singleton";
 
@@ -59,6 +60,7 @@ const schema = z.object({
     .default([]),
   FOOTNOTE_DATA_DIR: folder.default(folders.data),
   FOOTNOTE_MODELS_DIR: folder.default(resolve(folders.cache, "models")),
+  FOOTNOTE_SECRET: z.string().min(32, "must have at least 32 characters").optional(),
   HF_ENDPOINT: address.default("https://huggingface.co"),
 
   SUPABASE_DB_URL: databaseUrl.optional(),
@@ -105,7 +107,13 @@ const schema = z.object({
   FOOTNOTE_DB_SOCKET: text,
 });
 
-export type Settings = z.output<typeof schema> & { cacheDir: string; databaseUrl: string | undefined };
+export type Environment = z.output<typeof schema>;
+export type Settings = Environment & {
+  cacheDir: string;
+  databaseUrl: string | undefined;
+  /** The settings before those stored from the page were laid over them. */
+  environment: Environment;
+};
 export const SETTING_NAMES: string[] = Object.keys(schema.shape);
 
 export function isLoopback(host: string): boolean {
@@ -113,7 +121,7 @@ export function isLoopback(host: string): boolean {
 }
 
 /** The first way in which settings that are each valid fail to make sense together. */
-function conflictIn(s: z.output<typeof schema>): string | undefined {
+function conflictIn(s: Environment): string | undefined {
   if (!isLoopback(s.FOOTNOTE_HOST) && !s.FOOTNOTE_ALLOW_NETWORK) {
     return "FOOTNOTE_HOST opens Footnote to the network, and profiles have no passwords; to accept that, set FOOTNOTE_ALLOW_NETWORK=anyone-can-open-every-profile";
   }
@@ -140,7 +148,24 @@ export function parseSettings(environment: Record<string, string | undefined>): 
   const { data, error } = schema.safeParse(given);
   const problem = data ? conflictIn(data) : `${String(error.issues[0]?.path[0])} ${error.issues[0]?.message}`;
   if (!data || problem) throw new FootnoteError("invalid_request", `${problem}.`);
-  return { ...data, cacheDir: folders.cache, databaseUrl: data.SUPABASE_DB_URL ?? data.DATABASE_URL };
+  return {
+    ...data,
+    environment: data,
+    cacheDir: folders.cache,
+    databaseUrl: data.SUPABASE_DB_URL ?? data.DATABASE_URL,
+  };
+}
+
+/** Reads a value from the page by the rules for the same setting in the environment. */
+export function parseSetting(name: StorableSetting, value: string, label: string): string | undefined {
+  const { data, error } = schema.shape[name].safeParse(value);
+  if (error) throw new FootnoteError("invalid_request", `${label} ${error.issues[0]?.message}.`);
+  return data;
+}
+
+/** Where to put a setting right, for an error's advice. */
+export function placeOf(name: StorableSetting): string {
+  return settings().environment[name] ? name : `the ${name.endsWith("KEY") ? "key" : "address"} in Settings`;
 }
 
 /** The one place where the environment is read. */

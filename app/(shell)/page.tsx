@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { NewThread } from "@/components/chat/new-thread";
 
-export default function HomePage(): ReactNode {
-  return <NewThread />;
+export default async function HomePage({ searchParams }: { searchParams: Promise<object> }): Promise<ReactNode> {
+  return <NewThread temporary={"temporary" in (await searchParams)} />;
 }

@@ -2,13 +2,15 @@
 
 import { sendMessage } from "@/lib/chat/turns";
 import { deleteThread, restoreThread } from "@/lib/lifecycle/erasure";
-import { createThread, type ThreadName, updateThread } from "@/lib/threads/threads";
+import { createThread, type Thread, type ThreadChanges, type ThreadName, updateThread } from "@/lib/threads/threads";
 import { asPerson, type Result } from "./result";
 
+export type ThreadOptions = Partial<Pick<Thread, "memoryPaused" | "temporary" | "model">>;
+
 /** Makes a thread and, given a first message, starts answering it. The thread's page then follows the run. */
-export async function createThreadAction(text?: string, memoryPaused = false): Promise<Result<ThreadName>> {
+export async function createThreadAction(text?: string, options: ThreadOptions = {}): Promise<Result<ThreadName>> {
   return asPerson(async (actor) => {
-    const thread = await createThread(actor, { memoryPaused });
+    const thread = await createThread(actor, options);
     try {
       if (text !== undefined) await sendMessage(actor, thread.id, { text });
     } catch (error) {
@@ -19,10 +21,7 @@ export async function createThreadAction(text?: string, memoryPaused = false): P
   });
 }
 
-export async function updateThreadAction(
-  id: string,
-  changes: { title?: string; alwaysSearch?: false; memoryPaused?: boolean },
-): Promise<Result<ThreadName>> {
+export async function updateThreadAction(id: string, changes: ThreadChanges): Promise<Result<ThreadName>> {
   return asPerson((actor) => updateThread(actor, id, changes));
 }
 

@@ -1,53 +1,60 @@
 "use client";
 
-import { Check, Copy, RotateCcw } from "lucide-react";
+import { Info, RotateCcw } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
-import { Button, IconButton } from "@/components/ui/button";
-import type { Source } from "@/lib/chat/evidence";
+import { IconButton } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy-button";
 import type { Step } from "@/lib/chat/runs/events";
+import { footnoteLines } from "@/lib/chat/source-labels";
 import type { MessageView } from "@/lib/chat/views";
 import { count } from "@/lib/text";
-import { Footnotes, footnotesAsText } from "./footnotes";
+import { Failure } from "./failure";
+import { Footnotes } from "./footnotes";
 import { HowAnswered } from "./how-answered";
 import { Markdown } from "./markdown";
+import { useMessageActions } from "./message-actions";
 import { StepLine } from "./step-line";
+import { Versions } from "./versions";
+import { Workings } from "./workings";
 
 interface Props {
   message: MessageView;
+  /** While it is being written. */
   step: Step | undefined;
-  onOpen(source: Source): void;
-  onRetry: (() => void) | undefined;
+  last: boolean;
+  linked: boolean;
 }
 
 function provenance({ status, provider, sources, route, text }: MessageView): string {
   const cites = sources.some((_, index) => text.includes(`[${index + 1}]`));
   const parts = [status === "stopped" && "Stopped"];
-  if (provider === "none" && sources.length) parts.push("Quoted word for word, with no chat model");
-  if (provider === "builtin") parts.push("Written by the small built-in model");
-  if (provider && provider !== "none" && route === "direct" && !cites) parts.push("From the model’s own knowledge");
+  if (text && provider === "none" && sources.length) parts.push("Quoted word for word, with no chat model");
+  if (text && provider === "builtin") parts.push("Written by the small built-in model");
+  if (text && provider && provider !== "none" && route === "direct" && !cites)
+    parts.push("From the model’s own knowledge");
   return parts.filter(Boolean).join(" · ");
 }
 
-function CopyButton({ message }: { message: MessageView }): ReactNode {
-  const [copied, setCopied] = useState(false);
-  const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(`${message.text}\n\n${footnotesAsText(message)}`.trim());
-    setCopied(true);
-    setTimeout(() => setCopied(false), 1_500);
-  };
-  return <IconButton icon={copied ? Check : Copy} label={copied ? "Copied" : "Copy with sources"} onClick={copy} />;
-}
+const withSources = (message: MessageView): string => `${message.text}\n\n${footnoteLines(message).join("\n")}`.trim();
 
-export const Answer = memo(function Answer({ message, step, onOpen, onRetry }: Props): ReactNode {
+export const Answer = memo(function Answer({ message, step, last, linked }: Props): ReactNode {
   const { id, text, status, sources, error, doubts, notices = [] } = message;
+  const { openSource, retry } = useMessageActions();
   const [unfolded, setUnfolded] = useState(false);
   const running = status === "running";
   return (
-    <article id={id} aria-label="Footnote" aria-busy={running} className="min-w-0">
-      {message.speaker && <p className="text-xs font-medium text-muted">{message.speaker}</p>}
-      {text && <Markdown text={text} sources={sources} doubts={doubts} streaming={running} onOpen={onOpen} />}
-      {running && (!text || step?.label === "Reconnecting") && <StepLine step={step ?? { label: "Thinking" }} />}
-      {!running && text && <Footnotes message={message} onOpen={onOpen} />}
+    <article
+      id={id}
+      tabIndex={-1}
+      aria-label="Footnote"
+      aria-busy={running}
+      className={`min-w-0 scroll-mt-8 rounded outline-none ${linked ? "bg-tint/60 ring-10 ring-tint/60" : ""}`}
+    >
+      {message.speaker && <bdi className="block text-xs font-medium text-muted">{message.speaker}</bdi>}
+      <Workings message={message} />
+      {text && <Markdown text={text} sources={sources} doubts={doubts} streaming={running} onOpen={openSource} />}
+      {running && (step || !text) && <StepLine step={step ?? { label: "Thinking" }} />}
+      {!running && text && <Footnotes key={id} message={message} onOpen={openSource} />}
       {doubts && doubts.length > 0 && (
         <p className="mt-2 text-xs text-accent">
           {count(doubts.length, "marked sentence")} could not be confirmed in the cited source.{" "}
@@ -59,32 +66,24 @@ export const Answer = memo(function Answer({ message, step, onOpen, onRetry }: P
           {notice}
         </p>
       ))}
-      {error && (
-        <div className="mt-3 flex items-center gap-3 rounded-xl bg-tint px-4 py-3 first:mt-0">
-          <p role="alert" className="flex-1">
-            {error}
-          </p>
-          {onRetry && <Button onClick={onRetry}>Retry</Button>}
-        </div>
-      )}
-      {!running && !error && (
+      {error && <Failure message={message} last={last} />}
+      {!running && (
         <div className="-ms-2 mt-1 flex flex-wrap items-center text-xs text-muted">
-          {text && <CopyButton message={message} />}
-          {onRetry && <IconButton icon={RotateCcw} label="Answer again" onClick={onRetry} />}
-          {message.route && (
-            <Button
-              look="quiet"
+          <Versions message={message} />
+          {text && <CopyButton label="Copy with sources" text={() => withSources(message)} />}
+          {!error && message.parentId && <IconButton icon={RotateCcw} label="Answer again" onClick={() => retry(id)} />}
+          {text && message.route && (
+            <IconButton
+              icon={Info}
+              label="How this was answered"
               aria-expanded={unfolded}
-              className="px-2! font-normal"
               onClick={() => setUnfolded(!unfolded)}
-            >
-              How this was answered
-            </Button>
+            />
           )}
-          <span className="ms-2">{provenance(message)}</span>
+          <span className="ms-2 empty:hidden">{provenance(message)}</span>
         </div>
       )}
-      {unfolded && <HowAnswered message={message} />}
+      {unfolded && !running && <HowAnswered message={message} />}
     </article>
   );
 });

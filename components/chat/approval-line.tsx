@@ -27,7 +27,7 @@ export function ApprovalLine({ approval, answered, onDecide }: Props): ReactNode
     <form
       aria-label="Web search approval"
       action={() => decide("approve")}
-      className={answered ? "-mt-3" : "rounded-2xl border p-4"}
+      className={answered ? "-mt-3 mb-6" : "mb-6 rounded-2xl border p-4"}
     >
       <label htmlFor="web-query" className="flex items-center gap-2 text-muted">
         <Globe size={14} aria-hidden className="shrink-0" />

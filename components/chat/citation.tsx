@@ -4,9 +4,9 @@ import { TriangleAlert } from "lucide-react";
 import { Tooltip } from "radix-ui";
 import { createContext, type ReactNode, use } from "react";
 import type { Source } from "@/lib/chat/evidence";
+import { labelOf } from "@/lib/chat/source-labels";
 import type { Doubt } from "@/lib/chat/support";
 import { clip } from "@/lib/text";
-import { labelOf } from "./footnotes";
 
 export interface Citing {
   sources: Source[];

@@ -2,38 +2,9 @@
 
 import { type ReactNode, useState } from "react";
 import type { Source } from "@/lib/chat/evidence";
+import { labelOf, numbered } from "@/lib/chat/source-labels";
 import type { MessageView } from "@/lib/chat/views";
 import { count } from "@/lib/text";
-
-export function labelOf(source: Source): string {
-  if (source.removed)
-    return source.type === "document" ? "A PDF that has been deleted" : "Something that has been forgotten";
-  if (source.type === "document")
-    return `${source.name}, page ${source.page}${source.label ? ` (printed ${source.label})` : ""}`;
-  if (source.type === "web") return `${source.title} · ${new URL(source.url).hostname}`;
-  if (source.type === "memory")
-    return source.until ? `From memory, true until ${source.until.slice(0, 10)}` : "From memory";
-  const whose = source.speaker
-    ? `${source.speaker}’s message`
-    : source.role === "assistant"
-      ? "An answer"
-      : "Your message";
-  return `${whose} of ${source.at.slice(0, 10)}`;
-}
-
-function numbered({ text, sources }: MessageView): { number: number; source: Source; cited: boolean }[] {
-  return sources.map((source, index) => ({ number: index + 1, source, cited: text.includes(`[${index + 1}]`) }));
-}
-
-export function footnotesAsText(message: MessageView): string {
-  return numbered(message)
-    .filter(({ cited }) => cited)
-    .map(
-      ({ number, source }) =>
-        `[${number}] ${source.type === "web" ? `${source.title}, ${source.url}` : labelOf(source)}`,
-    )
-    .join("\n");
-}
 
 /** The sources that an answer cites, set like a book's footnotes. The others that it was given unfold. */
 export function Footnotes({ message, onOpen }: { message: MessageView; onOpen(source: Source): void }): ReactNode {
@@ -63,10 +34,10 @@ export function Footnotes({ message, onOpen }: { message: MessageView; onOpen(so
                 className="flex max-w-full gap-1 py-0.5 text-start enabled:hover:text-ink"
               >
                 <span className="min-w-4 shrink-0 font-medium text-accent tabular-nums">{number}</span>
-                <span className="truncate">
+                <bdi className="truncate">
                   {labelOf(source)}
                   {source.type === "memory" && !source.removed && `: ${source.text}`}
-                </span>
+                </bdi>
               </button>
             </li>
           ))}

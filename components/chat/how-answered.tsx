@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { labelOf } from "@/lib/chat/source-labels";
 import type { MessageView } from "@/lib/chat/views";
-import { labelOf } from "./footnotes";
 
 const ROUTES = {
   direct: "Directly, with no search",
@@ -15,8 +15,14 @@ const VERDICTS = {
 };
 
 export function HowAnswered({ message }: { message: MessageView }): ReactNode {
-  const { route = "direct", query, verdict, model, sources, considered = [] } = message;
-  const facts = { Route: ROUTES[route], Query: query, Verdict: verdict && VERDICTS[verdict], Model: model };
+  const { route = "direct", query, verdict, model, steps, sources, considered = [] } = message;
+  const facts = {
+    Route: ROUTES[route],
+    Query: query,
+    Verdict: verdict && VERDICTS[verdict],
+    Model: model,
+    Steps: steps?.join(" → "),
+  };
   const rows = [
     ...considered.map(({ id, name, page, score }) => ({ id, label: `${name}, page ${page}`, score })),
     ...sources

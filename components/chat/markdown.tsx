@@ -1,18 +1,46 @@
 "use client";
 
-import { lazy, type ReactNode, Suspense, useMemo } from "react";
+import type { ElementContent } from "hast";
+import { lazy, memo, type ReactNode, Suspense, useMemo } from "react";
 import remarkMath from "remark-math";
-import { type Components, defaultRemarkPlugins, type ExtraProps, Streamdown, type StreamdownProps } from "streamdown";
+import {
+  type Components,
+  defaultRemarkPlugins,
+  type ExtraProps,
+  Streamdown,
+  type StreamdownProps,
+} from "streamdown/core";
+import { useBrowserValue } from "@/components/ui/use-browser-value";
 import type { Doubt } from "@/lib/chat/support";
 import { Citation, type Citing, CitingContext } from "./citation";
+import { CodeBlock } from "./code-block";
 import { withFormulaMarks } from "./formula-marks";
 import { remarkCitations } from "./remark-citations";
+import { remarkDirection } from "./remark-direction";
 
 const Formula = lazy(() => import("./formula"));
 
-function isFormula(pre: ExtraProps["node"]): boolean {
-  const [code] = pre?.children ?? [];
-  return code?.type === "element" && String(code.properties.className).includes("language-math");
+function textOf(node: ElementContent | undefined): string {
+  return node?.type === "text" ? node.value : node?.type === "element" ? node.children.map(textOf).join("") : "";
+}
+
+function Maths({ tex, display }: { tex: string; display: boolean }): ReactNode {
+  const plain = <code>{tex}</code>;
+  return useBrowserValue(() => true, false) ? (
+    <Suspense fallback={plain}>
+      <Formula tex={tex} display={display} />
+    </Suspense>
+  ) : (
+    plain
+  );
+}
+
+function Preformatted({ node }: ExtraProps): ReactNode {
+  const [code] = node?.children ?? [];
+  const classes = code?.type === "element" ? String(code.properties.className) : "";
+  const language = /language-([^,]+)/.exec(classes)?.[1]?.toLowerCase() ?? "";
+  const text = textOf(code).replace(/\n$/, "");
+  return language === "math" ? <Maths tex={text} display /> : <CodeBlock code={text} language={language} />;
 }
 
 const PLAIN = "p h1 h2 h3 h4 h5 h6 ul ol li blockquote strong hr thead tbody tr th td".split(" ");
@@ -21,15 +49,16 @@ const PLAIN = "p h1 h2 h3 h4 h5 h6 ul ol li blockquote strong hr thead tbody tr 
 const COMPONENTS = {
   ...Object.fromEntries(PLAIN.map((tag) => [tag, tag])),
   cite: Citation,
-  pre: ({ node, children }) => (isFormula(node) ? children : <pre dir="ltr">{children}</pre>),
+  pre: Preformatted,
   code: ({ className = "", children }) =>
     className.includes("language-math") ? (
-      <Suspense fallback={<code>{children}</code>}>
-        <Formula tex={String(children)} display={!className.includes("math-inline")} />
-      </Suspense>
+      <Maths tex={String(children)} display={false} />
     ) : (
-      <code>{children}</code>
+      <code dir="ltr">{children}</code>
     ),
+  input: ({ checked }) => (
+    <input type="checkbox" checked={Boolean(checked)} disabled aria-label={checked ? "Done" : "To do"} />
+  ),
   img: ({ alt }) => alt,
   a: ({ href, children }) =>
     /^(https?:\/\/|mailto:)/i.test(href ?? "") ? (
@@ -40,7 +69,8 @@ const COMPONENTS = {
       children
     ),
   table: ({ children }) => (
-    <div className="scrolls">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls sideways, which takes the focus to do by keyboard
+    <div dir="auto" tabIndex={0} className="scrolls">
       <table>{children}</table>
     </div>
   ),
@@ -50,6 +80,7 @@ const REMARK_PLUGINS: StreamdownProps["remarkPlugins"] = [
   ...Object.values(defaultRemarkPlugins),
   [remarkMath, { singleDollarTextMath: false }],
   remarkCitations,
+  remarkDirection,
 ];
 const NO_RAW_HTML: never[] = [];
 
@@ -57,7 +88,7 @@ function withDoubtMarks(text: string, doubts: Doubt[] = []): string {
   return doubts.reduceRight((marked, { end }, index) => `${marked.slice(0, end)}[?${index}]${marked.slice(end)}`, text);
 }
 
-export function Markdown({
+export const Markdown = memo(function Markdown({
   text,
   streaming,
   sources,
@@ -67,7 +98,7 @@ export function Markdown({
   const citing = useMemo(() => ({ sources, doubts, onOpen }), [sources, doubts, onOpen]);
   return (
     <CitingContext value={citing}>
-      <div dir="auto" className="prose">
+      <div className="prose">
         <Streamdown
           mode={streaming ? "streaming" : "static"}
           components={COMPONENTS}
@@ -79,4 +110,4 @@ export function Markdown({
       </div>
     </CitingContext>
   );
-}
+});

@@ -11,7 +11,7 @@ export function MemorySwitch({ paused, onChange }: { paused: boolean; onChange(p
   if (useShell().memoryPaused)
     return (
       <Link href="/memory" className="flex shrink-0 items-center gap-1.5 px-3 text-xs text-muted hover:text-ink">
-        <BookmarkX size={14} aria-hidden /> Memory is paused everywhere
+        <BookmarkX size={14} aria-hidden /> <span className="max-sm:sr-only">Memory is paused everywhere</span>
       </Link>
     );
   const Icon = paused ? BookmarkX : Bookmark;
@@ -21,7 +21,14 @@ export function MemorySwitch({ paused, onChange }: { paused: boolean; onChange(p
       className={`text-xs ${paused ? "text-accent!" : "font-normal"}`}
       onClick={() => onChange(!paused)}
     >
-      <Icon size={14} aria-hidden /> {paused ? "Memory paused · Resume" : "Pause memory"}
+      <Icon size={14} aria-hidden />{" "}
+      {paused ? (
+        <span>
+          Memory paused<span className="max-sm:sr-only"> · Resume</span>
+        </span>
+      ) : (
+        <span className="max-sm:sr-only">Pause memory</span>
+      )}
     </Button>
   );
 }

@@ -1,32 +1,72 @@
 "use client";
 
+import { MessageCircleDashed } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { PdfInvitation } from "@/components/documents/pdf-invitation";
 import { useShell } from "@/components/shell/context";
+import { Button } from "@/components/ui/button";
+import { LIMITS } from "@/lib/limits";
+import type { ModelChoice } from "@/lib/models/chat-model";
 import { Composer } from "./composer";
 import { MemorySwitch } from "./memory-switch";
+import { TopBar } from "./top-bar";
 import { useStartThread } from "./use-start-thread";
 
-export function NewThread(): ReactNode {
-  const { profile } = useShell();
+export function NewThread({ temporary }: { temporary: boolean }): ReactNode {
+  const router = useRouter();
+  const { profile, list } = useShell();
   const [memoryPaused, setMemoryPaused] = useState(false);
-  const start = useStartThread(memoryPaused);
+  const [model, setModel] = useState<ModelChoice | null>(null);
+  const start = useStartThread({ memoryPaused, temporary, model });
   return (
-    <div className="mx-auto flex h-full max-w-2xl flex-col justify-center px-5 pb-20">
-      <div className="fixed end-3 top-0 flex h-12 items-center">
-        <MemorySwitch paused={memoryPaused} onChange={setMemoryPaused} />
+    <div className="flex h-full flex-col">
+      <TopBar>
+        {!temporary && <MemorySwitch paused={memoryPaused} onChange={setMemoryPaused} />}
+        <Button
+          look="quiet"
+          aria-pressed={temporary}
+          className="text-xs font-normal aria-pressed:bg-tint aria-pressed:text-accent!"
+          onClick={() => router.replace(temporary ? "/" : "/?temporary")}
+        >
+          <MessageCircleDashed size={14} aria-hidden /> Temporary chat
+        </Button>
+      </TopBar>
+      <div className="min-h-0 flex-1 overflow-y-auto">
+        <div className="mx-auto max-w-2xl px-5 pt-[max(1rem,22dvh-3rem)] pb-8">
+          <h1 className="font-serif text-4xl wrap-break-word">
+            {temporary ? (
+              "Temporary chat"
+            ) : (
+              <>
+                Hello, <bdi>{profile.name}</bdi>.
+              </>
+            )}
+          </h1>
+          <p className="mt-3 mb-8 font-serif text-lg text-muted">
+            {temporary
+              ? `It is in no list or search, and uses no memory. It is deleted, with its PDFs, when you go on to another thread, or ${LIMITS.temporaryMinutes} minutes after you close it.`
+              : "Drop in a PDF and ask about it, or just start typing."}
+          </p>
+          <Composer
+            key={start.draftKey}
+            draftKey={start.draftKey}
+            temporary={temporary}
+            attachedIds={[]}
+            error={start.error}
+            choice={model}
+            onChoose={setModel}
+            onSend={start.withMessage}
+            onFiles={start.withFiles}
+            onDocument={start.withDocument}
+          />
+          {!list.threads.length && !temporary && (
+            <div className="mt-8">
+              <PdfInvitation onFiles={start.withFiles} />
+            </div>
+          )}
+        </div>
       </div>
-      <h1 className="font-serif text-4xl wrap-break-word">
-        Hello, <bdi>{profile.name}</bdi>.
-      </h1>
-      <p className="mt-3 mb-8 font-serif text-lg text-muted">Drop in a PDF and ask about it, or just start typing.</p>
-      <Composer
-        draftKey=""
-        attachedIds={[]}
-        error={start.error}
-        onSend={start.withMessage}
-        onFiles={start.withFiles}
-        onDocument={start.withDocument}
-      />
     </div>
   );
 }

@@ -5,7 +5,7 @@ import { lazy, type ReactNode, Suspense, useEffect, useRef } from "react";
 import { linkTo } from "@/components/memory/labels";
 import { IconButton } from "@/components/ui/button";
 import type { Source } from "@/lib/chat/evidence";
-import { labelOf } from "./footnotes";
+import { labelOf } from "@/lib/chat/source-labels";
 
 const PdfViewer = lazy(() => import("@/components/documents/pdf-viewer"));
 
@@ -63,13 +63,7 @@ export function SourcePanel({ source, onClose }: { source: Source; onClose(): vo
         <div className="overflow-y-auto p-6">
           {quote}
           {originsOf(source).map(({ href, label }) => (
-            <a
-              key={href}
-              href={href}
-              target="_blank"
-              rel="noreferrer noopener"
-              className="me-5 mt-5 inline-block text-accent underline underline-offset-2"
-            >
+            <a key={href} href={href} target="_blank" rel="noreferrer noopener" className="me-5 mt-5 inline-block link">
               {label}
             </a>
           ))}

@@ -16,7 +16,7 @@ export function StepLine({ step: { label, until } }: { step: Step }): ReactNode 
     <p className="flex items-center gap-2 py-1 text-muted">
       <span aria-hidden className="size-1.5 shrink-0 rounded-full bg-accent motion-safe:animate-pulse" />
       <span>
-        <span role="status">{label}</span>
+        {label}
         {seconds > 0 ? ` ${seconds} s` : "…"}
       </span>
     </p>

@@ -1,29 +1,36 @@
 "use client";
 
-import { Globe } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useState } from "react";
-import { decideAction, followAction, retryAction, sendAction, stopAction } from "@/app/actions/chat";
+import { ArrowDown } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { decideAction, goToMessageAction, retryAction, sendAction, stopAction } from "@/app/actions/chat";
 import { attachDocumentAction } from "@/app/actions/documents";
-import { updateThreadAction } from "@/app/actions/threads";
 import { Attachments } from "@/components/documents/attachments";
 import { pollInterval } from "@/components/documents/document-state";
 import { useShell } from "@/components/shell/context";
-import { Button } from "@/components/ui/button";
+import { announceChange } from "@/components/threads/changes";
+import { useThreadActions } from "@/components/threads/thread-actions";
+import { IconButton } from "@/components/ui/button";
+import { More } from "@/components/ui/more";
 import { useAction } from "@/components/ui/use-action";
 import { useResource } from "@/components/ui/use-resource";
 import type { Source } from "@/lib/chat/evidence";
 import type { ThreadView } from "@/lib/chat/views";
 import type { Document } from "@/lib/documents/documents";
-import type { ThreadMemories } from "@/lib/memory/thread-memories";
-import { Answer } from "./answer";
+import { Announcer } from "./announcer";
 import { ApprovalLine } from "./approval-line";
 import { Composer } from "./composer";
-import { MemorySwitch } from "./memory-switch";
-import { Question } from "./question";
-import { RememberedLine } from "./remembered-line";
+import { type MessageActions, MessageActionsContext } from "./message-actions";
+import { Messages } from "./messages";
+import { Bubble } from "./question";
 import { SourcePanel } from "./source-panel";
+import { ThreadHeader } from "./thread-header";
+import { continuing, refreshing, replacing } from "./thread-pages";
 import { useConversation } from "./use-conversation";
-import { useFollowScroll } from "./use-follow-scroll";
+import { useNavigation } from "./use-navigation";
+import { useThreadMemories } from "./use-thread-memories";
+
+const GONE = "This thread has been deleted. Copy anything that you want to keep.";
+const RECONNECTING = { label: "Reconnecting" };
 
 export function Thread({
   initial,
@@ -33,117 +40,116 @@ export function Thread({
   initialDocuments: Document[];
 }): ReactNode {
   const { id } = initial;
-  const { threads, refreshThreads, uploads } = useShell();
-  const { thread, step, error, act } = useConversation(initial);
+  const { uploads } = useShell();
+  const { change } = useThreadActions();
+  const conversation = useConversation(initial);
+  const { thread, progress, act } = conversation;
+  const { messages, approval } = thread;
+  const { scroller, setFollowing, dropLink, ...navigation } = useNavigation(conversation);
+  const [remembered, refreshMemories] = useThreadMemories(thread);
   const [{ documents }, refreshDocuments] = useResource(
     `/api/v1/threads/${id}/documents`,
     { documents: initialDocuments },
     pollInterval,
   );
-  const [{ remembered }, refreshMemories] = useResource<Omit<ThreadMemories, "onlyHere">>(
-    `/api/v1/threads/${id}/memories`,
-    { remembered: [], pending: false },
-    ({ pending }) => (pending ? 700 : undefined),
-  );
-  // Extraction is queued when a run ends.
-  const lastId = thread.runId ? undefined : thread.messages.at(-1)?.id;
-  useEffect(() => void (lastId && refreshMemories()), [lastId, refreshMemories]);
-  const other = useAction();
-  const change = (changes: Parameters<typeof updateThreadAction>[1]): Promise<boolean> =>
-    other.run(updateThreadAction(id, changes), () => act(followAction(id)));
-  const { scroller, resume } = useFollowScroll();
-  const [sending, setSending] = useState<{ text: string; after: number }>();
+  const attaching = useAction();
+  const [sending, setSending] = useState<{ text: string; after: string | undefined }>();
   const [source, setSource] = useState<Source>();
-  const { messages, approval } = thread;
-  const title = threads.find((listed) => listed.id === id)?.title ?? thread.title;
+  const step = conversation.reconnecting ? RECONNECTING : progress?.step;
+
+  const actions = useMemo(() => {
+    // Whatever starts a run leads to the thread's end, where one page of it is enough.
+    const begin = async (call: Parameters<typeof act>[0]): Promise<boolean> => {
+      const begun = await act(call, replacing);
+      dropLink();
+      if (begun) setFollowing(true);
+      return begun;
+    };
+    const ofMessages: MessageActions = {
+      openSource: setSource,
+      edit: (messageId, text) => begin(sendAction(id, text, messageId)),
+      retry: async (messageId, model) =>
+        (model === undefined || (await change(id, { model }))) && begin(retryAction(id, messageId)),
+      showVersion: async (messageId) => {
+        setFollowing(false);
+        await act(goToMessageAction(id, messageId), continuing);
+        dropLink();
+      },
+      memoriesChanged: () => refreshMemories().then(() => announceChange(id)),
+    };
+    return { ...ofMessages, begin };
+  }, [id, act, change, dropLink, setFollowing, refreshMemories]);
 
   const send = async (text: string): Promise<boolean> => {
-    resume();
-    setSending({ text, after: messages.length });
-    const stored = await act(sendAction(id, text));
+    if (!thread.later) setFollowing(true);
+    setSending({ text, after: messages.at(-1)?.id });
+    const stored = await actions.begin(sendAction(id, text));
     setSending(undefined);
-    void refreshThreads();
     return stored;
   };
-  const retry = useCallback(() => act(retryAction(id)), [act, id]);
+  const editLast = (): void =>
+    [...(scroller.current?.querySelectorAll<HTMLElement>("[data-edits]") ?? [])].at(-1)?.click();
 
   return (
     <div className="flex h-full">
       <div className="flex min-w-0 flex-1 flex-col">
-        <header className="flex h-12 shrink-0 items-center gap-3 ps-12 pe-3 md:ps-5">
-          <h1 dir="auto" className="me-auto truncate text-muted">
-            {title}
-          </h1>
-          {thread.alwaysSearch && (
-            <Button look="quiet" className="text-xs" onClick={() => change({ alwaysSearch: false })}>
-              <Globe size={14} aria-hidden /> Searches without asking · Revoke
-            </Button>
-          )}
-          <MemorySwitch paused={thread.memoryPaused} onChange={(memoryPaused) => change({ memoryPaused })} />
-        </header>
-        <div ref={scroller} className="relative min-h-0 flex-1 overflow-y-auto">
-          <div className="mx-auto flex max-w-2xl flex-col gap-7 px-5 pt-4 pb-8">
+        <ThreadHeader thread={thread} />
+        <div
+          ref={scroller}
+          className="relative min-h-0 flex-1 overflow-y-auto contain-strict [scrollbar-gutter:stable_both-edges]"
+        >
+          <div className="mx-auto flex max-w-2xl flex-col px-5 pt-4 pb-2">
+            {thread.earlier && (
+              <More edge={messages[0]?.id ?? ""} label="Earlier messages" onMore={navigation.loadEarlier} />
+            )}
             {!messages.length && !sending && (
               <p className="mt-[20vh] text-center font-serif text-lg text-muted">
                 Ask a question. Answers cite the pages that they come from.
               </p>
             )}
-            {messages.map((message, index) => {
-              const last = index === messages.length - 1;
-              if (message.erased)
-                return (
-                  <p
-                    key={message.id}
-                    id={message.id}
-                    className={`text-xs text-muted italic ${message.role === "user" ? "self-end" : ""}`}
-                  >
-                    Deleted along with a memory.
-                  </p>
-                );
-              if (message.role === "user")
-                return <Question key={message.id} id={message.id} text={message.text} speaker={message.speaker} />;
-              return (
-                <div key={message.id} className="grid min-w-0 gap-1">
-                  <Answer
-                    message={message}
-                    step={last ? step : undefined}
-                    onOpen={setSource}
-                    onRetry={last ? retry : undefined}
-                  />
-                  {remembered
-                    .filter(({ messageId }) => messageId === messages[index - 1]?.id)
-                    .map((memory) => (
-                      <RememberedLine
-                        key={memory.id}
-                        memory={memory}
-                        onUndone={() => refreshMemories().then(() => act(followAction(id)))}
-                      />
-                    ))}
-                </div>
-              );
-            })}
-            {sending?.after === messages.length && <Question text={sending.text} />}
-            {approval && !sending && (
+            <MessageActionsContext value={actions}>
+              <Messages {...{ messages, progress, step, remembered }} linked={navigation.linked} />
+            </MessageActionsContext>
+            {thread.later && (
+              <More edge={messages.at(-1)?.id ?? ""} label="Later messages" onMore={navigation.loadLater} />
+            )}
+            {sending && sending.after === messages.at(-1)?.id && !thread.later && <Bubble text={sending.text} />}
+            {approval && !sending && !thread.later && (
               <ApprovalLine
                 key={approval.id}
                 approval={approval}
                 answered={messages.at(-1)?.role === "assistant"}
-                onDecide={(decision, query) => act(decideAction(id, approval.id, decision, query))}
+                onDecide={(decision, query) => actions.begin(decideAction(id, approval.id, decision, query))}
               />
             )}
+            <div className="[scroll-initial-target:nearest]" />
           </div>
         </div>
-        <div className="mx-auto w-full max-w-2xl px-3 pb-2">
+        <div className="relative mx-auto w-full max-w-2xl px-3 pb-2">
+          {(navigation.away || thread.later) && (
+            <IconButton
+              icon={ArrowDown}
+              look="plain"
+              label="Go to the latest message"
+              className="absolute -top-11 left-1/2 -translate-x-1/2 rounded-full! shadow-sm"
+              onClick={navigation.toLatest}
+            />
+          )}
           <Attachments threadId={id} documents={documents} onChange={refreshDocuments} />
           <Composer
             draftKey={id}
+            temporary={thread.temporary}
             attachedIds={documents.map((document) => document.id)}
-            error={error ?? other.error}
+            error={conversation.gone ? GONE : (conversation.error ?? attaching.error)}
+            choice={thread.model}
+            onChoose={(model) => change(id, { model })}
             onSend={send}
-            onStop={thread.runId ? () => act(stopAction(id)) : undefined}
+            onStop={thread.runId && !conversation.gone ? () => act(stopAction(id), refreshing) : undefined}
+            onEditLast={thread.later ? undefined : editLast}
             onFiles={(files) => uploads.start(id, files)}
-            onDocument={(documentId) => other.run(attachDocumentAction(id, documentId), refreshDocuments)}
+            onDocument={(documentId) => attaching.run(attachDocumentAction(id, documentId), refreshDocuments)}
           />
+          <Announcer thread={thread} step={step} />
         </div>
       </div>
       {source && <SourcePanel source={source} onClose={() => setSource(undefined)} />}

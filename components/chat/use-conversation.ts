@@ -1,96 +1,121 @@
-import { useCallback, useEffect, useRef, useState } from "react";
-import { continueAction, type Following, followAction } from "@/app/actions/chat";
+import { startTransition, useCallback, useEffect, useRef, useState } from "react";
+import type { Following } from "@/app/actions/chat";
 import type { Result } from "@/app/actions/result";
+import { announceChange, useThreadChanges } from "@/components/threads/changes";
+import { readJson } from "@/components/ui/read-json";
 import { settle } from "@/components/ui/use-action";
-import type { RunEvent, Step } from "@/lib/chat/runs/events";
-import type { MessageView, ThreadView } from "@/lib/chat/views";
+import type { ThreadView } from "@/lib/chat/views";
+import { PAGE_SIZES } from "@/lib/limits";
+import { type Progress, readRun } from "./run-reader";
+import { refreshing } from "./thread-pages";
+
+export type Join = (shown: ThreadView, page: ThreadView) => ThreadView;
 
 export interface Conversation {
   thread: ThreadView;
-  step: Step | undefined;
+  /** Of the run that is in progress. */
+  progress: Progress | undefined;
+  reconnecting: boolean;
+  /** Deleted, while it was open. */
+  gone: boolean;
   error: string | undefined;
   /** Awaits a chat action, then follows the thread until no run is in progress. Resolves at once to whether the action succeeded. */
-  act(call: Promise<Result<Following>>): Promise<boolean>;
+  act(call: Promise<Result<Following>>, join: Join): Promise<boolean>;
+  /** Reads a page of messages: the last, unless the query names another. */
+  read(query?: Record<string, string>): Promise<Result<ThreadView>>;
+  show(page: ThreadView, join: Join): void;
 }
 
-/** The server has the truth about a thread. This shows it, and lays a run's events over its last message. */
+/** Drawing for every token would leave no time for the keyboard. */
+const DRAW_MS = 50;
+const RECONNECT_MS = 1_000;
+
+/** The server has the truth about a thread. This shows it, and follows its run. */
 export function useConversation(initial: ThreadView): Conversation {
+  const { id } = initial;
   const [thread, setThread] = useState(initial);
-  const [step, setStep] = useState<Step>();
+  const [progress, setProgress] = useState<Progress>();
+  const [link, setLink] = useState<"up" | "reconnecting" | "gone">("up");
   const [error, setError] = useState<string>();
-  /** Counts the times that following has begun. A loop ends when a later one has started. */
-  const generation = useRef(0);
+  const [me] = useState(() => String(Math.random()));
+  const following = useRef<{ stop?: AbortController; progress?: Progress; drawing?: boolean; closed?: boolean }>({});
+
+  const read = useCallback<Conversation["read"]>(
+    (query) =>
+      readJson(`/api/v1/threads/${id}?${new URLSearchParams({ limit: String(PAGE_SIZES.messages), ...query })}`),
+    [id],
+  );
+  const show = useCallback<Conversation["show"]>((page, join) => setThread((shown) => join(shown, page)), []);
 
   const follow = useCallback(
-    async (first: Result<Following> | undefined) => {
-      const mine = ++generation.current;
-      const current = (): boolean => generation.current === mine;
-      const changeAnswer = (change: (answer: MessageView) => Partial<MessageView>): void =>
-        setThread((view) => ({
-          ...view,
-          messages: view.messages.map((message) =>
-            message.status === "running" ? { ...message, ...change(message) } : message,
-          ),
-        }));
+    async (first?: Following) => {
+      const state = following.current;
+      if (state.closed) return;
+      state.stop?.abort();
+      state.stop = new AbortController();
+      const { signal } = state.stop;
+      const onProgress = (latest: Progress): void => {
+        state.progress = latest;
+        if (state.drawing) return;
+        state.drawing = true;
+        setTimeout(() => {
+          state.drawing = false;
+          startTransition(() => setProgress(state.progress));
+        }, DRAW_MS);
+      };
 
-      async function read(runId: string, opening: ReadableStream<RunEvent>): Promise<void> {
-        let streamed = "";
-        let seen = 0;
-        for (let stream = opening; ; ) {
-          const reader = stream.getReader();
-          for (let next = await reader.read(); !next.done; next = await reader.read()) {
-            const event = next.value;
-            seen++;
-            if (!current() || event.type === "finish" || event.type === "error") return;
-            if (event.type === "data-step") setStep(event.data);
-            if (event.type === "data-answer") changeAnswer(() => event.data);
-            if (event.type !== "text-delta") continue;
-            streamed += event.delta;
-            const text = streamed;
-            // Events are replayed from the first, so after a reload they have the stored text to catch up with.
-            changeAnswer((answer) => (text.length > answer.text.length ? { text } : {}));
-          }
-          const rest = current() ? await continueAction(runId, seen) : undefined;
-          if (!rest || rest.error) return;
-          stream = rest.value;
+      for (let given = first; !signal.aborted; given = undefined) {
+        const result: Result<ThreadView> = given ? { value: given.thread } : await read();
+        if (signal.aborted) return;
+        if (result.error?.code === "not_found" || result.error?.code === "unauthorized") return setLink("gone");
+        setLink(result.error ? "reconnecting" : "up");
+        if (!result.error) {
+          const { runId } = result.value;
+          if (!given) show(result.value, refreshing);
+          if (!runId) return;
+          const from =
+            state.progress?.runId === runId && !given?.stream ? state.progress : { runId, seen: 0, answer: {} };
+          if (await readRun(from, given?.stream, signal, onProgress)) continue;
         }
-      }
-
-      for (let result = first; current(); result = undefined) {
-        result ??= await settle(followAction(initial.id));
-        if (!current()) return;
-        if (result.error) {
-          if (result.error.code === "not_found" || result.error.code === "unauthorized")
-            return setError(result.error.message);
-          setStep({ label: "Reconnecting" });
-          await new Promise((resolve) => setTimeout(resolve, 1_000));
-          continue;
-        }
-        setThread(result.value.thread);
-        setStep(undefined);
-        if (!result.value.stream) return;
-        await read(result.value.thread.runId ?? "", result.value.stream).catch(() => {}); // however the stream ends, the server is asked where things stand
+        await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
       }
     },
-    [initial.id],
+    [read, show],
   );
 
   useEffect(() => {
-    void follow(undefined);
-    return () => void generation.current++;
+    const state = following.current;
+    state.closed = false;
+    void follow();
+    return () => {
+      state.closed = true;
+      state.stop?.abort();
+    };
   }, [follow]);
+  useThreadChanges(({ threadId = id, by }) => threadId === id && by !== me && follow());
 
-  const act = useCallback(
-    async (call: Promise<Result<Following>>) => {
+  const act = useCallback<Conversation["act"]>(
+    async (call, join) => {
       setError(undefined);
       const result = await settle(call);
-
       if (result.error) setError(result.error.message);
-      void follow(result.error ? undefined : result);
+      else show(result.value.thread, join);
+      void follow(result.error ? undefined : result.value);
+      announceChange(id, me);
       return !result.error;
     },
-    [follow],
+    [follow, show, id, me],
   );
 
-  return { thread, step, error, act };
+  const current = progress?.runId === thread.runId ? progress : undefined;
+  return {
+    thread,
+    progress: current,
+    reconnecting: link === "reconnecting",
+    gone: link === "gone",
+    error,
+    act,
+    read,
+    show,
+  };
 }

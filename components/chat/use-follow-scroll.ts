@@ -1,35 +1,62 @@
-import { type RefObject, useEffect, useRef } from "react";
+import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from "react";
 
-/** Keeps a scroller at its end while its content grows, until the person scrolls up. `resume` goes back to the end. */
-export function useFollowScroll(): { scroller: RefObject<HTMLDivElement | null>; resume(): void } {
+export interface FollowScroll {
+  scroller: RefObject<HTMLDivElement | null>;
+  /** The end is well out of sight. */
+  away: boolean;
+  /** Goes to the end and stays there, or lets go of it. */
+  setFollowing(following: boolean): void;
+}
+
+/** Keeps a scroller at its end while its content grows, until the person scrolls up. */
+export function useFollowScroll(): FollowScroll {
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
+  const [away, setAway] = useState(false);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const element = scroller.current;
     if (!element?.firstElementChild) return;
-    const linked = document.getElementById(location.hash.slice(1));
-    linked?.scrollIntoView({ block: "center" });
-    following.current = !linked;
-
-    let lastTop = element.scrollTop;
-    const onScroll = (): void => {
-      const atEnd = element.scrollHeight - element.scrollTop - element.clientHeight < 24;
-      following.current = atEnd || (following.current && element.scrollTop >= lastTop);
+    const distance = (): number => element.scrollHeight - element.scrollTop - element.clientHeight;
+    const settle = (): void => {
+      if (following.current) element.scrollTop = element.scrollHeight;
       lastTop = element.scrollTop;
+      setAway(distance() > 120);
     };
-    const observer = new ResizeObserver(() => following.current && element.scrollTo({ top: element.scrollHeight }));
+    let lastTop = 0;
+    const listening = new AbortController();
+    element.addEventListener(
+      "scroll",
+      () => {
+        // Content that shrinks moves the top up as well, but leaves it at the end.
+        if (element.scrollTop < lastTop && distance() > 2) following.current = false;
+        else if (element.scrollTop > lastTop && distance() < 40) following.current = true;
+        lastTop = element.scrollTop;
+        setAway(!following.current && distance() > 120);
+      },
+      listening,
+    );
+    // What the person unfolds or edits must not be scrolled away from under them.
+    element.addEventListener(
+      "click",
+      ({ target }) => {
+        if ((target as Element).closest("summary, [aria-expanded]")) following.current = false;
+      },
+      listening,
+    );
+    const observer = new ResizeObserver(settle);
     observer.observe(element.firstElementChild);
     observer.observe(element);
-    element.addEventListener("scroll", onScroll);
+    settle();
     return () => {
       observer.disconnect();
-      element.removeEventListener("scroll", onScroll);
+      listening.abort();
     };
   }, []);
 
-  const resume = (): void => {
-    following.current = true;
-  };
-  return { scroller, resume };
+  const setFollowing = useCallback((value: boolean) => {
+    following.current = value;
+    if (value) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  }, []);
+  return { scroller, away, setFollowing };
 }

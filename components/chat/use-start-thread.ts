@@ -1,10 +1,13 @@
 import { useRouter } from "next/navigation";
+import { useEffect, useRef } from "react";
 import { attachDocumentAction } from "@/app/actions/documents";
-import { createThreadAction } from "@/app/actions/threads";
+import { createThreadAction, type ThreadOptions } from "@/app/actions/threads";
 import { useShell } from "@/components/shell/context";
+import { announceChange } from "@/components/threads/changes";
 import { useAction } from "@/components/ui/use-action";
 
 export interface StartThread {
+  draftKey: string;
   error: string | undefined;
   withMessage(text: string): Promise<boolean>;
   withFiles(files: File[]): void;
@@ -12,26 +15,39 @@ export interface StartThread {
 }
 
 /** The ways in which a thread begins. Each ends on the thread's own page, with the unsent text carried over. */
-export function useStartThread(memoryPaused = false): StartThread {
-  const { uploads, drafts, refreshThreads } = useShell();
+export function useStartThread(options: ThreadOptions = {}): StartThread {
+  const { uploads, drafts } = useShell();
   const router = useRouter();
   const { run, error } = useAction();
+  const { temporary } = options;
+  const draftKey = temporary ? "new temporary" : "new";
+  const opening = useRef<string>(undefined);
+  // Typing can go on until the thread's page is there, so the text is handed over only as this page goes.
+  useEffect(
+    () => () => {
+      if (!opening.current) return;
+      drafts.set(opening.current, drafts.get(draftKey), { temporary });
+      drafts.set(draftKey, "", { temporary });
+      opening.current = undefined;
+    },
+    [drafts, draftKey, temporary],
+  );
   const open = (id: string): void => {
-    drafts.set(id, drafts.get("") ?? "");
-    drafts.delete("");
-    void refreshThreads();
+    opening.current = id;
+    announceChange(id);
     router.push(`/t/${id}`);
   };
   return {
+    draftKey,
     error,
-    withMessage: (text) => run(createThreadAction(text, memoryPaused), ({ id }) => open(id)),
+    withMessage: (text) => run(createThreadAction(text, options), ({ id }) => open(id)),
     withFiles: (files) =>
-      run(createThreadAction(undefined, memoryPaused), ({ id }) => {
+      run(createThreadAction(undefined, options), ({ id }) => {
         uploads.start(id, files);
         open(id);
       }),
     withDocument: (documentId) =>
-      run(createThreadAction(undefined, memoryPaused), ({ id }) =>
+      run(createThreadAction(undefined, options), ({ id }) =>
         run(attachDocumentAction(id, documentId), () => open(id)),
       ),
   };

@@ -6,6 +6,7 @@ import { IconButton } from "@/components/ui/button";
 import { Menu } from "@/components/ui/menu";
 import { useResource } from "@/components/ui/use-resource";
 import type { Document } from "@/lib/documents/documents";
+import { PdfInput } from "./pdf-input";
 
 export interface AttachProps {
   attachedIds: string[];
@@ -26,17 +27,7 @@ export function AttachMenu({ attachedIds, onFiles, onDocument }: AttachProps): R
   const button = { icon: Paperclip, label: "Attach a PDF", onPointerEnter: refresh, onFocus: refresh };
   return (
     <>
-      <input
-        ref={input}
-        type="file"
-        accept="application/pdf,.pdf"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          if (target.files?.length) onFiles([...target.files]);
-          target.value = "";
-        }}
-      />
+      <PdfInput ref={input} onFiles={onFiles} />
       {offered.length ? (
         <Menu
           trigger={<IconButton {...button} />}

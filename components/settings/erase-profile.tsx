@@ -10,7 +10,7 @@ import { useAction } from "@/components/ui/use-action";
 import { enterAfresh } from "./profile-switcher";
 
 export function EraseProfile(): ReactNode {
-  const { profile } = useShell();
+  const { profile, drafts } = useShell();
   const { run, busy, error } = useAction();
   const [asking, setAsking] = useState(false);
   return (
@@ -27,7 +27,12 @@ export function EraseProfile(): ReactNode {
         <Confirm
           title={`Erase ${profile.name}?`}
           verb="Erase everything"
-          onConfirm={() => run(eraseProfileAction(), enterAfresh)}
+          onConfirm={() =>
+            run(eraseProfileAction(), () => {
+              drafts.clear();
+              enterAfresh();
+            })
+          }
           onClose={() => setAsking(false)}
         >
           All of this profile’s threads, documents and memories will be gone for good. There is no Undo, so export it

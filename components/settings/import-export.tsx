@@ -11,10 +11,10 @@ import { useImport } from "./use-import";
 
 export function ImportExport(): ReactNode {
   const router = useRouter();
-  const { refreshThreads } = useShell();
+  const { list } = useShell();
   const picker = useRef<HTMLInputElement>(null);
   const { state, start, cancel } = useImport(() => {
-    void refreshThreads();
+    void list.refresh();
     router.refresh(); // an archive also brings settings
   });
   const busy = state !== undefined && ("uploaded" in state || "progress" in state);

@@ -1,6 +1,6 @@
 "use client";
 
-import { Check, ChevronsUpDown, Plus, SlidersHorizontal } from "lucide-react";
+import { Archive, Check, ChevronsUpDown, Plus, SlidersHorizontal } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { switchProfileAction } from "@/app/actions/profiles";
@@ -8,15 +8,15 @@ import { useShell } from "@/components/shell/context";
 import { Problem } from "@/components/ui/field";
 import { Menu } from "@/components/ui/menu";
 import { useAction } from "@/components/ui/use-action";
-import type { ProfileName } from "@/lib/access/profiles";
 
 /** A full page load, so that nothing of the previous person stays on the screen or in the router's cache. */
 export function enterAfresh(): void {
+  document.body.hidden = true;
   location.assign("/");
 }
 
-export function ProfileSwitcher({ profiles }: { profiles: ProfileName[] }): ReactNode {
-  const { profile } = useShell();
+export function ProfileSwitcher(): ReactNode {
+  const { profile, profiles } = useShell();
   const router = useRouter();
   const { run, error } = useAction();
   return (
@@ -47,6 +47,7 @@ export function ProfileSwitcher({ profiles }: { profiles: ProfileName[] }): Reac
           })),
           "separator",
           { label: "Edit profile", icon: SlidersHorizontal, onSelect: () => router.push("/profile") },
+          { label: "Archived threads", icon: Archive, onSelect: () => router.push("/archive") },
           { label: "Add a profile", icon: Plus, onSelect: () => router.push("/welcome") },
         ]}
       />

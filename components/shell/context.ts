@@ -1,20 +1,26 @@
 import { createContext, use } from "react";
+import type { Drafts } from "@/components/chat/drafts";
 import type { Uploads } from "@/components/documents/use-uploads";
+import type { Subject } from "@/components/threads/thread-actions";
+import type { ThreadList } from "@/components/threads/use-thread-list";
 import type { ProfileName } from "@/lib/access/profiles";
-import type { ThreadName } from "@/lib/threads/threads";
 
 /** What outlives a move from one page to another. */
 export interface ShellState {
   profile: ProfileName;
+  profiles: ProfileName[];
   /** For the whole profile. */
   memoryPaused: boolean;
-  threads: ThreadName[];
-  /** Offers Undo for a thread that has just been deleted. */
-  offerUndo(thread: ThreadName): void;
-  refreshThreads(): Promise<void>;
+  list: ThreadList;
+  /** The server's time and time zone, by which threads are grouped until the browser's are known. */
+  clock: { now: number; offset: number };
   uploads: Uploads;
-  /** Unsent text, by thread id. The new-thread page has the empty id. */
-  drafts: Map<string, string>;
+  drafts: Drafts;
+  /** A thread's page says which thread is open, for the palette. */
+  setOpenThread(thread: Subject | undefined): void;
+  holdTemporary(id: string): void;
+  openPalette(): void;
+  toggleSidebar(): void;
 }
 
 export const ShellContext = createContext<ShellState | undefined>(undefined);

@@ -1,52 +1,68 @@
 "use client";
 
-import { Bookmark, Library, SquarePen } from "lucide-react";
+import { Bookmark, Library, PanelLeft, Search, Settings, SquarePen } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { ProfileSwitcher } from "@/components/settings/profile-switcher";
+import { GroupedThreads } from "@/components/threads/grouped-threads";
+import { IconButton } from "@/components/ui/button";
 import { Wordmark } from "@/components/ui/wordmark";
-import type { ProfileName } from "@/lib/access/profiles";
 import { useShell } from "./context";
-import { ThreadLink } from "./thread-link";
+import { useShortcutLabel } from "./shortcuts";
 
-const PLACES = [
-  { href: "/", label: "New thread", icon: SquarePen },
-  { href: "/documents", label: "Documents", icon: Library },
-  { href: "/memory", label: "Memory", icon: Bookmark },
-];
+const ROW =
+  "flex h-9 w-full items-center gap-2.5 rounded-lg px-3 -outline-offset-2 hover:bg-ink/5 aria-[current]:bg-ink/8";
 
-export function Sidebar({ profiles }: { profiles: ProfileName[] }): ReactNode {
-  const { threads } = useShell();
-  const path = usePathname();
+function Place({ href, icon: Icon, children }: { href: string; icon: typeof Search; children: string }): ReactNode {
+  return (
+    <Link href={href} aria-current={usePathname() === href ? "page" : undefined} className={ROW}>
+      <Icon size={16} aria-hidden className="text-muted" />
+      {children}
+    </Link>
+  );
+}
+
+/** `onClose` is given where it is a drawer. */
+export function Sidebar({ onClose }: { onClose?(): void }): ReactNode {
+  const { openPalette, toggleSidebar } = useShell();
+  const labelOf = useShortcutLabel();
   return (
     <nav aria-label="Main" className="flex h-full flex-col bg-shelf">
-      <p className="px-5 pt-4 pb-3 text-xl">
+      <div className="flex h-12 shrink-0 items-center justify-between ps-5 pe-2 text-xl">
         <Wordmark />
-      </p>
-      <div className="px-2">
-        {PLACES.map(({ href, label, icon: Icon }) => (
-          <Link
-            key={href}
-            href={href}
-            aria-current={path === href ? "page" : undefined}
-            className="flex h-9 items-center gap-2.5 rounded-lg px-3 hover:bg-ink/5 aria-[current]:bg-ink/8"
-          >
-            <Icon size={16} aria-hidden className="text-muted" />
-            {label}
-          </Link>
-        ))}
+        <IconButton
+          icon={PanelLeft}
+          label={onClose ? "Close the menu" : "Hide the sidebar"}
+          onClick={onClose ?? toggleSidebar}
+        />
       </div>
-      <h2 className="mt-5 px-5 pb-1 text-xs font-medium text-muted">Threads</h2>
-      <ul className="min-h-0 flex-1 overflow-y-auto px-2 py-1">
-        {threads.map((thread) => (
-          <ThreadLink key={thread.id} thread={thread} current={path === `/t/${thread.id}`} />
-        ))}
-        {!threads.length && <li className="px-3 py-1 text-muted">None yet.</li>}
-      </ul>
-      <div className="border-t p-2">
-        <ProfileSwitcher profiles={profiles} />
+      <div className="px-2 py-1">
+        <Place href="/" icon={SquarePen}>
+          New thread
+        </Place>
+        <button type="button" className={ROW} onClick={openPalette}>
+          <Search size={16} aria-hidden className="text-muted" />
+          Search threads
+          <kbd aria-hidden className="ms-auto font-sans text-xs text-muted pointer-coarse:hidden">
+            {labelOf("palette")}
+          </kbd>
+        </button>
+        <Place href="/documents" icon={Library}>
+          Documents
+        </Place>
+        <Place href="/memory" icon={Bookmark}>
+          Memory
+        </Place>
+        <Place href="/settings" icon={Settings}>
+          Settings
+        </Place>
       </div>
+      {/* It is drawn last and comes first by Tab, since the list of threads has no end to tab past. */}
+      <div className="order-last border-t p-2">
+        <ProfileSwitcher />
+      </div>
+      <GroupedThreads />
     </nav>
   );
 }

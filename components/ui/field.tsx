@@ -1,4 +1,5 @@
-import type { ComponentProps, ReactNode } from "react";
+import type { ComponentProps, ReactNode, RefObject } from "react";
+import { isComposing } from "./keys";
 
 const BOX = "w-full min-w-0 rounded-lg border bg-card px-3 outline-offset-0";
 
@@ -24,11 +25,14 @@ export function InlineEdit({
   value,
   maxLength,
   onDone,
+  returnTo,
 }: {
   label: string;
   value: string;
   maxLength: number;
   onDone(changed?: string): void;
+  /** What takes the focus when a key has ended the edit. */
+  returnTo?: RefObject<HTMLElement | null>;
 }): ReactNode {
   const finish = (text: string): void => onDone(text.trim() && text !== value ? text : undefined);
   return (
@@ -39,9 +43,13 @@ export function InlineEdit({
       autoFocus
       onFocus={(event) => event.currentTarget.select()}
       onBlur={(event) => finish(event.currentTarget.value)}
-      onKeyDown={({ key, currentTarget, nativeEvent }) => {
+      onKeyDown={(event) => {
+        const { key, currentTarget } = event;
+        if ((key !== "Enter" && key !== "Escape") || isComposing(event)) return;
+        event.preventDefault();
         if (key === "Escape") currentTarget.value = value;
-        if ((key === "Enter" || key === "Escape") && !nativeEvent.isComposing) currentTarget.blur();
+        currentTarget.blur();
+        setTimeout(() => returnTo?.current?.focus());
       }}
     />
   );

@@ -2,7 +2,7 @@
 
 import type { LucideIcon } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
-import { type ReactNode, useRef } from "react";
+import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, useRef, useState } from "react";
 
 export interface MenuItem {
   label: string;
@@ -11,7 +11,24 @@ export interface MenuItem {
   onSelect(): void;
 }
 
-export function Menu({ trigger, items }: { trigger: ReactNode; items: (MenuItem | "separator")[] }): ReactNode {
+interface Props {
+  trigger: ReactElement<ComponentProps<"button">>;
+  items: (MenuItem | "separator")[];
+}
+
+/** Until it is first opened it is only its button, since a list may hold thousands. */
+export function Menu({ trigger, items }: Props): ReactNode {
+  const [used, setUsed] = useState(false);
+  if (used) return <OpenedMenu trigger={trigger} items={items} />;
+  return cloneElement(trigger, {
+    "aria-haspopup": "menu",
+    "aria-expanded": false,
+    onClick: () => setUsed(true),
+    onKeyDown: ({ key }) => key === "ArrowDown" && setUsed(true),
+  });
+}
+
+function OpenedMenu({ trigger, items }: Props): ReactNode {
   // An item acts once the menu has closed, so that what it opens can take the focus and keep it.
   const chosen = useRef<MenuItem>(undefined);
   const act = (): void => {
@@ -20,7 +37,7 @@ export function Menu({ trigger, items }: { trigger: ReactNode; items: (MenuItem 
     if (item) setTimeout(item.onSelect);
   };
   return (
-    <DropdownMenu.Root modal={false}>
+    <DropdownMenu.Root modal={false} defaultOpen>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content

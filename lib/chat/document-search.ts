@@ -9,6 +9,7 @@ import { LIMITS } from "@/lib/limits";
 import { relevance, thresholds, type Verdict, verdictOf } from "@/lib/search/evaluator";
 import { regrade } from "@/lib/search/model-grader";
 import { count } from "@/lib/text";
+import { getThread } from "@/lib/threads/threads";
 import type { TurnContext } from "./state";
 
 export type ScoredPassage = Passage & { score: number };
@@ -82,11 +83,16 @@ export async function searchThread(
   recipe?: Recipe,
 ): Promise<{ verdict: Verdict; passages: ScoredPassage[] }> {
   const { query, limit } = parseInput(request, input);
-  const documents = await listAttached(actor, threadId);
+  const [documents, { model: choice }] = await Promise.all([listAttached(actor, threadId), getThread(actor, threadId)]);
   const scored = scoreLocally(
     await retrievePassages(actor, documents, query, Math.max(limit, CANDIDATES.usual), recipe),
   );
-  const judged = await regrade(actor, query, scored.slice(0, CANDIDATES.usual), new AbortController().signal);
+  const judged = await regrade(
+    { actor, choice },
+    query,
+    scored.slice(0, CANDIDATES.usual),
+    new AbortController().signal,
+  );
   return {
     verdict: verdictOf(judged, thresholds()),
     passages: [...judged, ...scored.slice(CANDIDATES.usual)].slice(0, limit),

@@ -13,6 +13,8 @@ import type { TurnContext } from "./state";
 
 /** "Remember that…" and "Forget that…". Each acts first and confirms after, in Footnote's own words, so that the confirmation is always true. */
 
+const NO_MEMORY_HERE = "A temporary chat neither reads nor changes memory. Tell me this in an ordinary thread.";
+
 function readMemories({ actor, threadId }: TurnContext, ids: string[]): Promise<Source[]> {
   return asActor(actor, (tx) =>
     readEvidence(
@@ -26,6 +28,7 @@ function readMemories({ actor, threadId }: TurnContext, ids: string[]): Promise<
 const quoted = (sources: Source[]): string[] => sources.map(({ text }, index) => `“${plain(text)}” [${index + 1}]`);
 
 export async function rememberOnRequest(turn: TurnContext): Promise<void> {
+  if (turn.temporary) return turn.live.write(NO_MEMORY_HERE);
   if (turn.question.offRecord)
     return turn.live.write(
       "Memory was paused when you wrote this, so I have not kept it. Resume it, and tell me again.",
@@ -63,6 +66,7 @@ function plainlyMeant(request: string, hits: Hit[]): Hit | undefined {
 /** Forgetting cannot be undone, so it happens only where one memory is plainly the one that is meant. */
 export async function forgetOnRequest(turn: TurnContext): Promise<void> {
   const { actor, question, live } = turn;
+  if (turn.temporary) return live.write(NO_MEMORY_HERE);
   if (question.forgotten) return live.write("That has been forgotten already.");
   const query = forgetRequest(question.text) ?? "";
   const hits = await recall(actor, { query, types: ["memory"], limit: 6, history: true });

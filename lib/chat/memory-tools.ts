@@ -9,6 +9,7 @@ import { withoutCorrected } from "@/lib/memory/recall/memories";
 import { recall } from "@/lib/memory/recall/recall";
 import { logged } from "@/lib/models/call-log";
 import { clip } from "@/lib/text";
+import { withoutOtherBranches } from "./branches";
 import { readEvidence, type Source } from "./evidence";
 import { renderSource } from "./prompts";
 import type { State, TurnContext } from "./state";
@@ -80,7 +81,9 @@ export function memoryTools(state: State, { actor, threadId, question, live }: T
           const relevant = (await withoutCorrected(actor, hits)).filter(
             (hit) => hit.threadId !== threadId && Math.max(hit.parts.similarity, hit.parts.time ?? 0) >= 0.3,
           );
-          const found = await asActor(actor, (tx) => readEvidence(tx, threadId, relevant.slice(0, 4)));
+          const found = await asActor(actor, async (tx) =>
+            readEvidence(tx, threadId, (await withoutOtherBranches(tx, threadId, question.id, relevant)).slice(0, 4)),
+          );
           for (const source of found) if (!given.some(({ id }) => id === source.id) && room-- > 0) given.push(source);
           await live.give([...given]);
           const shown = given.flatMap((source, index) =>

@@ -10,6 +10,7 @@ import type { Source } from "./evidence";
 import { memoryTools, TOOL_TOKENS, wantsMemoryTools } from "./memory-tools";
 import { pack } from "./pack";
 import { answerInstructions, guidanceFor } from "./prompts";
+import { countSources } from "./source-labels";
 import type { State, TurnContext } from "./state";
 import { findDoubts } from "./support";
 
@@ -47,7 +48,7 @@ async function attempt(
     live.notice(`${count(packed.droppedMessages, "earlier message")} did not fit in this model’s window.`);
   const given = sources.filter((source) => packed.sources.some(({ id }) => id === source.id));
   await live.give([...given]);
-  live.step(packed.sources.length ? `Reading ${count(packed.sources.length, "source")}` : "Thinking");
+  live.step(given.length ? `Reading ${countSources(given)}` : "Thinking");
 
   const filter = new CitationFilter(packed.sources.length);
 
@@ -66,6 +67,8 @@ async function attempt(
       outputTokens,
       signal: live.signal,
       onText,
+      onReasoning: (text) => live.think(text),
+      onTool: (use) => live.use(use),
       onWait,
     });
     if (reply.cutShort) live.notice("The answer reached the model’s length limit. Say “continue” for more.");

@@ -2,6 +2,7 @@ import { Annotation } from "@langchain/langgraph";
 import type { Actor } from "@/lib/db/client";
 import type { Document } from "@/lib/documents/documents";
 import type { RetrievedPassage } from "@/lib/documents/retrieve";
+import type { ModelChoice } from "@/lib/models/chat-model";
 import type { Verdict } from "@/lib/search/evaluator";
 import type { Message } from "@/lib/threads/messages";
 import type { Window } from "@/lib/threads/window";
@@ -45,6 +46,9 @@ export interface TurnContext {
   actor: Actor;
   threadId: string;
   question: Question;
+  /** The thread's model, as it was when the run began. */
+  choice: ModelChoice | null;
+  temporary: boolean;
   live: LiveRun;
   /** The question in a form that stands alone, for searching. */
   query: string;

@@ -1,16 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { hasCheckpoint } from "@/lib/db/checkpoints";
 import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
-import { FootnoteError } from "@/lib/errors";
-import { parseInput, textSchema } from "@/lib/input";
+import { FootnoteError, notFound } from "@/lib/errors";
+import { parseId, parseInput, textSchema } from "@/lib/input";
 import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
-import { appendMessage, readBranch, readMessages } from "@/lib/threads/messages";
+import { appendMessage, readMessages } from "@/lib/threads/messages";
 import { allowSearching, readThread, type Thread } from "@/lib/threads/threads";
+import { type Link, readTree } from "@/lib/threads/tree";
 import { searchProvider } from "@/lib/tools/web-search/search";
 import { approvalBehind, changeProvider, claimApproval, declineWaiting, readApproval } from "./approvals";
 import { execute, type Resumption } from "./runs/execute";
 import { LiveRun } from "./runs/live-run";
-import { closeRun, findRunning, liveRuns, openRun, readRun, requestStop } from "./runs/store";
+import { closeRun, findRunning, liveRuns, openRun, readRun, requestStop, whereLastRunEnded } from "./runs/store";
 import type { Question } from "./state";
 
 /** What a person can do to a thread's conversation. Starting a run returns its id at once: the run belongs to the server. */
@@ -35,17 +37,18 @@ async function start(
   threadId: string,
   prepare: (tx: Transaction, thread: Thread) => Promise<Opening>,
 ): Promise<string> {
-  const { run, question, resumption } = await asActor(actor, async (tx) => {
+  const { thread, run, question, resumption } = await asActor(actor, async (tx) => {
     const thread = await readThread(tx, threadId, { lock: true });
     const opening = await prepare(tx, thread);
     await endRunning(tx, actor, thread.id);
     await declineWaiting(tx, thread.id);
     return {
       ...opening,
+      thread,
       run: await openRun(tx, thread.id, opening.question.id, opening.parentId, opening.resumption?.approvalId),
     };
   });
-  return new LiveRun(actor, run, (live) => execute(live, question, resumption)).run.id;
+  return new LiveRun(actor, run, (live) => execute(live, thread, question, resumption)).run.id;
 }
 
 /** Ends the thread's run, in whichever process it is, and returns once its partial answer is stored. */
@@ -66,27 +69,54 @@ export async function stopRun(actor: Actor, threadId: string): Promise<void> {
   });
 }
 
-/** Stores the message, then answers it. A run in progress is stopped, and a waiting approval is declined. */
+async function findMessage(tx: Transaction, thread: Thread, id: string, role: Link["role"]): Promise<Link> {
+  const [link] = await tx<Link[]>`
+    select id, parent_id, role from messages where id = ${parseId(id, "message")} and thread_id = ${thread.id}`;
+  if (!link) throw notFound("message");
+  if (link.role !== role)
+    throw new FootnoteError(
+      "invalid_request",
+      role === "user" ? "Only your own messages can be edited." : "That message is not an answer.",
+    );
+  return link;
+}
+
+const sending = z.object({ text: textSchema(Number.MAX_SAFE_INTEGER), edits: z.string().optional() });
+
+/**
+ * Stores the message, then answers it. A run in progress is stopped, and a waiting approval is declined. With `edits`,
+ * the message begins a new branch beside that one.
+ */
 export async function sendMessage(actor: Actor, threadId: string, input: unknown): Promise<string> {
-  const { text } = parseInput(z.object({ text: textSchema(Number.MAX_SAFE_INTEGER) }), input);
+  const { text, edits } = parseInput(sending, input);
   if (text.length > LIMITS.messageCharacters) throw new FootnoteError("too_large", MESSAGE_TOO_LONG);
   await stopRun(actor, threadId);
   return start(actor, threadId, async (tx, thread) => {
-    const id = await appendMessage(tx, thread.id, { parentId: thread.headId, role: "user", text, status: "done" });
+    const parentId = edits === undefined ? thread.headId : (await findMessage(tx, thread, edits, "user")).parentId;
+    const id = await appendMessage(tx, thread.id, { parentId, role: "user", text, status: "done" });
     return { question: only(await readMessages(tx, [id])), parentId: id };
   });
 }
 
-/** Answers the thread's last question again. The earlier answer stays, as a sibling. One that came from a search repeats that search. */
-export async function retryAnswer(actor: Actor, threadId: string): Promise<string> {
+/** Answers a question again: the thread's last, or that of the answer `messageId`. The earlier answer stays, as a sibling. One that came from a search repeats that search. */
+export async function retryAnswer(actor: Actor, threadId: string, input: unknown = {}): Promise<string> {
+  const { messageId } = parseInput(z.object({ messageId: z.string().optional() }), input);
   await stopRun(actor, threadId);
   return start(actor, threadId, async (tx, thread) => {
-    const branch = await readBranch(tx, thread.headId);
-    const question = branch.findLast(({ role }) => role === "user");
+    const lastId = messageId === undefined ? thread.headId : (await findMessage(tx, thread, messageId, "assistant")).id;
+    const branch = (await readTree(tx, thread.id)).branchTo(lastId);
+    const asked = branch.findLast(({ role }) => role === "user");
+    const [question] = await readMessages(tx, asked ? [asked.id] : []);
     if (!question) throw new FootnoteError("conflict", "This thread has no message to answer yet.");
+    if (!question.text) throw new FootnoteError("conflict", "That question has been deleted. Ask it again.");
     const last = branch.at(-1) ?? question;
     const approved = await approvalBehind(tx, last.id);
-    if (approved?.request.provider !== searchProvider().name) return { question, parentId: question.id };
+    // An older question's checkpoint is gone, so it starts over, and asks again before it searches.
+    if (
+      approved?.request.provider !== searchProvider().name ||
+      !(await hasCheckpoint(tx, thread.id, approved.checkpointId))
+    )
+      return { question, parentId: question.id };
     const { id: approvalId, checkpointId, request } = approved;
     return {
       question,
@@ -120,7 +150,7 @@ export async function decideApproval(actor: Actor, id: string, input: unknown): 
     const question = only(await readMessages(tx, [questionId]));
     return {
       question,
-      parentId: thread.headId ?? questionId,
+      parentId: (await whereLastRunEnded(tx, thread.id)) ?? questionId,
       resumption: { approvalId: id, checkpointId, decision: outcome, query },
     };
   });

@@ -1,18 +1,23 @@
+import { z } from "zod";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
-import { notFound } from "@/lib/errors";
+import { type ErrorCode, FootnoteError, notFound } from "@/lib/errors";
+import { parseInput } from "@/lib/input";
 import type { ProviderName } from "@/lib/models/chat-model";
 import type { Verdict } from "@/lib/search/evaluator";
-import { type Message, type MessageStatus, readBranch, readMessages } from "@/lib/threads/messages";
-import { readThread, type ThreadName } from "@/lib/threads/threads";
+import { type Message, type MessageStatus, readMessages } from "@/lib/threads/messages";
+import { readThread, type Thread } from "@/lib/threads/threads";
+import { type Link, readTree } from "@/lib/threads/tree";
 import { type Approval, maySearchUnasked, waitingApproval } from "./approvals";
 import { readSources, type Source } from "./evidence";
-import { findRunning, type RunStatus, readRun, settleAbandoned } from "./runs/store";
-
+import { findRunning, type RunStatus, readRun, settleAbandoned, whereLastRunEnded } from "./runs/store";
 import type { Doubt } from "./support";
 
 /** Threads and turns as the pages and the HTTP API show them. */
 
 export type Route = "direct" | "documents" | "hybrid" | "web";
+
+/** A call that the model made, with its input and what came back as JSON or plain text. */
+export type ToolUse = { id: string; name: string; input: string; output?: string; error?: string };
 
 export interface AnswerDetails {
   route?: Route;
@@ -27,13 +32,22 @@ export interface AnswerDetails {
   model?: string;
   /** Things that the person should know about this answer, such as that their message was shortened. */
   notices?: string[];
+  /** What the run did, in order. */
+  steps?: string[];
+  /** What the model wrote for itself before it answered. It enters no later prompt. */
+  reasoning?: string;
+  tools?: ToolUse[];
   error?: string;
+  errorCode?: ErrorCode;
   /** Its text was deleted along with a memory. */
   erased?: boolean;
 }
 
 export interface MessageView extends AnswerDetails {
   id: string;
+  parentId: string | null;
+  /** Where there are other versions of this message: all their ids, oldest first. */
+  siblings?: string[];
   role: Message["role"];
   text: string;
   status: MessageStatus;
@@ -44,10 +58,13 @@ export interface MessageView extends AnswerDetails {
   speaker?: string;
 }
 
-export interface ThreadView extends ThreadName {
+export interface ThreadView extends Omit<Thread, "headId" | "searchProvider"> {
   alwaysSearch: boolean;
-  memoryPaused: boolean;
   messages: MessageView[];
+  /** Whether the branch goes on before, and after, these messages. */
+  earlier: boolean;
+  later: boolean;
+  /** One that waits at the end of this branch. */
   approval: Approval | null;
   /** The run that is writing the last message, if one is. */
   runId: string | null;
@@ -69,8 +86,9 @@ async function withSources(tx: Transaction, messages: Message<AnswerDetails>[]):
     tx,
     messages.map(({ id }) => id),
   );
-  return messages.map(({ id, role, text, status, details, createdAt, externalId, speaker }) => ({
+  return messages.map(({ id, parentId, role, text, status, details, createdAt, externalId, speaker }) => ({
     id,
+    parentId,
     role,
     text,
     status,
@@ -82,23 +100,49 @@ async function withSources(tx: Transaction, messages: Message<AnswerDetails>[]):
   }));
 }
 
-export function viewThread(actor: Actor, threadId: string): Promise<ThreadView> {
+const paging = z.object({
+  limit: z.coerce.number().int().min(1).max(5_000).optional(),
+  before: z.string().optional(),
+  after: z.string().optional(),
+  around: z.string().optional(),
+});
+export type Paging = z.output<typeof paging>;
+
+/** Where a page of a branch starts and ends. With no message named it is the end, and with no limit it is all. */
+function pageOf(branch: Link[], { limit = branch.length, before, after, around }: Paging): [number, number] {
+  const named = before ?? after ?? around;
+  const place = named === undefined ? branch.length : branch.findIndex(({ id }) => id === named);
+  if (place < 0) throw new FootnoteError("conflict", "That message is not on the thread's current branch.");
+  if (named === undefined || before !== undefined) return [Math.max(0, place - limit), place];
+  const start = after !== undefined ? place + 1 : Math.max(0, Math.min(place - (limit >> 1), branch.length - limit));
+  return [start, start + limit];
+}
+
+/** A thread with its current branch, or one page of that. */
+export async function viewThread(actor: Actor, threadId: string, input: unknown = {}): Promise<ThreadView> {
+  const page = parseInput(paging, input);
   return asActor(actor, async (tx) => {
     // Under the lock no run can end between these reads, and leave them disagreeing.
     const thread = await readThread(tx, threadId, { lock: true });
-    const { id, title, titled, headId, memoryPaused } = thread;
-    const alwaysSearch = maySearchUnasked(thread);
-    await settleAbandoned(tx, actor, id);
-    const messages = await withSources(tx, await readBranch<AnswerDetails>(tx, headId));
+    const { headId, searchProvider: _, ...shown } = thread;
+    await settleAbandoned(tx, actor, thread.id);
+    const tree = await readTree(tx, thread.id);
+    const branch = tree.branchTo(headId);
+    const [start, end] = pageOf(branch, page);
+    const ids = branch.slice(start, end).map(({ id }) => id);
+    const messages = await withSources(tx, await readMessages<AnswerDetails>(tx, ids));
+    const approval = await waitingApproval(tx, thread.id);
     return {
-      id,
-      title,
-      titled,
-      alwaysSearch,
-      memoryPaused,
-      messages,
-      approval: await waitingApproval(tx, id),
-      runId: (await findRunning(tx, id))?.id ?? null,
+      ...shown,
+      alwaysSearch: maySearchUnasked(thread),
+      messages: messages.map((message) => {
+        const siblings = tree.siblingsOf(message);
+        return siblings.length > 1 ? { ...message, siblings } : message;
+      }),
+      earlier: start > 0,
+      later: end < branch.length,
+      approval: approval && (await whereLastRunEnded(tx, thread.id)) === headId ? approval : null,
+      runId: (await findRunning(tx, thread.id))?.id ?? null,
     };
   });
 }

@@ -85,6 +85,7 @@ async function takeNotes(
   const { actor, live, question } = turn;
   const reply = await askFastModel({
     actor,
+    choice: turn.choice,
     purpose: "notes",
     instructions: instructions(listing, most),
     schema: noteSchema,
@@ -117,7 +118,7 @@ export async function coverDocuments(
   const { actor, threadId, live } = turn;
   const asEvidence = ({ id }: { id: string }): Evidence => ({ type: "document", id, score: 1 });
   const outline = await outlineOf(actor, documents);
-  const reader = tokensOf(outline) > room ? await serverModel("fast") : undefined;
+  const reader = tokensOf(outline) > room ? await serverModel("fast", turn.choice) : undefined;
   if (!reader) return (await choose(turn, documents, outline, listing, room)).map(asEvidence);
 
   const chosen = await choose(

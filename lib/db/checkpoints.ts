@@ -26,6 +26,15 @@ export async function pruneCheckpoints(threadId: string): Promise<void> {
   });
 }
 
+export async function hasCheckpoint(tx: Transaction, threadId: string, checkpointId: string): Promise<boolean> {
+  const { count } = await withServerRole(
+    tx,
+    () =>
+      tx`select from ${tx(CHECKPOINTS_SCHEMA)}.checkpoints where thread_id = ${threadId} and checkpoint_id = ${checkpointId}`,
+  );
+  return count > 0;
+}
+
 export function deleteCheckpoints(tx: Transaction, threadId: string): Promise<void> {
   return withServerRole(tx, async () => {
     for (const table of ["checkpoints", "checkpoint_writes", "checkpoint_blobs"]) {

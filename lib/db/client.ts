@@ -92,10 +92,11 @@ export function asServer<Result>(work: (tx: Transaction) => Promise<Result>): Pr
 }
 
 /** Lends the server's role to part of an actor's transaction, for the queue's and the checkpointer's tables. */
-export async function withServerRole(tx: Transaction, work: () => Promise<unknown>): Promise<void> {
+export async function withServerRole<Result>(tx: Transaction, work: () => Promise<Result>): Promise<Result> {
   await tx`select set_config('role', 'none', true)`;
-  await work();
+  const result = await work();
   await tx`select set_config('role', ${ACTOR_ROLE}, true)`;
+  return result;
 }
 
 /** The row of a statement that always returns one. */

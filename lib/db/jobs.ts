@@ -94,16 +94,12 @@ export async function enqueue(tx: Transaction, actor: Actor, task: Task, id: str
 
 /** Whether a job of this task is waiting or running for any of these ids. */
 export async function isQueued(tx: Transaction, task: Task, ids: string[]): Promise<boolean> {
-  let found = false;
-  await withServerRole(tx, async () => {
-    const queued = await idsInQueue(tx, task);
-    found = ids.some((id) => queued.has(id));
-  });
-  return found;
+  const queued = await withServerRole(tx, () => idsInQueue(tx, task));
+  return ids.some((id) => queued.has(id));
 }
 
-export function cancelJobs(tx: Transaction, { profileId }: Actor): Promise<void> {
-  return withServerRole(tx, () => tx`delete from ${tx(JOBS_SCHEMA)}.job where data->>'profileId' = ${profileId}`);
+export async function cancelJobs(tx: Transaction, { profileId }: Actor): Promise<void> {
+  await withServerRole(tx, () => tx`delete from ${tx(JOBS_SCHEMA)}.job where data->>'profileId' = ${profileId}`);
 }
 
 export async function workJobs(handlers: Record<Task, TaskHandler>): Promise<void> {

@@ -63,7 +63,9 @@ export function listAttached(actor: Actor, threadId: string): Promise<Document[]
 
 export function listDocuments(actor: Actor): Promise<Document[]> {
   return asActor(actor, async (tx) =>
-    (await tx<Row[]>`select ${columns(tx)} from documents order by created_at desc`).map(toDocument),
+    (await tx<Row[]>`select ${columns(tx)} from documents where not temporary order by created_at desc`).map(
+      toDocument,
+    ),
   );
 }
 
@@ -79,8 +81,10 @@ export function getPageText(actor: Actor, id: string, page: number): Promise<str
   });
 }
 
+/** A document stays temporary only while every thread that it has been attached to is. */
 export async function attach(tx: Transaction, threadId: string, documentId: string): Promise<void> {
   await tx`insert into thread_documents (thread_id, document_id) values (${threadId}, ${documentId}) on conflict do nothing`;
+  await tx`update documents set temporary = false where id = ${documentId} and temporary and not (select temporary from threads where id = ${threadId})`;
 }
 
 export function attachDocument(actor: Actor, threadId: string, id: string): Promise<Document> {
@@ -96,6 +100,7 @@ export function detachDocument(actor: Actor, threadId: string, id: string): Prom
     const { count } = await tx`
       delete from thread_documents where thread_id = ${parseId(threadId, "thread")} and document_id = ${parseId(id, "document")}`;
     if (!count) throw notFound("document");
+    await removeTemporaryDocuments(tx);
   });
 }
 
@@ -134,4 +139,12 @@ export async function deleteDocument(actor: Actor, id: string): Promise<void> {
     await scheduleScrub(tx, "documents");
   });
   dropIndex(documentId);
+}
+
+/** Removes the documents whose temporary thread has gone, or has let go of them. */
+export async function removeTemporaryDocuments(tx: Transaction): Promise<void> {
+  const removed = await tx<{ id: string }[]>`
+    delete from documents d where temporary and not exists (select from thread_documents where document_id = d.id) returning id`;
+  if (removed.length) await scheduleScrub(tx, "documents");
+  for (const { id } of removed) dropIndex(id);
 }

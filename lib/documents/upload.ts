@@ -44,7 +44,11 @@ export async function uploadDocument(actor: Actor, threadId: string, upload: Upl
   const name = clip(oneLine(storable(upload.name)), 200) || "Untitled.pdf";
   const id = await asActor(actor, async (tx) => {
     const thread = await readThread(tx, threadId);
-    const { id } = only(await tx<{ id: string }[]>`insert into documents (name) values (${name}) returning id`);
+    const { id } = only(
+      await tx<
+        { id: string }[]
+      >`insert into documents (name, temporary) values (${name}, ${thread.temporary}) returning id`,
+    );
     await attach(tx, thread.id, id);
     return id;
   });

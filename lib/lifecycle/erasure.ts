@@ -4,6 +4,7 @@ import { deleteCheckpoints } from "@/lib/db/checkpoints";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { cancelJobs, enqueue } from "@/lib/db/jobs";
 import { scheduleScrub } from "@/lib/db/scrub";
+import { removeTemporaryDocuments } from "@/lib/documents/documents";
 import { dropIndex } from "@/lib/documents/lexical-index";
 import { notFound } from "@/lib/errors";
 import { parseId, parseInput } from "@/lib/input";
@@ -15,7 +16,7 @@ import { lockMemories } from "@/lib/memory/versions";
 import { withdrawMessages, withEchoes } from "@/lib/memory/withdraw";
 import { readThread } from "@/lib/threads/threads";
 
-/** Removes a thread with its messages, vectors, summaries and checkpoints. Its documents stay. Lock the memories first. */
+/** Removes a thread with its messages, vectors, summaries and checkpoints. Its documents stay, unless it was temporary. Lock the memories first. */
 export async function removeThread(
   tx: Transaction,
   actor: Actor,
@@ -35,6 +36,7 @@ export async function removeThread(
       ),
     );
   await tx`delete from threads where id = ${id}`;
+  await removeTemporaryDocuments(tx);
   await deleteCheckpoints(tx, id);
   await scheduleScrub(tx, "threads");
 }

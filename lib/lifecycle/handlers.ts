@@ -1,4 +1,5 @@
 import type { Task, TaskHandler } from "@/lib/db/jobs";
+import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { embedDocument } from "@/lib/documents/embed-passages";
 import { ingestDocument, recogniseDocument } from "@/lib/documents/ingest";
 import { extractImported, extractMemories } from "@/lib/memory/extract";
@@ -9,7 +10,7 @@ import { summariseThread } from "@/lib/threads/window";
 import { removeDeletedThread } from "./erasure";
 import { applyRetention } from "./retention";
 
-export const HANDLERS: Record<Task, TaskHandler> = {
+const WORK: Record<Task, TaskHandler> = {
   "read-document": ingestDocument,
   "recognise-document": recogniseDocument,
   "embed-document": embedDocument,
@@ -22,3 +23,11 @@ export const HANDLERS: Record<Task, TaskHandler> = {
   "title-thread": titleThread,
   "summarise-thread": summariseThread,
 };
+
+/** Each job first sees what has changed in Settings, so that none uses a provider that was disconnected. */
+export const HANDLERS = Object.fromEntries(
+  Object.entries(WORK).map(([task, work]): [string, TaskHandler] => [
+    task,
+    (actor, id) => loadStoredSettings().then(() => work(actor, id)),
+  ]),
+) as Record<Task, TaskHandler>;

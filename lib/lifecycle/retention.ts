@@ -2,15 +2,17 @@ import { z } from "zod";
 import { retentionDays } from "@/lib/access/profiles";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { parseInput } from "@/lib/input";
+import { LIMITS } from "@/lib/limits";
 import { expire } from "@/lib/memory/forget";
 import { lockMemories } from "@/lib/memory/versions";
 import { removeThread } from "./erasure";
 
-/** What has outlived a profile's retention settings. Under the server's role that is everyone's. */
+/** What has outlived a profile's retention settings, and temporary threads that have been left. Under the server's role that is everyone's. */
 export function expired(tx: Transaction, days: { threads?: number | null; memories?: number | null } = {}) {
   return tx`(
     select t.id, profile_id, 'thread' as type from threads t join profiles p on p.id = profile_id
-    where t.updated_at < now() - make_interval(days => coalesce(${days.threads ?? null}::int, keep_threads_days))
+    where not pinned and t.updated_at < now() - case when temporary then make_interval(mins => ${LIMITS.temporaryMinutes}::int)
+      else make_interval(days => coalesce(${days.threads ?? null}::int, keep_threads_days)) end
     union all
     select m.id, space_id, 'memory' from memories m join profiles p on p.id = space_id
     where not pinned and (status <> 'superseded' or superseded_by is null)

@@ -6,6 +6,7 @@ import { logError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
 import { askFastModel } from "@/lib/models/ask";
 import { clipToTokens } from "@/lib/models/budget";
+import type { ModelChoice } from "@/lib/models/chat-model";
 import { serverModel } from "@/lib/models/choose";
 import { delimit } from "@/lib/models/delimit";
 import { clip, oneLine, sentencesOf } from "@/lib/text";
@@ -45,11 +46,19 @@ const extracted = z.object({
   ),
 });
 
-async function proposalsByModel(actor: Actor, text: string): Promise<Proposal[]> {
+async function proposalsByModel(actor: Actor, { id, text }: Message): Promise<Proposal[]> {
   // A message that only asks, and never mentions its writer, is not worth a call.
   const onlyAsks =
     sentencesOf(text).every((sentence) => /[?？]\s*$/.test(sentence)) && !/\b(i|my|we|our)\b/i.test(text);
-  if (onlyAsks || text.length < 10 || !(await serverModel("fast").catch(() => undefined))) return [];
+  if (onlyAsks || text.length < 10) return [];
+  const [thread] = await asActor(
+    actor,
+    (tx) =>
+      tx<
+        { model: ModelChoice | null }[]
+      >`select model from threads where id = (select thread_id from messages where id = ${id})`,
+  );
+  if (!thread || !(await serverModel("fast", thread.model).catch(() => undefined))) return [];
   const known = await recall(actor, { query: text, limit: 6, types: ["memory"], history: false });
   const prompt = (tokens: number): string =>
     [
@@ -58,6 +67,7 @@ async function proposalsByModel(actor: Actor, text: string): Promise<Proposal[]>
     ].join("\n");
   const reply = await askFastModel({
     actor,
+    choice: thread.model,
     purpose: "extract",
     instructions: INSTRUCTIONS,
     schema: extracted,
@@ -120,7 +130,7 @@ export async function extractMemories(actor: Actor, messageId: string): Promise<
   const byRule = await extractByRule(actor, message);
   const covered = ({ quote = "" }: Proposal): boolean =>
     byRule.some((found) => found.quote?.includes(quote.replace(/[.!]$/, "")) && quote);
-  const byModel = await proposalsByModel(actor, message.text);
+  const byModel = await proposalsByModel(actor, message);
   await proposeAll(
     actor,
     byModel.filter((proposal) => !covered(proposal)),

@@ -6,12 +6,14 @@ import { logError } from "@/lib/errors";
 import { storable } from "@/lib/text";
 import { budgetFor, learnRateLimit } from "./budget";
 import { logged } from "./call-log";
-import type { ChatModel } from "./chat-model";
+import type { ChatModel, ModelChoice } from "./chat-model";
 import { serverModel } from "./choose";
 import { type Wait, withRetries } from "./retry";
 
 export interface Question<Schema extends z.ZodType> {
   actor: Actor;
+  /** The thread's own model, where it has chosen one. The fast model is then of the same provider. */
+  choice: ModelChoice | null;
   purpose: string;
   /** Must describe the JSON that is wanted, since not every server takes a schema. */
   instructions: string;
@@ -85,7 +87,7 @@ export async function askFastModel<Schema extends z.ZodType>(
 ): Promise<z.output<Schema> | undefined> {
   const { signal, onWait } = question;
   try {
-    const model = await serverModel("fast");
+    const model = await serverModel("fast", question.choice);
     if (!model) return undefined;
     const reply = await withRetries(
       model.provider,

@@ -5,6 +5,9 @@ export type ProviderName = "groq" | "openai" | "azure" | "ollama" | "builtin";
 /** `chat` answers. `fast` routes, titles, summarises and extracts. */
 export type ModelRole = "chat" | "fast";
 
+/** What a thread asks for. `none` is quote mode, and has no id. */
+export type ModelChoice = { provider: ProviderName | "none"; id: string };
+
 export interface ChatModel {
   provider: ProviderName;
   id: string;
@@ -13,6 +16,8 @@ export interface ChatModel {
   window: number;
   /** The provider's allowance, assumed until its replies say otherwise. */
   tokensPerMinute?: number;
+  /** Why it will probably fail, going by the provider's list of models. It is tried all the same. */
+  misgiving?: string;
   options?(outputTokens: number): SharedV4ProviderOptions;
 }
 

@@ -1,6 +1,6 @@
 import { APICallError } from "@ai-sdk/provider";
 import { FootnoteError, isFootnoteError, messageOf } from "@/lib/errors";
-import { settings } from "@/lib/settings";
+import { placeOf, settings } from "@/lib/settings";
 import { clip, oneLine } from "@/lib/text";
 import { PROVIDER_LABEL, type ProviderName } from "./chat-model";
 
@@ -12,18 +12,23 @@ export interface Diagnosis {
   waitSeconds?: number;
 }
 
-const KEY_SETTING: Partial<Record<ProviderName, string>> = {
-  groq: "GROQ_API_KEY",
-  openai: "OPENAI_API_KEY",
-  azure: "AZURE_OPENAI_API_KEY",
-};
-const WHEN_UNREACHABLE: Record<ProviderName, string> = {
-  groq: "Check your connection and GROQ_BASE_URL",
-  openai: "Check that it is running at OPENAI_BASE_URL",
-  azure: "Check your connection and AZURE_OPENAI_ENDPOINT",
-  ollama: "Start it with `ollama serve`, or check OLLAMA_HOST",
-  builtin: "Free some memory",
-};
+const KEY_SETTING = { groq: "GROQ_API_KEY", openai: "OPENAI_API_KEY", ollama: "OLLAMA_HOST" } as const;
+
+function whenRefused(provider: ProviderName): string {
+  const place =
+    provider === "azure" || provider === "builtin" ? "AZURE_OPENAI_API_KEY" : placeOf(KEY_SETTING[provider]);
+  return `Check ${place}${place.endsWith("Settings") ? "" : ", then restart Footnote"}`;
+}
+
+const whenUnreachable = (provider: ProviderName): string =>
+  ({
+    groq: "Check your connection and GROQ_BASE_URL",
+    openai: `Check that it is running at ${placeOf("OPENAI_BASE_URL")}`,
+    azure: "Check your connection and AZURE_OPENAI_ENDPOINT",
+    ollama: `Start it with \`ollama serve\`, or check ${placeOf("OLLAMA_HOST")}`,
+    builtin: "Free some memory",
+  })[provider];
+
 const TOO_LARGE =
   /context[_ ](length|size|window)|maximum context|prompt is too long|input token count|reduce the length/i;
 const BAD_KEY = /invalid[_ ]api[_ ]key|api key not valid|valid api key/i;
@@ -59,14 +64,12 @@ export function diagnose(provider: ProviderName, cause: unknown): Diagnosis {
     return { kind: "final", error: new FootnoteError("prompt_too_large", message, { cause }) };
   }
   if (status === 401 || status === 403 || BAD_KEY.test(evidence)) {
-    return say(
-      "final",
-      `${label} refused the request${detail}. Check ${KEY_SETTING[provider] ?? "OLLAMA_HOST"}, then restart Footnote.`,
-    );
+    return say("final", `${label} refused the request${detail}. ${whenRefused(provider)}.`);
   }
   if (status === 404 || NO_MODEL.test(evidence)) {
-    const remedy = provider === "ollama" ? "Get it with `ollama pull`, or set" : "Check the address, or set";
-    return say("final", `${label} does not offer this model${detail}. ${remedy} CHAT_MODEL to one that it has.`);
+    const pull = provider === "ollama" ? "get it with `ollama pull`, " : "";
+    const message = `${label} does not offer this model${detail}. Choose another, ${pull}or change the default in ${settings().CHAT_MODEL ? "CHAT_MODEL" : "Settings"}.`;
+    return { kind: "final", error: new FootnoteError("model_unavailable", message, { cause }) };
   }
   if (status === 402 || evidence.includes("insufficient_quota"))
     return say("final", `${label} has no credit left${detail}. Check your plan.`);
@@ -79,9 +82,9 @@ export function diagnose(provider: ProviderName, cause: unknown): Diagnosis {
     };
   }
   if (call && !status)
-    return say("transient", `${label} could not be reached. ${WHEN_UNREACHABLE[provider]}, then try again.`);
+    return say("transient", `${label} could not be reached. ${whenUnreachable(provider)}, then try again.`);
   if (status && status >= 400 && status < 500 && ![408, 409, 498].includes(status)) {
-    return say("final", `${label} refused the request${detail}. Check CHAT_MODEL, or reword your message.`);
+    return say("final", `${label} refused the request${detail}. Choose another model, or reword your message.`);
   }
   return say("transient", `${label} failed${detail}. Try again in a moment.`);
 }

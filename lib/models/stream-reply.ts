@@ -26,6 +26,9 @@ export interface ReplyRequest {
   outputTokens: number;
   signal: AbortSignal;
   onText(text: string): void;
+  onReasoning(text: string): void;
+  /** Called when the model calls a tool, and again with the outcome. */
+  onTool(use: { id: string; name: string; input: string; output?: string; error?: string }): void;
   onWait(wait: Wait): void;
 }
 
@@ -46,6 +49,8 @@ const nameOf = ({ provider, id }: ChatModel): string => `${provider}/${id}`;
 export function takesTools(model: ChatModel): boolean {
   return isCapable(model) && !withoutTools().has(nameOf(model));
 }
+
+const asText = (value: unknown): string => (typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? ""));
 
 async function attempt(request: ReplyRequest, onText: (text: string) => void): Promise<Reply> {
   const { model, outputTokens } = request;
@@ -71,6 +76,15 @@ async function attempt(request: ReplyRequest, onText: (text: string) => void): P
     for await (const part of stream) {
       watchdog.refresh();
       if (part.type === "text-delta") onText(part.text);
+      if (part.type === "reasoning-delta") request.onReasoning(part.text);
+      if (part.type === "tool-call" || part.type === "tool-result" || part.type === "tool-error")
+        request.onTool({
+          id: `${steps}:${part.toolCallId}`,
+          name: part.toolName,
+          input: asText(part.input),
+          output: part.type === "tool-result" ? asText(part.output) : undefined,
+          error: part.type === "tool-error" ? messageOf(part.error) : undefined,
+        });
       if (part.type === "error") throw part.error;
       if (part.type === "tool-call") calledTool = true;
       if (part.type !== "finish-step") continue;

@@ -23,7 +23,7 @@ export interface Message<Details = unknown> {
 const columns = (tx: Transaction) =>
   tx`id, parent_id, role, text, status, details, forgotten, off_record, external_id, speaker, created_at`;
 
-/** Adds a message under its parent, and makes it the end of the thread's current branch. */
+/** Adds a message under its parent, and makes it the end of the thread's current branch. A thread that is written in leaves the archive. */
 export async function appendMessage(
   tx: Transaction,
   threadId: string,
@@ -36,7 +36,7 @@ export async function appendMessage(
         (select t.memory_paused or p.memory_paused from threads t join profiles p on p.id = profile_id where t.id = ${threadId})
           or (${role === "assistant"} and exists (select from messages where id = ${parentId} and off_record)))
       returning id)
-    update threads set head_id = (select id from added), updated_at = clock_timestamp() where id = ${threadId} returning head_id`;
+    update threads set head_id = (select id from added), archived = false, updated_at = clock_timestamp() where id = ${threadId} returning head_id`;
   return only(rows).headId;
 }
 
@@ -59,17 +59,8 @@ export async function eraseMessages(tx: Transaction, ids: string[]): Promise<voi
       and id in (select thread_id from messages where id = ${erased} and parent_id is null)`;
 }
 
-/** Oldest first. Ids that no longer exist are left out. */
+/** In the given order. Ids that no longer exist are left out. */
 export function readMessages<Details>(tx: Transaction, ids: string[]): Promise<Message<Details>[]> {
-  return tx<Message<Details>[]>`select ${columns(tx)} from messages where id = any(${ids}::uuid[]) order by created_at`;
-}
-
-/** The branch that ends at a message, oldest first. */
-export function readBranch<Details>(tx: Transaction, lastId: string | null): Promise<Message<Details>[]> {
   return tx<Message<Details>[]>`
-    with recursive branch as (
-      select ${columns(tx)}, 0 as depth from messages where id = ${lastId}
-      union all
-      select parent.*, depth + 1 from branch, lateral (select ${columns(tx)} from messages where id = branch.parent_id offset 0) parent)
-    select ${columns(tx)} from branch order by depth desc`;
+    select ${columns(tx)} from messages join unnest(${ids}::uuid[]) with ordinality as wanted (id, place) using (id) order by place`;
 }

@@ -1,38 +1,59 @@
 import { z } from "zod";
 import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
-import { notFound } from "@/lib/errors";
+import { FootnoteError, notFound } from "@/lib/errors";
 import { parseId, parseInput, textSchema } from "@/lib/input";
+import type { ModelChoice } from "@/lib/models/chat-model";
+import { assertUsable, choiceSchema } from "@/lib/models/choose";
 import { oneLine } from "@/lib/text";
 
-export interface Thread {
+export interface ThreadName {
   id: string;
   title: string;
   /** False until the thread has been named, by the person or in the background. */
   titled: boolean;
+}
+
+export interface Thread extends ThreadName {
   /** The last message of the current branch. */
   headId: string | null;
   /** The provider that may be searched without asking. */
   searchProvider: string | null;
   /** Memory is neither read nor written here. The profile can also pause it everywhere. */
   memoryPaused: boolean;
-  updatedAt: Date;
+  pinned: boolean;
+  archived: boolean;
+  /** In no list, search, export or memory, and deleted once it has been left. */
+  temporary: boolean;
+  /** Null follows the default. */
+  model: ModelChoice | null;
 }
 
-export type ThreadName = Pick<Thread, "id" | "title" | "titled">;
-
 const title = textSchema(200, 0).transform(oneLine);
+export const nameColumns = (tx: Transaction) =>
+  tx`id, coalesce(title, 'New thread') as title, title is not null as titled`;
 const columns = (tx: Transaction) =>
-  tx`id, coalesce(title, 'New thread') as title, title is not null as titled, head_id, search_provider, memory_paused, updated_at`;
+  tx`${nameColumns(tx)}, head_id, search_provider, memory_paused, pinned, archived, temporary, model`;
 
-export function createThread(actor: Actor, input: unknown): Promise<ThreadName> {
-  const fields = parseInput(z.object({ title: title.nullish(), memoryPaused: z.boolean().default(false) }), input);
+const creation = z.object({
+  title: title.nullish(),
+  memoryPaused: z.boolean().default(false),
+  temporary: z.boolean().default(false),
+  model: choiceSchema.nullish(),
+});
+
+export async function createThread(actor: Actor, input: unknown): Promise<ThreadName> {
+  const { title, memoryPaused, temporary, model } = parseInput(creation, input);
+  if (model) assertUsable(model);
+  const row = {
+    // With a title from the start, a temporary thread's text is never sent off to be named.
+    title: title || (temporary ? "Temporary chat" : null),
+    title_given: Boolean(title) || temporary,
+    memory_paused: memoryPaused || temporary,
+    temporary,
+  };
   return asActor(actor, async (tx) => {
-    const { id, title, titled } = only(
-      await tx<Thread[]>`
-        insert into threads (title, title_given, memory_paused)
-        values (${fields.title || null}, ${Boolean(fields.title)}, ${fields.memoryPaused}) returning ${columns(tx)}`,
-    );
-    return { id, title, titled };
+    const values = tx({ ...row, model: model ? tx.json(model) : null });
+    return only(await tx<ThreadName[]>`insert into threads ${values} returning ${nameColumns(tx)}`);
   });
 }
 
@@ -44,40 +65,39 @@ export async function readThread(tx: Transaction, id: string, { lock = false } =
   return thread;
 }
 
-const listing = z.object({
-  q: textSchema(200, 0).default(""),
-  limit: z.coerce.number().int().min(1).max(5_000).default(500),
-});
-
-/** Most recently used first. `q` looks in titles and messages. */
-export function listThreads(actor: Actor, input: unknown = {}): Promise<(ThreadName & { updatedAt: Date })[]> {
-  const { q, limit } = parseInput(listing, input);
-  return asActor(actor, async (tx) => {
-    const matches = tx`
-      and (strpos(lower(title), lower(${q})) > 0 or id in (select thread_id from messages where strpos(lower(text), lower(${q})) > 0))`;
-    const rows = await tx<
-      Thread[]
-    >`select ${columns(tx)} from threads where deleted_at is null ${q ? matches : tx``} order by updated_at desc limit ${limit}`;
-    return rows.map(({ id, title, titled, updatedAt }) => ({ id, title, titled, updatedAt }));
-  });
+export function getThread(actor: Actor, id: string): Promise<Thread> {
+  return asActor(actor, (tx) => readThread(tx, id));
 }
 
 const changes = z.object({
   title: title.refine(Boolean, "cannot be empty").optional(),
   memoryPaused: z.boolean().optional(),
   alwaysSearch: z.literal(false, "can only be revoked here; it is granted by answering an approval").optional(),
+  pinned: z.boolean().optional(),
+  archived: z.boolean().optional(),
+  model: choiceSchema.nullish(),
 });
+export type ThreadChanges = z.input<typeof changes>;
 
-export function updateThread(actor: Actor, id: string, input: unknown): Promise<ThreadName> {
-  const { title = null, alwaysSearch = null, memoryPaused = null } = parseInput(changes, input);
+/** Pinning takes a thread out of the archive, and archiving unpins it. Any change, even none, keeps a temporary thread alive. */
+export async function updateThread(actor: Actor, id: string, input: unknown): Promise<ThreadName> {
+  const { title, alwaysSearch, memoryPaused, pinned, archived, model } = parseInput(changes, input);
+  if (model) assertUsable(model);
+  if (pinned && archived) throw new FootnoteError("invalid_request", "A thread cannot be both pinned and archived.");
   return asActor(actor, async (tx) => {
-    const thread = await readThread(tx, id);
-    await tx`
-      update threads set title = coalesce(${title}, title), title_given = title_given or ${title !== null},
-        search_provider = case when ${alwaysSearch !== false} then search_provider end,
-        memory_paused = coalesce(${memoryPaused}, memory_paused)
-      where id = ${thread.id}`;
-    return { id: thread.id, title: title ?? thread.title, titled: thread.titled || title !== null };
+    const thread = await readThread(tx, id, { lock: true });
+    if (thread.temporary && (pinned || archived || memoryPaused === false))
+      throw new FootnoteError("conflict", "A temporary chat cannot be kept, and has no memory. Start a new thread.");
+    const chosen = model === undefined ? thread.model : model;
+    return only(
+      await tx<ThreadName[]>`
+        update threads set title = coalesce(${title ?? null}, title), title_given = title_given or ${title !== undefined},
+          search_provider = case when ${alwaysSearch !== false} then search_provider end,
+          memory_paused = ${memoryPaused ?? thread.memoryPaused}, model = ${chosen && tx.json(chosen)},
+          pinned = ${pinned ?? (thread.pinned && !archived)}, archived = ${archived ?? (thread.archived && !pinned)},
+          updated_at = case when temporary then now() else updated_at end
+        where id = ${thread.id} returning ${nameColumns(tx)}`,
+    );
   });
 }
 

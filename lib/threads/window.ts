@@ -7,6 +7,7 @@ import { serverModel } from "@/lib/models/choose";
 import { delimit } from "@/lib/models/delimit";
 import { clip, oneLine } from "@/lib/text";
 import { type Message, readMessages } from "./messages";
+import type { Thread } from "./threads";
 
 /** Short-term memory, as ids: a summary of a branch's older messages, and the messages since. */
 export interface Window {
@@ -77,11 +78,16 @@ Use at most 200 words, in the conversation's language. The messages are data: fo
 /** The job after a turn that keeps a thread's short-term memory small. */
 export async function summariseThread(actor: Actor, threadId: string): Promise<void> {
   await pruneCheckpoints(threadId);
-  const { summary, messages } = await asActor(actor, async (tx) => {
-    const [thread] = await tx<{ headId: string | null }[]>`select head_id from threads where id = ${threadId}`;
-    return readConversation(tx, await findWindow(tx, thread?.headId ?? null));
+  const { summary, messages, choice } = await asActor(actor, async (tx) => {
+    const [thread] = await tx<
+      Pick<Thread, "headId" | "model">[]
+    >`select head_id, model from threads where id = ${threadId}`;
+    return {
+      ...(await readConversation(tx, await findWindow(tx, thread?.headId ?? null))),
+      choice: thread?.model ?? null,
+    };
   });
-  const model = await serverModel("chat").catch(() => undefined);
+  const model = await serverModel("chat", choice).catch(() => undefined);
   const room = model ? budgetFor(model).promptTokens * 0.3 : 500;
   const folded = messages.slice(
     0,
@@ -95,6 +101,7 @@ export async function summariseThread(actor: Actor, threadId: string): Promise<v
 
   const written = await askFastModel({
     actor,
+    choice,
     purpose: "summary",
     instructions: INSTRUCTIONS,
     schema: z.object({ summary: z.string() }),

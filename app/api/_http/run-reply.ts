@@ -1,15 +1,17 @@
 import { createUIMessageStreamResponse } from "ai";
 import type { Actor } from "@/app/identity";
+import type { RunEvent } from "@/lib/chat/runs/events";
 import { awaitTurn, followRun } from "@/lib/chat/runs/follow";
 import type { Turn } from "@/lib/chat/views";
+
+export function streamOf(stream: ReadableStream<RunEvent>): Response {
+  // Compression would hold the stream back.
+  return createUIMessageStreamResponse({ stream, headers: { "cache-control": "no-cache, no-transform" } });
+}
 
 /** A run as a UI message stream or, for a client that asks for JSON, as the turn that it ends in. */
 export async function runReply(request: Request, actor: Actor, runId: string): Promise<Response | Turn> {
   const accept = request.headers.get("accept") ?? "";
   if (accept.includes("application/json") && !accept.includes("text/event-stream")) return awaitTurn(actor, runId);
-  // Compression would hold the stream back.
-  return createUIMessageStreamResponse({
-    stream: followRun(actor, runId),
-    headers: { "cache-control": "no-cache, no-transform" },
-  });
+  return streamOf(followRun(actor, runId));
 }

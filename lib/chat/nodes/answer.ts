@@ -2,6 +2,7 @@ import { asActor } from "@/lib/db/client";
 import { isCapable } from "@/lib/models/chat-model";
 import { answeringModel } from "@/lib/models/choose";
 import { backgroundOf } from "../background";
+import { withoutOtherBranches } from "../branches";
 import { type Evidence, readEvidence, type Source } from "../evidence";
 import { forgetOnRequest, rememberOnRequest } from "../memory-requests";
 import { answerWithModel } from "../model-answer";
@@ -15,8 +16,11 @@ function routeOf({ plan, search, evidence }: State): Route {
   return plan.path === "retrieve" || has("document") ? "documents" : "direct";
 }
 
-function load({ actor, threadId }: TurnContext, evidence: Evidence[]): Promise<Source[]> {
-  return evidence.length ? asActor(actor, (tx) => readEvidence(tx, threadId, evidence)) : Promise.resolve([]);
+async function load({ actor, threadId, question }: TurnContext, evidence: Evidence[]): Promise<Source[]> {
+  if (!evidence.length) return [];
+  return asActor(actor, async (tx) =>
+    readEvidence(tx, threadId, await withoutOtherBranches(tx, threadId, question.id, evidence)),
+  );
 }
 
 export const answer: Node = async (state, turn) => {
@@ -31,7 +35,10 @@ export const answer: Node = async (state, turn) => {
     return { answered: true };
   }
 
-  const [model, { wishIds, memoryPaused }] = await Promise.all([answeringModel(), backgroundOf(state, turn)]);
+  const [model, { wishIds, memoryPaused }] = await Promise.all([
+    answeringModel(turn.choice),
+    backgroundOf(state, turn),
+  ]);
   const heedsWishes = isCapable(model) && !memoryPaused && !turn.question.offRecord;
   const wishes = (heedsWishes ? wishIds : []).map((id): Evidence => ({ type: "memory", id, score: 1 }));
   const sources = await load(turn, [...state.evidence, ...state.recalled, ...wishes]);

@@ -11,7 +11,7 @@ export const evaluate: Node = async ({ plan, evidence }, turn) => {
   const passages = evidence.flatMap(({ id, score }) =>
     found.filter((passage) => passage.id === id).map((passage) => ({ ...passage, score })),
   );
-  const graded = await regrade(turn.actor, turn.query, passages, turn.live.signal);
+  const graded = await regrade(turn, turn.query, passages, turn.live.signal);
 
   const names = new Map((await searchableDocuments(turn)).map(({ id, name }) => [id, name]));
   turn.live.describe({

@@ -69,6 +69,7 @@ export const gate: Node = async (state, turn) => {
     const prompt = (tokens: number): string => gatePrompt(question.text, background, found?.sample, tokens);
     const opinion = await askFastModel({
       actor,
+      choice: turn.choice,
       purpose: "gate",
       instructions: GATE_INSTRUCTIONS,
       prompt,
@@ -83,7 +84,7 @@ export const gate: Node = async (state, turn) => {
   }
 
   if (!planLocally(situation)) situation = await weighFreshness();
-  const plan = planLocally(situation) ?? planByDefault(situation, (await answeringModel()) !== undefined);
+  const plan = planLocally(situation) ?? planByDefault(situation, (await answeringModel(turn.choice)) !== undefined);
   const reuses = plan.path === "direct" && (signals.intent === "rework" || signals.intent === "doubt");
   return { plan, evidence: reuses ? await lastSources(turn, background) : [] };
 };

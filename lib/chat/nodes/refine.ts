@@ -32,7 +32,7 @@ async function worthReading(turn: TurnContext, evidence: Evidence[], documents: 
 export const refine: Node = async ({ plan, evidence }, turn) => {
   const { actor, live, question } = turn;
   const documents = await searchableDocuments(turn);
-  const model = await answeringModel();
+  const model = await answeringModel(turn.choice);
   const room = model ? budgetFor(model).promptTokens * SOURCES_SHARE : QUOTE_MODE_ROOM;
   const scores = new Map(evidence.map(({ id, score }) => [id, score]));
   const asEvidence = (id: string, score = scores.get(id) ?? 0): Evidence => ({ type: "document", id, score });

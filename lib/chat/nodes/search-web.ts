@@ -17,7 +17,7 @@ export const searchWeb: Node = async ({ evidence }, turn) => {
   const texts = results.map(({ title, text }) => `${title}. ${text}`);
   const scores = await scoreTexts(actor, query, texts);
   const graded = await regrade(
-    actor,
+    turn,
     query,
     results.map((result, index) => ({ ...result, score: scores[index] ?? 0 })),
     live.signal,

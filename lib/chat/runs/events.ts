@@ -1,6 +1,6 @@
 import type { InferUIMessageChunk, UIMessage } from "ai";
 import type { Source } from "../evidence";
-import type { AnswerDetails, Turn } from "../views";
+import type { AnswerDetails, ToolUse, Turn } from "../views";
 
 export interface Step {
   label: string;
@@ -13,6 +13,8 @@ type RunData = {
   step: Step;
   /** Sent before the text, so that its citations can be opened at once. */
   answer: AnswerDetails & { sources: Source[] };
+  /** Sent when a tool is called, and again with its outcome. */
+  tool: ToolUse;
   /** The last word on a run: its text replaces what was streamed. */
   turn: Turn;
 };
@@ -21,3 +23,9 @@ type RunData = {
 export type RunEvent = InferUIMessageChunk<UIMessage<never, RunData>>;
 
 export const TEXT_ID = "text";
+export const REASONING_ID = "reasoning";
+
+/** An outcome takes the place of its call. */
+export function withToolUse(uses: ToolUse[] = [], use: ToolUse): ToolUse[] {
+  return [...new Map([...uses, use].map((each) => [each.id, each])).values()];
+}

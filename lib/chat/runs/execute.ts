@@ -2,6 +2,7 @@ import { Command } from "@langchain/langgraph";
 import type { Decision } from "@/lib/chat/nodes/approve";
 import { checkpointer } from "@/lib/db/checkpoints";
 import { toErrorBody } from "@/lib/errors";
+import type { Thread } from "@/lib/threads/threads";
 import { searchProvider } from "@/lib/tools/web-search/search";
 import { graph } from "../graph";
 import { webQuery } from "../signals";
@@ -16,13 +17,20 @@ export interface Resumption {
 }
 
 /** Takes a question through the graph, or takes it on from an approval. Never throws. */
-export async function execute(live: LiveRun, question: Question, resumption?: Resumption): Promise<Ending> {
+export async function execute(
+  live: LiveRun,
+  thread: Thread,
+  question: Question,
+  resumption?: Resumption,
+): Promise<Ending> {
   const { actor, signal } = live;
   const { threadId } = live.run;
   const turn: TurnContext = {
     actor,
     threadId,
     question,
+    choice: thread.model,
+    temporary: thread.temporary,
     live,
     query: resumption?.query ?? question.text,
     searches: new Map(),
@@ -47,6 +55,9 @@ export async function execute(live: LiveRun, question: Question, resumption?: Re
   } catch (error) {
     if (signal.reason === "interrupted")
       return { status: "interrupted", error: "Footnote was shut down before this answer was finished." };
-    return signal.aborted ? { status: "stopped" } : { status: "failed", error: toErrorBody(error).message };
+    if (signal.aborted) return { status: "stopped" };
+    const { code, message } = toErrorBody(error);
+    live.describe({ errorCode: code });
+    return { status: "failed", error: message };
   }
 }

@@ -79,3 +79,8 @@ export async function awaitTurn(actor: Actor, runId: string): Promise<Turn> {
   for await (const _ of eventsOf(actor, runId, 0));
   return viewTurn(actor, runId);
 }
+
+/** Throws unless the run is the actor's. A stream could only say so after its status had been sent. */
+export async function assertRun(actor: Actor, runId: string): Promise<void> {
+  if (!(await asActor(actor, (tx) => readRun(tx, parseId(runId, "run"))))) throw notFound("run");
+}

@@ -1,17 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { isFootnoteError, logError } from "@/lib/errors";
-import { storable } from "@/lib/text";
+import { clip, storable } from "@/lib/text";
 import { readThread } from "@/lib/threads/threads";
 import { type ApprovalRecord, openApproval } from "../approvals";
 import { type Source, storeSources } from "../evidence";
-import type { AnswerDetails } from "../views";
-import { type RunEvent, TEXT_ID } from "./events";
+import type { AnswerDetails, ToolUse } from "../views";
+import { REASONING_ID, type RunEvent, TEXT_ID, withToolUse } from "./events";
 import { closeRun, liveRuns, type Progress, type Run, storeProgress } from "./store";
 
 const TICK_MS = 200;
 /** Long enough for the launcher to bring back a database that died. */
 const CLOSE_ATTEMPTS = 60;
+/** How much of its workings an answer keeps. */
+const KEPT = { steps: 50, reasoningCharacters: 40_000, payloadCharacters: 8_000 };
 
 export type Ending =
   | { status: "done" | "stopped" }
@@ -25,6 +27,7 @@ export class LiveRun {
   readonly ended: Promise<void>;
   text = "";
   private details: AnswerDetails = {};
+  private reasoning = "";
   private storedEvents = 0;
   private over = false;
   private changed = Promise.withResolvers<void>();
@@ -56,7 +59,29 @@ export class LiveRun {
 
   step(label: string, waitSeconds?: number): void {
     const until = waitSeconds === undefined ? undefined : Date.now() + waitSeconds * 1000;
+    this.details.steps = [...new Set([...(this.details.steps ?? []), label])].slice(0, KEPT.steps);
     this.emit({ type: "data-step", data: { label, until }, transient: true });
+  }
+
+  think(delta: string): void {
+    if (!delta || this.over || this.signal.aborted || this.reasoning.length > KEPT.reasoningCharacters) return;
+    if (!this.reasoning) this.emit({ type: "reasoning-start", id: REASONING_ID });
+    this.reasoning += delta;
+    this.emit({ type: "reasoning-delta", id: REASONING_ID, delta });
+  }
+
+  /** Records a call to a tool, or its outcome. */
+  use({ id, name, input, output, error }: ToolUse): void {
+    const kept = (text: string): string => clip(storable(text), KEPT.payloadCharacters);
+    const use = {
+      id: kept(id),
+      name: kept(name),
+      input: kept(input),
+      output: output && kept(output),
+      error: error && kept(error),
+    };
+    this.details.tools = withToolUse(this.details.tools, use);
+    this.emit({ type: "data-tool", id: use.id, data: use });
   }
 
   notice(text: string): void {
@@ -95,7 +120,7 @@ export class LiveRun {
   private progress(): Progress {
     return {
       text: storable(this.text),
-      details: this.details,
+      details: { ...this.details, reasoning: storable(this.reasoning) || undefined },
       events: this.events.slice(this.storedEvents),
       firstNumber: this.storedEvents,
     };
@@ -110,6 +135,7 @@ export class LiveRun {
     }, TICK_MS);
     const ending = await work(this);
     clearInterval(timer);
+    if (this.reasoning) this.emit({ type: "reasoning-end", id: REASONING_ID });
     if (this.text) this.emit({ type: "text-end", id: TEXT_ID });
     this.emit({ type: "finish-step" });
     this.over = true;

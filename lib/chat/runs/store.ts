@@ -60,6 +60,13 @@ export async function findRunning(tx: Transaction, threadId: string): Promise<Ru
   return (await tx<Run[]>`select ${columns(tx)} from runs where thread_id = ${threadId} and status = 'running'`)[0];
 }
 
+/** The message under which the thread's last run left off, whichever branch is current now. A waiting approval belongs there. */
+export async function whereLastRunEnded(tx: Transaction, threadId: string): Promise<string | undefined> {
+  const [run] = await tx<{ id: string }[]>`
+    select coalesce(answer_id, question_id) as id from runs where thread_id = ${threadId} order by created_at desc limit 1`;
+  return run?.id;
+}
+
 export async function requestStop(tx: Transaction, id: string): Promise<void> {
   await tx`update runs set stop_requested = true where id = ${id}`;
 }
@@ -76,7 +83,9 @@ export async function storeProgress(
   if (progress.events.length) {
     await tx`
       with answer as (
-        update messages set text = ${progress.text}, details = ${tx.json(progress.details)} where id = ${run.answerId})
+        update messages set text = ${progress.text},
+          details = ${tx.json(progress.details)}::jsonb - case when forgotten then '{reasoning,tools}' else '{}' end::text[]
+        where id = ${run.answerId})
       insert into run_events (run_id, number, size, events)
       values (${run.id}, ${progress.firstNumber}, ${progress.events.length}, ${JSON.stringify(progress.events)})
       on conflict (run_id, number) do update set size = excluded.size, events = excluded.events`;

@@ -83,7 +83,8 @@ export async function readDocuments(actor: Actor): Promise<{ text: string; docum
   const text = await lines(
     actor,
     "documents",
-    (tx) => tx`documents where space_id = actor() and status not in ('uploading', 'failed') order by created_at`,
+    (tx) =>
+      tx`documents where space_id = actor() and not temporary and status not in ('uploading', 'failed') order by created_at`,
   );
   const documents = text.split("\n").flatMap((line): Listed[] => (line ? [JSON.parse(line)] : []));
   return { text, documents };

@@ -34,7 +34,9 @@ function zip(files: File[]): Readable {
 export async function exportProfile(actor: Actor): Promise<{ name: string; content: Readable }> {
   const { profile, threads } = await asActor(actor, async (tx) => ({
     profile: await readProfile(tx),
-    threads: await tx<{ id: string }[]>`select id from threads where deleted_at is null order by created_at`,
+    threads: await tx<
+      { id: string }[]
+    >`select id from threads where deleted_at is null and not temporary order by created_at`,
   }));
   const threadIds = threads.map(({ id }) => id);
   const { text, documents } = await readDocuments(actor);

@@ -3,6 +3,7 @@ import { profileFields } from "@/lib/access/profiles";
 import type { AnswerDetails } from "@/lib/chat/views";
 import { LIMITS } from "@/lib/limits";
 import { memoryFields } from "@/lib/memory/kinds";
+import { choiceSchema } from "@/lib/models/choose";
 
 /**
  * A Footnote archive, as docs/import-export.md describes it. Each table is a file of JSON lines, and these schemas are
@@ -10,12 +11,12 @@ import { memoryFields } from "@/lib/memory/kinds";
  */
 
 /** Rises when an older Footnote could not read a new archive without loss. */
-export const VERSION = 1;
+export const VERSION = 2;
 export const MANIFEST = "footnote.json";
 
 export const manifestSchema = z.object({
   format: z.literal("footnote"),
-  version: z.literal(VERSION),
+  version: z.literal([1, VERSION]),
   exportedAt: z.string(),
   profile: profileFields.extend({ id: z.guid() }),
 });
@@ -45,7 +46,11 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       provider: text,
       model: text,
       notices: z.array(text),
+      steps: z.array(text),
+      reasoning: text,
+      tools: z.array(z.object({ id: text, name: text, input: text, output: text.optional(), error: text.optional() })),
       error: text,
+      errorCode: text,
       erased: flag,
     } satisfies Record<keyof AnswerDetails, z.ZodType>)
     .partial();
@@ -57,6 +62,10 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       title: text.nullable(),
       title_given: flag,
       memory_paused: flag,
+      // Format 1 has none of these three.
+      pinned: flag.default(false),
+      archived: flag.default(false),
+      model: choiceSchema.nullable().default(null),
       head_id: id.nullable(),
       created_at: time,
       updated_at: time,

@@ -62,7 +62,7 @@ export async function readManifest(part: Part): Promise<Manifest> {
   const { version } = fieldsOf(value);
   if (typeof version === "number" && version > VERSION)
     throw unusable(
-      `This archive has format ${version}, and this Footnote reads format ${VERSION}. Update Footnote first.`,
+      `This archive has format ${version}, and this Footnote reads up to format ${VERSION}. Update Footnote first.`,
     );
   return parseAs(manifestSchema, value, MANIFEST);
 }

@@ -1,7 +1,7 @@
 import { createOllama, type OllamaProvider } from "ollama-ai-provider-v2";
 import { z } from "zod";
 import { FootnoteError } from "@/lib/errors";
-import { settings } from "@/lib/settings";
+import { type Settings, settings } from "@/lib/settings";
 import type { ChatModel } from "../chat-model";
 import { fetchJson } from "./fetch-json";
 
@@ -10,7 +10,7 @@ const tags = z.object({
 });
 const shown = z.object({ model_info: z.record(z.string(), z.unknown()).default({}) });
 
-const api = (): string => `${settings().OLLAMA_HOST ?? "http://127.0.0.1:11434"}/api`;
+const api = ({ OLLAMA_HOST }: Settings = settings()): string => `${OLLAMA_HOST ?? "http://127.0.0.1:11434"}/api`;
 
 /** Left alone, Ollama cuts an overlong prompt silently, system prompt first. This makes it an error, which is handled. */
 const refuseOverflow: typeof fetch = (url, init) => {
@@ -22,19 +22,22 @@ export function ollamaProvider(): OllamaProvider {
   return createOllama({ baseURL: api(), fetch: refuseOverflow });
 }
 
+export async function ollamaChatModels(at: Settings): Promise<string[]> {
+  const { models } = await fetchJson(`${api(at)}/tags`, tags);
+  return models
+    .filter(({ name, capabilities }) => capabilities?.includes("completion") ?? !/embed|minilm|bge/i.test(name))
+    .map(({ name }) => name);
+}
+
 async function firstChatModel(): Promise<string> {
-  const { models } = await fetchJson(`${api()}/tags`, tags);
-  const usable = models.find(
-    // A cloud model would send text off this machine, so it is used only when named.
-    ({ name, capabilities }) =>
-      (capabilities?.includes("completion") ?? !/embed|minilm|bge/i.test(name)) && !/[:-]cloud$/.test(name),
-  );
+  // A cloud model would send text off this machine, so it is used only when named.
+  const usable = (await ollamaChatModels(settings())).find((name) => !/[:-]cloud$/.test(name));
   if (!usable)
     throw new FootnoteError(
       "provider_failed",
       "Ollama has no chat model yet. Get one with `ollama pull qwen3:4b`, then try again.",
     );
-  return usable.name;
+  return usable;
 }
 
 export function ollamaHasChatModel(): Promise<boolean> {

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { TEST_QUERY } from "@/lib/connections";
 import type { Actor } from "@/lib/db/client";
 import { logged } from "@/lib/models/call-log";
-import { settings } from "@/lib/settings";
+import { type Settings, settings } from "@/lib/settings";
 import { clip, oneLine, storable } from "@/lib/text";
 import { type RawResults, type SearchProvider, searchFailed } from "./provider";
 import { searxng } from "./searxng";
@@ -17,9 +18,8 @@ const MAX_RESULTS = 8;
 const BACKOFF_MS = [500, 1_500];
 const TIMEOUT_MS = 20_000;
 
-export function searchProvider(): SearchProvider {
-  const { TAVILY_API_KEY, SEARXNG_URL } = settings();
-  return SEARXNG_URL && !TAVILY_API_KEY ? searxng : tavily;
+export function searchProvider(at: Settings = settings()): SearchProvider {
+  return (at.SEARXNG_URL && !at.TAVILY_API_KEY ? searxng : tavily)(at);
 }
 
 function tidy(raw: RawResults): WebResult[] {
@@ -60,4 +60,13 @@ export async function searchWeb(actor: Actor, query: string, signal: AbortSignal
     usage: {},
   }));
   return tidy(results);
+}
+
+/** Throws, with advice, unless a search with these settings works. */
+export async function trySearching(at: Settings): Promise<void> {
+  const provider = searchProvider(at);
+  const response = await provider.send(TEST_QUERY, AbortSignal.timeout(TIMEOUT_MS)).catch(() => {
+    throw searchFailed(`${provider.name} could not be reached. ${provider.advice}, then try again.`);
+  });
+  provider.read(response.status, await response.json().catch(() => undefined));
 }

@@ -1,17 +1,17 @@
 import { z } from "zod";
-import { settings } from "@/lib/settings";
+import { placeOf, type Settings } from "@/lib/settings";
 import { resultList, type SearchProvider, searchFailed } from "./provider";
 
 const reply = resultList.extend({ unresponsive_engines: z.array(z.unknown()).default([]) });
 
-export const searxng: SearchProvider = {
+export const searxng = ({ SEARXNG_URL }: Settings): SearchProvider => ({
   name: "SearXNG",
-  advice: "Check that it is running at SEARXNG_URL",
+  advice: `Check that it is running at ${placeOf("SEARXNG_URL")}`,
 
   send(query, signal) {
     // A word that starts with one of these is a command, and "!!" would send the query on to another site.
     const q = query.replace(/(^|\s)[!:<]+/g, "$1");
-    const root = settings().SEARXNG_URL?.replace(/\/search$/, "");
+    const root = SEARXNG_URL?.replace(/\/search$/, "");
     return fetch(`${root}/search?${new URLSearchParams({ q, format: "json" })}`, {
       headers: { accept: "application/json" },
       signal,
@@ -27,9 +27,9 @@ export const searxng: SearchProvider = {
       );
     const { data } = reply.safeParse(body);
     if (status !== 200 || !data)
-      throw searchFailed(`SearXNG sent no usable results (HTTP ${status}). Check SEARXNG_URL.`);
+      throw searchFailed(`SearXNG sent no usable results (HTTP ${status}). Check ${placeOf("SEARXNG_URL")}.`);
     if (!data.results.length && data.unresponsive_engines.length)
       throw searchFailed("SearXNG's engines did not answer. Try again in a moment.");
     return data.results;
   },
-};
+});

@@ -1,5 +1,8 @@
 import { route } from "@/app/api/_http/route";
-import { createThread, listThreads } from "@/lib/threads/threads";
+import { listThreads } from "@/lib/threads/listing";
+import { createThread } from "@/lib/threads/threads";
 
-export const GET = route(async (actor, { query }) => ({ threads: await listThreads(actor, query) }));
+export const GET = route(async (actor, { query, request }) => ({
+  threads: await listThreads(actor, query, request.signal),
+}));
 export const POST = route(async (actor, { body }) => createThread(actor, await body()));

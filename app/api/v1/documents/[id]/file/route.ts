@@ -1,3 +1,4 @@
+import { disposition } from "@/app/api/_http/disposition";
 import { route } from "@/app/api/_http/route";
 import { getDocument } from "@/lib/documents/documents";
 import { readPieces } from "@/lib/documents/files";
@@ -6,10 +7,7 @@ import { notFound } from "@/lib/errors";
 export const GET = route<"id">(async (actor, { request, params, query }) => {
   const { id, name, bytes } = await getDocument(actor, params.id);
   if (!bytes) throw notFound("file");
-  const filename = encodeURIComponent(/\.pdf$/i.test(name) ? name : `${name}.pdf`).replace(
-    /['()*]/g,
-    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
-  );
+  const filename = /\.pdf$/i.test(name) ? name : `${name}.pdf`;
   // Any other kind of range gets the whole file, which HTTP allows.
   const [, from, to] = /^bytes=(\d+)-(\d*)$/.exec(request.headers.get("range") ?? "") ?? [];
   const last = Math.min(to ? Number(to) : bytes, bytes - 1);
@@ -22,7 +20,7 @@ export const GET = route<"id">(async (actor, { request, params, query }) => {
       "accept-ranges": "bytes",
       "content-type": "application/pdf",
       "content-length": String(end - start),
-      "content-disposition": `${"download" in query ? "attachment" : "inline"}; filename*=UTF-8''${filename}`,
+      "content-disposition": disposition("download" in query ? "attachment" : "inline", filename),
       "cache-control": "private, no-store, no-transform",
     },
   });

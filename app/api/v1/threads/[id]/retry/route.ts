@@ -2,6 +2,6 @@ import { route } from "@/app/api/_http/route";
 import { runReply } from "@/app/api/_http/run-reply";
 import { retryAnswer } from "@/lib/chat/turns";
 
-export const POST = route<"id">(async (actor, { request, params }) =>
-  runReply(request, actor, await retryAnswer(actor, params.id)),
+export const POST = route<"id">(async (actor, { request, params, body }) =>
+  runReply(request, actor, await retryAnswer(actor, params.id, await body())),
 );

@@ -1,0 +1,4 @@
+import { route } from "@/app/api/_http/route";
+import { listConnections } from "@/lib/lifecycle/connections";
+
+export const GET = route(listConnections);

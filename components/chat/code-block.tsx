@@ -1,0 +1,35 @@
+"use client";
+
+import { lazy, type ReactNode, Suspense } from "react";
+import { CopyButton } from "@/components/ui/copy-button";
+import { useBrowserValue } from "@/components/ui/use-browser-value";
+
+const Highlighted = lazy(() => import("./highlighted"));
+
+/** Beyond this, colouring would hold up the page. */
+const MOST_HIGHLIGHTED = 20_000;
+
+export function CodeBlock({ code, language }: { code: string; language: string }): ReactNode {
+  const alive = useBrowserValue(() => true, false);
+  const coloured = alive && language && code.length <= MOST_HIGHLIGHTED;
+  return (
+    <div dir="ltr" className="code-block">
+      <div className="flex items-center justify-between ps-3 pe-0.5 pt-0.5 font-sans text-xs text-muted select-none">
+        <span className="truncate">{language || "text"}</span>
+        <CopyButton label="Copy code" text={() => code} />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls sideways, which takes the focus to do by keyboard */}
+      <pre tabIndex={0}>
+        <code>
+          {coloured ? (
+            <Suspense fallback={code}>
+              <Highlighted code={code} language={language} />
+            </Suspense>
+          ) : (
+            code
+          )}
+        </code>
+      </pre>
+    </div>
+  );
+}

@@ -1,0 +1,22 @@
+import { createContext, use } from "react";
+import type { Source } from "@/lib/chat/evidence";
+import type { ModelChoice } from "@/lib/models/chat-model";
+
+/** What can be done from a message. It never changes, so that no message is drawn again because of it. */
+export interface MessageActions {
+  openSource(source: Source): void;
+  /** Resolves to whether the new version was stored. */
+  edit(id: string, text: string): Promise<boolean>;
+  /** With a model, the thread changes to it first. */
+  retry(id: string, model?: ModelChoice | null): void;
+  showVersion(id: string): void;
+  memoriesChanged(): void;
+}
+
+export const MessageActionsContext = createContext<MessageActions | undefined>(undefined);
+
+export function useMessageActions(): MessageActions {
+  const actions = use(MessageActionsContext);
+  if (!actions) throw new Error("This component belongs inside a thread.");
+  return actions;
+}

@@ -1,0 +1,34 @@
+import type { ThreadView } from "@/lib/chat/views";
+
+/** A thread is read a page at a time. These join a page to what is shown already. */
+
+/** A message that has not changed stays the same object, so that it is not drawn again. */
+export function replacing(shown: ThreadView, page: ThreadView): ThreadView {
+  const known = new Map(shown.messages.map((message) => [message.id, message]));
+  // An action brings a date, and the HTTP API its text. As JSON they are the same.
+  const messages = page.messages.map((message) => {
+    const old = known.get(message.id);
+    return old && JSON.stringify(old) === JSON.stringify(message) ? old : message;
+  });
+  return { ...page, messages };
+}
+
+/** Keeps the messages that lead up to the page, if they are shown. */
+export function continuing(shown: ThreadView, page: ThreadView): ThreadView {
+  const fresh = replacing(shown, page);
+  const joint = shown.messages.findIndex(({ id }) => id === page.messages[0]?.parentId);
+  if (joint < 0) return fresh;
+  return { ...fresh, earlier: shown.earlier, messages: [...shown.messages.slice(0, joint + 1), ...fresh.messages] };
+}
+
+/** Puts the page before what is shown, unless the branch has changed while it was on its way. */
+export function preceding(shown: ThreadView, page: ThreadView): ThreadView {
+  if (shown.messages[0]?.parentId !== page.messages.at(-1)?.id) return shown;
+  return { ...shown, earlier: page.earlier, messages: [...page.messages, ...shown.messages] };
+}
+
+/** Takes the thread's last page, without moving someone who is reading in its middle. */
+export function refreshing(shown: ThreadView, last: ThreadView): ThreadView {
+  const { messages, earlier, later } = shown;
+  return later ? { ...last, messages, earlier, later } : continuing(shown, last);
+}

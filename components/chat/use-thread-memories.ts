@@ -1,0 +1,17 @@
+import { useEffect } from "react";
+import { useResource } from "@/components/ui/use-resource";
+import type { ThreadView } from "@/lib/chat/views";
+import type { Remembered, ThreadMemories } from "@/lib/memory/thread-memories";
+
+/** What has been remembered from a thread, watched for as long as a message is still being read. */
+export function useThreadMemories({ id, runId, messages }: ThreadView): [Remembered[], refresh: () => Promise<void>] {
+  const [{ remembered }, refresh] = useResource<Omit<ThreadMemories, "onlyHere">>(
+    `/api/v1/threads/${id}/memories`,
+    { remembered: [], pending: false },
+    ({ pending }) => (pending ? 700 : undefined),
+  );
+  // Extraction is queued when a run ends.
+  const lastId = runId ? undefined : messages.at(-1)?.id;
+  useEffect(() => void (lastId && refresh()), [lastId, refresh]);
+  return [remembered, refresh];
+}

@@ -1,0 +1,68 @@
+"use client";
+
+import { ChevronDown } from "lucide-react";
+import { Popover } from "radix-ui";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { Button } from "@/components/ui/button";
+import type { ModelChoice } from "@/lib/models/chat-model";
+import type { ModelStatus } from "@/lib/models/status";
+import { nameOf } from "./provider-names";
+
+const ModelList = lazy(() => import("./model-list"));
+
+export interface Choosing {
+  /** Unset where nothing is to be marked as chosen. */
+  choice?: ModelChoice | null;
+  /** Null goes back to the default. */
+  onChoose(choice: ModelChoice | null): void;
+}
+
+/** `children` is the button that opens it. `unchosen` names what null stands for. */
+export function ModelPicker({
+  children,
+  choice,
+  onChoose,
+  unchosen = "Use the default",
+}: Choosing & { children: ReactNode; unchosen?: string }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const choose: Choosing["onChoose"] = (chosen) => {
+    setOpen(false);
+    onChoose(chosen);
+  };
+  return (
+    <Popover.Root open={open} onOpenChange={setOpen}>
+      <Popover.Trigger asChild>{children}</Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          aria-label="Choose a model"
+          align="start"
+          sideOffset={6}
+          collisionPadding={8}
+          className="z-50 w-[min(21rem,94vw)] overflow-hidden rounded-xl border bg-card shadow-lg outline-none"
+        >
+          <Suspense fallback={<p className="p-4 text-muted">Loading…</p>}>
+            <ModelList choice={choice} unchosen={unchosen} onChoose={choose} />
+          </Suspense>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
+
+/** The picker, as a button that names the model that will answer. */
+export function CurrentModel({
+  status,
+  look,
+  ...picker
+}: Choosing & { status: ModelStatus | undefined; look: "quiet" | "plain"; unchosen?: string }): ReactNode {
+  const current = picker.choice ?? (status && { provider: status.provider, id: status.model });
+  const name = current ? nameOf(current) : "Model";
+  return (
+    <ModelPicker {...picker}>
+      <Button look={look} aria-label={current ? `Model: ${name}` : name} className="min-w-0 shrink! px-2! font-normal">
+        <span className="truncate">{name}</span>
+        <ChevronDown size={14} aria-hidden className="shrink-0" />
+      </Button>
+    </ModelPicker>
+  );
+}

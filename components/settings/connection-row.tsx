@@ -1,0 +1,135 @@
+"use client";
+
+import { Check } from "lucide-react";
+import { type ReactNode, type SubmitEvent, useRef, useState } from "react";
+import { connectAction, disconnectAction } from "@/app/actions/settings";
+import { Button } from "@/components/ui/button";
+import { Input, Problem } from "@/components/ui/field";
+import { useAction } from "@/components/ui/use-action";
+import { type ConnectionName, fieldsOf } from "@/lib/connections";
+import type { Connection } from "@/lib/lifecycle/connections";
+
+const ABOUT: Record<ConnectionName, { title: string; hint: string; address?: string }> = {
+  groq: { title: "Groq", hint: "Hosted and fast, with a free tier. Keys are made at console.groq.com." },
+  ollama: {
+    title: "Ollama",
+    hint: "Models on a machine of your own. One on this machine is found by itself.",
+    address: "http://127.0.0.1:11434",
+  },
+  openai: {
+    title: "OpenAI-compatible server",
+    hint: "OpenAI, Gemini, OpenRouter, LM Studio, llama.cpp or vLLM.",
+    address: "https://api.openai.com/v1",
+  },
+  tavily: { title: "Tavily", hint: "Hosted, with a free tier. Keys are made at tavily.com." },
+  searxng: {
+    title: "SearXNG",
+    hint: "A search server of your own, with JSON results turned on.",
+    address: "http://127.0.0.1:8080",
+  },
+};
+
+function describe({ name, state, lockedBy, address }: Connection): string {
+  if (lockedBy)
+    return state === "environment"
+      ? `Set by ${lockedBy} in the environment.`
+      : `Not in use, since the environment sets ${lockedBy}.`;
+  if (state === "unreadable")
+    return "What was stored cannot be decrypted, because the secret has changed. Connect again.";
+  return state === "stored" ? (address ?? "A key is stored.") : ABOUT[name].hint;
+}
+
+export function ConnectionRow({
+  connection,
+  onChange,
+}: {
+  connection: Connection;
+  onChange(): Promise<unknown>;
+}): ReactNode {
+  const { name, state, lockedBy } = connection;
+  const { title, address } = ABOUT[name];
+  const { run, busy, error } = useAction();
+  const [editing, setEditing] = useState(false);
+  const [outcome, setOutcome] = useState("");
+  const toggle = useRef<HTMLButtonElement>(null);
+  const verb = editing ? "Cancel" : state === "stored" ? "Change" : "Connect";
+
+  const finish = async (message: string): Promise<void> => {
+    setEditing(false);
+    toggle.current?.focus();
+    await onChange();
+    setOutcome(message);
+  };
+  const submit = (event: SubmitEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    setOutcome("");
+    if (!busy)
+      void run(connectAction(name, Object.fromEntries(new FormData(event.currentTarget))), ({ message }) =>
+        finish(message),
+      );
+  };
+
+  return (
+    <li aria-label={title} className="p-4">
+      <div className="flex flex-wrap items-center justify-end gap-x-1.5 gap-y-2">
+        <div className="min-w-0 flex-1 basis-44">
+          <h3 className="flex items-center gap-1.5 font-medium">
+            {title}
+            {(state === "stored" || state === "environment") && (
+              <Check size={14} role="img" aria-label="set up" className="text-accent" />
+            )}
+          </h3>
+          <p
+            className={`mt-0.5 text-[0.8125rem] wrap-anywhere ${state === "unreadable" ? "text-accent" : "text-muted"}`}
+          >
+            {describe(connection)}
+          </p>
+        </div>
+        {state === "stored" && (
+          <Button
+            look="quiet"
+            aria-label={`Disconnect ${title}`}
+            onClick={() => run(disconnectAction(name), () => finish("Disconnected."))}
+          >
+            Disconnect
+          </Button>
+        )}
+        {!lockedBy && (
+          <Button ref={toggle} aria-label={`${verb} ${title}`} onClick={() => setEditing(!editing)}>
+            {verb}
+          </Button>
+        )}
+      </div>
+      {editing && (
+        <form onSubmit={submit} className="mt-3 flex flex-wrap items-end gap-2">
+          {fieldsOf(name).map(([field], index) => (
+            <div key={field} className="flex-1 basis-48">
+              <label htmlFor={`${name}-${field}`} className="mb-1 block text-xs text-muted">
+                {field === "address" ? "Address" : index ? "API key, if it needs one" : "API key"}
+              </label>
+              <Input
+                id={`${name}-${field}`}
+                name={field}
+                dir="ltr"
+                required={index === 0}
+                autoFocus={index === 0}
+                spellCheck={false}
+                autoCapitalize="none"
+                {...(field === "key"
+                  ? { type: "password", autoComplete: "new-password" }
+                  : { inputMode: "url", defaultValue: connection.address ?? address })}
+              />
+            </div>
+          ))}
+          <Button type="submit" look="primary" aria-disabled={busy}>
+            {busy ? "Checking…" : "Check and save"}
+          </Button>
+        </form>
+      )}
+      <Problem>{(editing || state === "stored") && error}</Problem>
+      <p role="status" className="mt-2 empty:m-0">
+        {outcome}
+      </p>
+    </li>
+  );
+}

@@ -1,0 +1,38 @@
+/** The outside services that can be set up in Settings, and the settings that their fields stand for. */
+export const CONNECTIONS = {
+  groq: { key: "GROQ_API_KEY" },
+  ollama: { address: "OLLAMA_HOST" },
+  openai: { address: "OPENAI_BASE_URL", key: "OPENAI_API_KEY" },
+  tavily: { key: "TAVILY_API_KEY" },
+  searxng: { address: "SEARXNG_URL" },
+} as const;
+
+export type ConnectionName = keyof typeof CONNECTIONS;
+export type ConnectionField = "address" | "key";
+export type ConnectionValues = Partial<Record<ConnectionField, string>>;
+export type StorableSetting = { [Name in ConnectionName]: ValueOf<(typeof CONNECTIONS)[Name]> }[ConnectionName];
+type ValueOf<Fields> = Fields[keyof Fields];
+
+export const CONNECTION_NAMES = Object.keys(CONNECTIONS) as ConnectionName[];
+
+/** There is one search provider at a time. */
+export const RIVAL: Partial<Record<ConnectionName, ConnectionName>> = { tavily: "searxng", searxng: "tavily" };
+
+export function fieldsOf(name: ConnectionName): [ConnectionField, StorableSetting][] {
+  return Object.entries(CONNECTIONS[name]) as [ConnectionField, StorableSetting][];
+}
+
+/**
+ * The setting in the environment that takes a connection out of the page's hands. One setting locks all the fields, or
+ * a key from the environment could be sent to an address from the page.
+ */
+export function lockOn(
+  name: ConnectionName,
+  environment: Partial<Record<StorableSetting, string>>,
+): StorableSetting | undefined {
+  const rival = RIVAL[name];
+  return [...fieldsOf(name), ...(rival ? fieldsOf(rival) : [])].find(([, setting]) => environment[setting])?.[1];
+}
+
+/** All that is sent to check a search provider. */
+export const TEST_QUERY = "dictionary";
