@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { Command } from "commander";
 import { messageOf } from "@/lib/errors";
+import { measureChat } from "./chat";
 import { evaluateClaims } from "./claims";
 import { evaluateDocuments } from "./documents";
 import { evaluateForms } from "./forms";
@@ -67,6 +68,12 @@ export async function main(root: string, args: string[]): Promise<never> {
     .description("time and memory to import and export a large history")
     .option("--gigabytes <size>", "of the ZIP", Number, 1)
     .action(measureImport);
+  program
+    .command("chat")
+    .description("opening, typing and searching in Chromium, with a long history")
+    .option("--messages <count>", "in the long thread; an even number", Number, 1_000)
+    .option("--threads <count>", "in the list, of ten messages each", Number, 5_000)
+    .action(measureChat);
   try {
     await program.parseAsync(args, { from: "user" });
     return process.exit(0);

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createReadStream, createWriteStream, statSync } from "node:fs";
@@ -11,8 +11,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ZipFile } from "yazl";
 import { scratchFolder } from "@/bin/scratch";
 import type { ImportLine } from "@/lib/lifecycle/import/report";
-import { settings } from "@/lib/settings";
-import { freePort, median } from "./workbench";
+import { startProduct } from "./product";
+import { median } from "./workbench";
 
 const MB = 1024 ** 2;
 /** For each gigabyte of ZIP. Media make up the rest. */
@@ -140,15 +140,8 @@ export async function measureImport({ gigabytes }: { gigabytes: number }): Promi
     `A ZIP of ${Math.round(statSync(path).size / MB)} MB, with ${Math.round((gigabytes * JSON_BYTES) / MB)} MB of JSON`,
   );
 
-  const port = await freePort();
-  const api = `http://127.0.0.1:${port}/api`;
-  const app = spawn(process.execPath, [join(settings().FOOTNOTE_PACKAGE_DIR, "bin", "footnote.js"), "serve"], {
-    env: { ...process.env, PORT: String(port), FOOTNOTE_DATA_DIR: scratchFolder() },
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const exited = once(app, "exit");
-  for await (const line of app.stdout.iterator({ destroyOnReturn: false }))
-    if (String(line).includes("is running")) break;
+  const product = await startProduct();
+  const api = `${product.url}/api`;
   const call = async (route: string, init?: RequestInit) => (await fetch(`${api}${route}`, init)).json();
   const newProfile = async (name: string): Promise<string> =>
     (await call("/v1/profiles", { method: "POST", body: JSON.stringify({ name }) })).id;
@@ -156,12 +149,13 @@ export async function measureImport({ gigabytes }: { gigabytes: number }): Promi
   try {
     while ((await call("/health")).modelsLoading) await sleep(200);
     const [importer, other] = [await newProfile("Importer"), await newProfile("Other")];
-    const peak = memoryOf(app.pid);
+    const peak = memoryOf(product.launcher);
     console.log("Resident MB before:", peak);
     const watch = async (work: Promise<string>): Promise<void> => {
       const waits: number[] = [];
       while (!(await Promise.race([work, sleep(250)]))) {
-        for (const [name, now] of Object.entries(memoryOf(app.pid))) peak[name] = Math.max(peak[name] ?? 0, now);
+        for (const [name, now] of Object.entries(memoryOf(product.launcher)))
+          peak[name] = Math.max(peak[name] ?? 0, now);
         const asked = performance.now();
         await call("/v1/threads", { headers: { "x-profile": other } });
         waits.push(performance.now() - asked);
@@ -176,7 +170,6 @@ export async function measureImport({ gigabytes }: { gigabytes: number }): Promi
     await watch(timeExport(`${api}/v1/export`, importer));
     console.log("Resident MB at most:", peak);
   } finally {
-    app.kill();
-    await exited;
+    await product.stop();
   }
 }

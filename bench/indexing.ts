@@ -1,12 +1,9 @@
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PDFDocument } from "pdf-lib";
-import { scratchFolder } from "@/bin/scratch";
-import { settings } from "@/lib/settings";
-import { freePort, median } from "./workbench";
+import { startProduct } from "./product";
+import { median } from "./workbench";
 
 async function atLength(path: string, pages: number): Promise<Uint8Array<ArrayBuffer>> {
   const source = await PDFDocument.load(readFileSync(path));
@@ -33,20 +30,12 @@ function indexingMemory(launcher: number | undefined): number {
 export async function measureIndexing(path: string, { pages }: { pages: number }): Promise<void> {
   const form = new FormData();
   form.set("file", new File([await atLength(path, pages)], "benchmark.pdf"));
-  const port = await freePort();
-  const env = { ...process.env, PORT: String(port), FOOTNOTE_DATA_DIR: scratchFolder() };
-  const app = spawn(process.execPath, [join(settings().FOOTNOTE_PACKAGE_DIR, "bin", "footnote.js"), "serve"], {
-    env,
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const exited = once(app, "exit");
-  for await (const line of app.stdout.iterator({ destroyOnReturn: false }))
-    if (String(line).includes("is running")) break;
+  const product = await startProduct();
 
   const headers: Record<string, string> = { accept: "application/json" };
   const call = async (route: string, body?: object) => {
     const init = body && { method: "POST", body: body instanceof FormData ? body : JSON.stringify(body) };
-    return (await fetch(`http://127.0.0.1:${port}/api${route}`, { headers, ...init })).json();
+    return (await fetch(`${product.url}/api${route}`, { headers, ...init })).json();
   };
   const timed = async (route: string, body: object): Promise<number> => {
     const started = performance.now();
@@ -73,7 +62,7 @@ export async function measureIndexing(path: string, { pages }: { pages: number }
       if (document.error) throw new Error(document.error);
       status = document.status;
       if (status !== "reading") searchable ??= seconds();
-      memory = Math.max(memory, indexingMemory(app.pid));
+      memory = Math.max(memory, indexingMemory(product.launcher));
       if (tick % 10 === 5) turns.push(await chat());
     }
     const indexed = seconds();
@@ -96,7 +85,6 @@ export async function measureIndexing(path: string, { pages }: { pages: number }
     );
     console.log(`Search with its verdict: p50 ${median(searches)} ms`);
   } finally {
-    app.kill();
-    await exited;
+    await product.stop();
   }
 }

@@ -30,7 +30,7 @@ async function main([command = "", ...args]) {
     },
     build: () => buildPages(),
     async eval() {
-      if (["indexing", "import"].includes(args[0] ?? "")) await buildPages();
+      if (["indexing", "import", "chat"].includes(args[0] ?? "")) await buildPages();
       await buildProgram("bench/eval.ts", "node_modules/.cache/footnote/eval.js");
       await import(pathToFileURL(join(root, "node_modules/.cache/footnote/eval.js")).href).then(({ main }) =>
         main(root, args),

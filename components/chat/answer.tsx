@@ -2,7 +2,7 @@
 
 import { Info, RotateCcw } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
-import { IconButton } from "@/components/ui/button";
+import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import type { Step } from "@/lib/chat/runs/events";
 import { footnoteLines } from "@/lib/chat/source-labels";
@@ -24,6 +24,8 @@ interface Props {
   last: boolean;
   linked: boolean;
 }
+
+const HOW = "How this was answered";
 
 function provenance({ status, provider, sources, route, text }: MessageView): string {
   const cites = sources.some((_, index) => text.includes(`[${index + 1}]`));
@@ -73,12 +75,16 @@ export const Answer = memo(function Answer({ message, step, last, linked }: Prop
           {text && <CopyButton label="Copy with sources" text={() => withSources(message)} />}
           {!error && message.parentId && <IconButton icon={RotateCcw} label="Answer again" onClick={() => retry(id)} />}
           {text && message.route && (
-            <IconButton
-              icon={Info}
-              label="How this was answered"
+            <Button
+              look="quiet"
+              title={HOW}
               aria-expanded={unfolded}
+              className="px-2! font-normal"
               onClick={() => setUnfolded(!unfolded)}
-            />
+            >
+              <Info size={16} aria-hidden />
+              <span className={last ? "" : "sr-only"}>{HOW}</span>
+            </Button>
           )}
           <span className="ms-2 empty:hidden">{provenance(message)}</span>
         </div>

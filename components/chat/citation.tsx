@@ -64,7 +64,7 @@ export function Citation({ children }: { children?: ReactNode }): ReactNode {
       aria-label={`Source ${mark}: ${labelOf(source)}`}
       aria-disabled={source.removed}
       onClick={() => source.removed || onOpen(source)}
-      className="relative -top-1.5 rounded px-1 font-sans text-[0.7rem] leading-4 font-semibold text-accent hover:bg-tint aria-disabled:text-muted"
+      className="relative -top-1.5 -mx-0.5 rounded px-1 font-sans text-[0.7rem] leading-4 font-semibold text-accent hover:bg-tint aria-disabled:text-muted"
     >
       {mark}
     </button>

@@ -28,7 +28,7 @@ export function Failure({
       </p>
       {modelGone && (
         <ModelPicker onChoose={(model) => retry(id, model)}>
-          <Button look="primary">Choose a model</Button>
+          <Button look={last ? "primary" : "plain"}>Choose a model</Button>
         </ModelPicker>
       )}
       <Button onClick={() => retry(id)}>Retry</Button>

@@ -44,7 +44,7 @@ export function Footnotes({ message, onOpen }: { message: MessageView; onOpen(so
       </ol>
       {folded.length > 0 && !all && (
         <button type="button" onClick={() => setAll(true)} className="py-0.5 hover:text-ink">
-          Also read: {also.filter(Boolean).join(" and ")}
+          {folded.length < notes.length ? "Also read" : "Read, but not cited"}: {also.filter(Boolean).join(" and ")}
         </button>
       )}
     </div>

@@ -14,6 +14,8 @@ const VERDICTS = {
   weak: "Weak: they do not seem to cover it",
 };
 
+const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: "nearest" });
+
 export function HowAnswered({ message }: { message: MessageView }): ReactNode {
   const { route = "direct", query, verdict, model, steps, sources, considered = [] } = message;
   const facts = {
@@ -30,7 +32,11 @@ export function HowAnswered({ message }: { message: MessageView }): ReactNode {
       .map((source) => ({ id: source.id, label: labelOf(source), score: source.score })),
   ];
   return (
-    <section aria-label="How this was answered" className="mt-2 rounded-xl border p-4 text-[0.8125rem]">
+    <section
+      ref={reveal}
+      aria-label="How this was answered"
+      className="mt-2 scroll-mb-4 rounded-xl border p-4 text-[0.8125rem]"
+    >
       <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1">
         {Object.entries(facts).map(
           ([name, value]) =>

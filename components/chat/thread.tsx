@@ -96,7 +96,7 @@ export function Thread({
         <ThreadHeader thread={thread} />
         <div
           ref={scroller}
-          className="relative min-h-0 flex-1 overflow-y-auto contain-strict [scrollbar-gutter:stable_both-edges]"
+          className="relative min-h-0 flex-1 overflow-y-auto contain-strict mask-y-from-[calc(100%-0.75rem)] md:[scrollbar-gutter:stable_both-edges]"
         >
           <div className="mx-auto flex max-w-2xl flex-col px-5 pt-4 pb-2">
             {thread.earlier && (

@@ -52,7 +52,7 @@ export function Welcome({ profiles }: { profiles: ProfileName[] }): ReactNode {
         {files.map((file) => (
           <li key={file.name} className="flex items-center gap-3 ps-4">
             <FileText size={18} aria-hidden className="shrink-0 text-accent" />
-            <bdi className="me-auto truncate">{file.name}</bdi>
+            <bdi className="mr-auto truncate">{file.name}</bdi>
             <IconButton
               icon={X}
               label={`Remove ${file.name}`}

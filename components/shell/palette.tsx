@@ -22,7 +22,7 @@ function Found({ thread, query }: { thread: ListedThread; query: string }): Reac
       <MessageSquare size={15} aria-hidden className="mt-0.5 shrink-0 self-start text-muted" />
       <div className="min-w-0 flex-1">
         <p className="flex items-baseline gap-3">
-          <bdi className="me-auto truncate">
+          <bdi className="mr-auto truncate">
             <Marked text={thread.title} query={query} />
           </bdi>
           <span className="shrink-0 text-xs text-muted">

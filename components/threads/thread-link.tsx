@@ -37,7 +37,7 @@ export const ThreadLink = memo(function ThreadLink({ current, aside, ...thread }
         prefetch={false}
         dir="auto"
         aria-current={current ? "page" : undefined}
-        className="min-w-0 flex-1 truncate rounded-lg py-2 pl-3 -outline-offset-2"
+        className="min-w-0 flex-1 truncate rounded-lg py-2 pl-3 text-left -outline-offset-2"
       >
         {title}
       </Link>

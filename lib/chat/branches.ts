@@ -8,7 +8,7 @@ import type { Evidence } from "./evidence";
 import { findRunning, settleAbandoned } from "./runs/store";
 
 /** Makes the current branch one that has this message. Nothing changes if it has it already. */
-export function switchBranch(actor: Actor, threadId: string, input: unknown): Promise<void> {
+export async function switchBranch(actor: Actor, threadId: string, input: unknown): Promise<void> {
   const messageId = parseId(parseInput(z.object({ messageId: z.string() }), input).messageId, "message");
   return asActor(actor, async (tx) => {
     const { id, headId } = await readThread(tx, threadId, { lock: true });

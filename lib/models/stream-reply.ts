@@ -76,6 +76,7 @@ async function attempt(request: ReplyRequest, onText: (text: string) => void): P
     for await (const part of stream) {
       watchdog.refresh();
       if (part.type === "text-delta") onText(part.text);
+      if (part.type === "reasoning-end") request.onReasoning("\n\n");
       if (part.type === "reasoning-delta") request.onReasoning(part.text);
       if (part.type === "tool-call" || part.type === "tool-result" || part.type === "tool-error")
         request.onTool({

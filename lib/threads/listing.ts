@@ -50,7 +50,7 @@ function readPage(tx: Transaction, { archived, after, limit }: Listing, titleWor
 
 /** Cut at words, and without the marks of Markdown and citations. */
 function tidy(excerpt: string, cutBefore: boolean, cutAfter: boolean): string {
-  const start = cutBefore ? excerpt.replace(/^\S{0,20}\s/, "") : excerpt;
+  const start = cutBefore ? excerpt.replace(/^\S{0,20}\s(?:\[\d{1,3}\][.,]? ?)*/, "") : excerpt;
   const whole = cutAfter ? start.replace(/\s\S{0,20}$/, "") : start;
   const plain = whole.replace(/ ?\[\d{1,3}\]|\*\*|```|^[#>]+ /gm, "").replace(/\s+/g, " ");
   return `${cutBefore ? "…" : ""}${plain.trim()}${cutAfter ? "…" : ""}`;

@@ -1,11 +1,7 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { browserPath, enter, openBrowser } from "../support/browser";
+import { browserPath, enter, openBrowser, violations } from "../support/browser";
 import { freshDatabase, isolated } from "../support/environment";
 import { launch } from "../support/launch";
-
-const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 describe.skipIf(!browserPath)("memory, in a browser", () => {
   let app;
@@ -45,14 +41,7 @@ describe.skipIf(!browserPath)("memory, in a browser", () => {
     const { page, problems } = await enter(browser, app, "Bo");
     const row = (text) => page.getByRole("list", { name: "Memories" }).locator("> li").filter({ hasText: text });
     const open = (name) => page.getByRole("tab", { name }).click();
-    const expectAccessible = async () => {
-      await page.evaluate(AXE);
-      expect(
-        await page.evaluate(async () =>
-          (await window.axe.run("main")).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-        ),
-      ).toEqual([]);
-    };
+    const expectAccessible = async () => expect(await violations(page, "main")).toEqual([]);
     await page.getByRole("link", { name: "Memory", exact: true }).click();
     for (const content of [
       "My sister is Mira.",

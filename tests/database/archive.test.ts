@@ -9,7 +9,8 @@ import { idMover } from "@/lib/lifecycle/import/ids";
 import { importHistory } from "@/lib/lifecycle/import/import";
 import { forgetMemory } from "@/lib/memory/forget";
 import { addMemory, editMemory, listMemories } from "@/lib/memory/memories";
-import { listThreads } from "@/lib/threads/threads";
+import { listThreads } from "@/lib/threads/listing";
+import { updateThread } from "@/lib/threads/threads";
 import { searchDouble } from "../doubles/search";
 import { chatGpt, MARCH_10, makeZip, node, unzip, upload } from "../support/exports";
 import { configure, idle, newActor, newThread, runFootnote, sql } from "../support/in-process";
@@ -31,13 +32,22 @@ const contents = async (actor, status) => (await listMemories(actor, { status })
 
 /** The columns that an archive leaves out: they are owners, secrets, permissions or rebuilt. */
 const LEFT_OUT = {
-  threads: ["profile_id", "space_id", "search_provider", "deleted_at", "forget_memories"],
+  threads: ["profile_id", "space_id", "search_provider", "deleted_at", "forget_memories", "temporary"],
   messages: ["profile_id", "updated_at"],
   summaries: ["profile_id"],
   web_results: ["profile_id"],
   thread_documents: ["profile_id"],
   sources: ["profile_id"],
-  documents: ["space_id", "uploader_id", "password", "revision", "progress", "embedded_with", "updated_at"],
+  documents: [
+    "space_id",
+    "uploader_id",
+    "password",
+    "revision",
+    "progress",
+    "embedded_with",
+    "updated_at",
+    "temporary",
+  ],
   document_pages: ["space_id", "document_id"],
   passages: ["space_id", "document_id"],
   memories: ["space_id", "author_id", "fingerprint", "linked"],
@@ -87,6 +97,7 @@ beforeAll(async () => {
   });
   await editMemory(ada, id, { content: "Make green tea." });
   await (await newThread(ada)).say("Where do I work?");
+  await updateThread(ada, thread.id, { pinned: true, model: { provider: "none" } });
   await updateProfile(ada, { tone: "Brief", instructions: "Use metric units.", keepMemoriesDays: 9_000 });
   await idle();
   await sql`
@@ -104,6 +115,19 @@ describe("an archive", () => {
         expect.arrayContaining(columns.map(({ columnName }) => columnName)),
       );
     }
+  });
+
+  it("of format 1, which has no pins or models, is restored too", async () => {
+    const files = await unzip(archive);
+    const rows = String(files["threads.jsonl"])
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    files["threads.jsonl"] = rows.map(({ pinned, archived, model, ...row }) => JSON.stringify(row)).join("\n");
+    files["footnote.json"] = { ...JSON.parse(files["footnote.json"]), version: 1 };
+    const cy = await newActor("Cy");
+    expect(await bring(cy, await makeZip(files))).toMatchObject({ threads: 3, documents: 1, skipped: [] });
+    expect((await listThreads(cy)).map(({ pinned }) => pinned)).toEqual([false, false, false]);
   });
 
   it("restores every row in another profile, with citations that open, and no password or permission", async () => {
@@ -195,7 +219,7 @@ describe("an altered archive", () => {
   it.each([
     [
       "is from a later version",
-      { "footnote.json": (text) => text.replace('"version": 1', '"version": 2') },
+      { "footnote.json": (text) => text.replace('"version": 2', '"version": 3') },
       /Update Footnote/,
     ],
     ["lacks a file", { "passages.jsonl": null }, /passages.jsonl is missing/],

@@ -6,7 +6,7 @@ import { importHistory } from "@/lib/lifecycle/import/import";
 import { forgetMemory } from "@/lib/memory/forget";
 import { addMemory, listMemories } from "@/lib/memory/memories";
 import { settings } from "@/lib/settings";
-import { listThreads } from "@/lib/threads/threads";
+import { listThreads } from "@/lib/threads/listing";
 import { chatGpt, makeZip, node, upload } from "../support/exports";
 import { configure, idle, newActor, runFootnote, sql } from "../support/in-process";
 

@@ -5,8 +5,9 @@ import { retryAnswer, sendMessage, stopRun } from "@/lib/chat/turns";
 import { viewThread } from "@/lib/chat/views";
 import { asActor } from "@/lib/db/client";
 import { deleteThread } from "@/lib/lifecycle/erasure";
+import { listThreads } from "@/lib/threads/listing";
 import { appendMessage } from "@/lib/threads/messages";
-import { listThreads, updateThread } from "@/lib/threads/threads";
+import { updateThread } from "@/lib/threads/threads";
 import { modelDouble, promptOf } from "../doubles/models";
 import { configure, idle, newThread, runFootnote, sql } from "../support/in-process";
 

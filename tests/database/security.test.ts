@@ -24,7 +24,7 @@ beforeAll(async () => {
   for (let turn = 0; turn < 5; turn++) await thread.say("hello ".repeat(150));
   await idle();
   tables = (
-    await sql`select tablename from pg_tables where schemaname = 'footnote' and tablename not in ('migrations', 'scrubs')`
+    await sql`select tablename from pg_tables where schemaname = 'footnote' and tablename not in ('migrations', 'scrubs', 'stored_settings')`
   ).map((row) => row.tablename);
 });
 
@@ -55,6 +55,7 @@ it("lets nobody write into another person's thread or space", async () => {
     (tx) => tx`insert into memberships values (actor(), ${victim}, 'admin')`,
     (tx) => tx`select from footnote_checkpoints.checkpoints`,
     (tx) => tx`select from footnote_jobs.job`,
+    (tx) => tx`select from stored_settings`,
   ]) {
     await expect(asActor(intruder, statement)).rejects.toThrow(/row-level security|foreign key|permission denied/);
   }

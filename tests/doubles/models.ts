@@ -103,7 +103,7 @@ async function streamNdjson(request, response, words, { cut, delay, call, finish
 /**
  * A model server in one provider's wire format. `replies` holds the text for each purpose, or a function of the
  * request. Entries pushed to `script` change the next answers: `{status, body, headers}`, `{text, cut, delay, finish}`,
- * or `{call: [tool, input]}`.
+ * or `{call: [tool, input]}`. `models` is what it offers.
  */
 export async function modelDouble(provider, { window = 131_072, tokensPerMinute = 0, minuteMs = 60_000 } = {}) {
   const defaults = () => ({
@@ -114,7 +114,7 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
     extract: { memories: [] },
     grade: "",
   });
-  const double = { script: [], replies: defaults(), refusals: 0 };
+  const double = { script: [], replies: defaults(), models: MODELS[provider], refusals: 0 };
   const buckets = new Map();
   const fail = (response, status, message, code, headers) =>
     json(
@@ -197,7 +197,7 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
     if (route === "models")
       return json(response, 200, {
         object: "list",
-        data: MODELS[provider].map((id) => ({
+        data: double.models.map((id) => ({
           id,
           object: "model",
           ...(provider === "groq" && { active: true, context_window: window }),
@@ -207,7 +207,7 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
       return json(response, 200, {
         models: [
           { name: "nomic-embed-text:latest", capabilities: ["embedding"] },
-          { name: MODELS.ollama[0], capabilities: ["completion"] },
+          ...double.models.map((name) => ({ name, capabilities: ["completion"] })),
         ],
       });
     if (route === "embed")
@@ -224,7 +224,7 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
         data: body.input.map((text, index) => ({ object: "embedding", index, embedding: bagOfWords(text) })),
         usage: { prompt_tokens: 1, total_tokens: 1 },
       });
-    if (!MODELS[provider].includes(body?.model))
+    if (!double.models.includes(body?.model))
       return fail(response, 404, `model '${body?.model}' not found`, "model_not_found");
     if (route === "show")
       return json(response, 200, { capabilities: ["completion"], model_info: { "llama.context_length": window } });
@@ -248,7 +248,7 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
     settings: { ...settings, MODEL_PROVIDER: "" },
     calls: (purpose) => server.requests.filter((request) => request.purpose === purpose),
     reset() {
-      Object.assign(double, { script: [], replies: defaults() });
+      Object.assign(double, { script: [], replies: defaults(), models: MODELS[provider] });
       server.requests.length = 0;
     },
   });

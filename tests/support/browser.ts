@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
@@ -23,6 +24,28 @@ export function openBrowser() {
   });
 }
 
+/** The composer names its model once the page has come alive. */
+export const alive = (page) => page.getByRole("button", { name: /^Model: / }).waitFor();
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+/** What axe objects to in a page, or in a part of it. */
+export async function violations(page, part = "html") {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
+  const found = await page.evaluate(
+    async (part) => (await window.axe.run(part, { resultTypes: ["violations"] })).violations,
+    part,
+  );
+  return found.map(({ id, impact, nodes }) => `${impact} ${id}: ${nodes[0].html}`);
+}
+
+/** Calls the HTTP API as the page's profile. */
+export const fromPage = (page, path, method = "GET", body = undefined) =>
+  page.evaluate(
+    ([path, method, body]) => fetch(`/api/v1${path}`, { method, body }).then((reply) => reply.json()),
+    [path, method, JSON.stringify(body)],
+  );
+
 /** A page, signed in as a new profile, that records script errors and any request that leaves the app. */
 export async function enter(browser, app, name, options = {}) {
   const page = await (await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options })).newPage();
@@ -37,21 +60,23 @@ export async function enter(browser, app, name, options = {}) {
   await page.getByLabel("What should it call you?").fill(name);
   await page.getByRole("button", { name: "Start" }).click();
   await page.getByRole("heading", { name: `Hello, ${name}` }).waitFor();
-  const box = page.getByRole("textbox", { name: "Message" });
+  const box = page.getByRole("textbox", { name: "Message", exact: true });
   return {
     page,
     problems,
     box,
+    button: (name) => page.getByRole("button", { name, exact: true }),
     answer: page.getByRole("article", { name: "Footnote" }).last(),
     async say(text) {
-      await page.getByText(/Quote mode|answers,/).waitFor(); // shown once the page has come alive
+      await alive(page);
       await box.fill(text);
       await box.press("Enter");
     },
     async upload(...files) {
-      await page.getByText(/Quote mode|answers,/).waitFor();
+      await alive(page);
       await page
         .locator("input[type=file]")
+        .first()
         .setInputFiles(files.map(([name, buffer]) => ({ name, buffer, mimeType: "application/pdf" })));
     },
   };

@@ -4,7 +4,8 @@ import { Readable } from "node:stream";
 import { afterAll, afterEach, beforeAll, vi } from "vitest";
 import { createProfile } from "@/lib/access/profiles";
 import { awaitTurn } from "@/lib/chat/runs/follow";
-import { decideApproval, sendMessage } from "@/lib/chat/turns";
+import { decideApproval, retryAnswer, sendMessage } from "@/lib/chat/turns";
+import { viewThread } from "@/lib/chat/views";
 import { asServer, closeDatabase } from "@/lib/db/client";
 import { closeQueue, countPendingJobs, workJobs } from "@/lib/db/jobs";
 import { migrate } from "@/lib/db/migrate";
@@ -66,13 +67,15 @@ export async function newActor(name = "Ada") {
 }
 
 /** A thread, with what a person does in one. */
-export async function newThread(owner) {
+export async function newThread(owner, options = {}) {
   const actor = owner ?? (await newActor());
-  const { id } = await createThread(actor, {});
+  const { id } = await createThread(actor, options);
   return {
     id,
     actor,
-    say: async (text) => awaitTurn(actor, await sendMessage(actor, id, { text })),
+    say: async (text, edits) => awaitTurn(actor, await sendMessage(actor, id, { text, edits })),
+    retry: async (messageId) => awaitTurn(actor, await retryAnswer(actor, id, { messageId })),
+    view: (page) => viewThread(actor, id, page),
     decide: async (approval, decision, query) =>
       awaitTurn(actor, await decideApproval(actor, approval.id, { decision, query })),
     /** Resolves to the document once all work on it is over. */

@@ -73,6 +73,8 @@ it.each([
   ["from $5-$10, or US$3", "from $5-$10, or US$3"],
   ["so $x^2$ and \\( y \\)", "so $$x^2$$ and $$y$$"],
   ["\\[a = b\\]", "\n$$\na = b\n$$\n"],
+  ["so\n$$a = b$$\nand $$c$$ too", "so\n\n$$\na = b\n$$\n\nand $$c$$ too"],
+  ["1. so \\[a = b\\]", "1. so \n   $$\n   a = b\n   $$\n   "],
   ["`$a$` and \\[12\\]", "`$a$` and \\[12\\]"],
 ])("marks the formulas in %j", (markdown, marked) => {
   expect(withFormulaMarks(markdown)).toBe(marked);

@@ -120,7 +120,7 @@ export class LiveRun {
   private progress(): Progress {
     return {
       text: storable(this.text),
-      details: { ...this.details, reasoning: storable(this.reasoning) || undefined },
+      details: { ...this.details, reasoning: storable(this.reasoning).trim() || undefined },
       events: this.events.slice(this.storedEvents),
       firstNumber: this.storedEvents,
     };

@@ -1,0 +1,89 @@
+import * as fc from "fast-check";
+import { fromMarkdown } from "mdast-util-from-markdown";
+import { expect, it } from "vitest";
+import { continuing, preceding, refreshing } from "@/components/chat/thread-pages";
+import { dayOf, groupOf } from "@/components/threads/date-groups";
+import { withoutActiveParts } from "@/lib/chat/transcript";
+import { Tree } from "@/lib/threads/tree";
+
+it.each([
+  ["2026-03-10T00:10:00+02:00", "Today"],
+  ["2026-03-09T23:50:00+02:00", "Yesterday"],
+  ["2026-03-03T00:00:00+02:00", "Previous 7 days"],
+  ["2026-03-02T23:59:00+02:00", "Previous 30 days"],
+  ["2026-02-01T00:30:00+02:00", "February 2026"],
+  ["2026-03-12T00:00:00+02:00", "Today"],
+])("lists a thread of %s under %s, by the reader's own days", (updatedAt, group) => {
+  const today = dayOf(Date.parse("2026-03-10T01:00:00+02:00"), -120);
+  expect(groupOf({ pinned: false, updatedAt }, today, -120)).toBe(group);
+});
+
+it("finds a message's siblings, and the branch below it that was last added to", () => {
+  const links = "a: b:a c:b d:a e: f:b g:d".split(" ").map((link) => ({ id: link[0], parentId: link[2] ?? null }));
+  const tree = new Tree(links);
+  expect(["a", "b", "e"].map((id) => tree.latestEndBelow(id))).toEqual(["g", "f", "e"]);
+  expect(["e", "f", "g"].map((id) => tree.siblingsOf(tree.get(id)).join(""))).toEqual(["ae", "cf", "g"]);
+  expect(tree.branchTo("f").map(({ id }) => id)).toEqual(["a", "b", "f"]);
+});
+
+/** "bcd" is the messages c and d, which follow b. */
+const page = (chain, more = {}) => ({
+  messages: [...chain].slice(1).map((id, n) => ({ id, parentId: chain[n] })),
+  ...more,
+});
+
+it.each([
+  [continuing, "-abc", "bcd", "abcd"],
+  [continuing, "-abc", "axy", "axy"],
+  [continuing, "-abc", "xyz", "yz"],
+  [preceding, "bcd", "-ab", "abcd"],
+  [preceding, "xcd", "-ab", "cd"],
+])("joins pages with no gap and no repeat (%#)", (join, shown, fresh, joined) => {
+  expect(
+    join(page(shown), page(fresh))
+      .messages.map(({ id }) => id)
+      .join(""),
+  ).toBe(joined);
+});
+
+it("does not move someone who reads in the middle of a thread, or redraw what has not changed", () => {
+  const middle = page("abc", { later: true });
+  expect(refreshing(middle, page("xyz", { runId: "r" }))).toEqual({ ...middle, runId: "r" });
+  const end = page("abc");
+  expect(refreshing(end, page("abcd")).messages[1]).toBe(end.messages[1]);
+});
+
+it("exports no picture, HTML or script link, however they are nested", () => {
+  const pieces = [
+    "![a](http://x/y)",
+    "<img src=x>",
+    "[b](javascript:c)",
+    "![",
+    "[",
+    "]",
+    "](http://x)",
+    "[d]: javascript:e",
+    "![d]",
+    "<div>",
+    "<!--",
+    "`",
+    "```",
+    "\\",
+    "\n",
+    "\n\n",
+    "> ",
+    "- ",
+    "!",
+    " ",
+  ];
+  const active = (node) =>
+    /^(html|image)/.test(node.type) || /^javascript/.test(node.url ?? "") || Boolean(node.children?.some(active));
+  fc.assert(
+    fc.property(
+      fc.array(fc.constantFrom(...pieces), { maxLength: 12, size: "max" }),
+      (parts) => !active(fromMarkdown(withoutActiveParts(parts.join("")))),
+    ),
+    { seed: 5, numRuns: 2000 },
+  );
+  expect(withoutActiveParts("`<b>` and [a link](https://x.example)")).toBe("`<b>` and [a link](https://x.example)");
+});
