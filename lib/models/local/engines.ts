@@ -76,6 +76,13 @@ const PRECISIONS = {
   chat: { q4: "model_q4.onnx", fp32: "model.onnx" },
 } as const;
 
+function sessionOptions(task: LocalModelSpec["task"]): PretrainedModelOptions["session_options"] {
+  if (task === "chat") return { intraOpNumThreads: Math.min(8, availableParallelism()) };
+  // A thread that spins while it waits for work takes a core from the database, which has the next step to do.
+  const extra = { session: { intra_op: { allow_spinning: "0" } } };
+  return { intraOpNumThreads: Math.min(4, availableParallelism()), extra };
+}
+
 export async function loadEngine(
   task: LocalModelSpec["task"],
   model: string,
@@ -102,7 +109,7 @@ export async function loadEngine(
       library.env.allowRemoteModels = !onDisk || !existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "tokenizer.json"));
       return await load(library, model, {
         dtype,
-        session_options: { intraOpNumThreads: Math.min(task === "chat" ? 8 : 4, availableParallelism()) },
+        session_options: sessionOptions(task),
         progress_callback: (event) => {
           if (!onDisk && event.status === "progress_total") onDownload(event.progress / 100);
         },
