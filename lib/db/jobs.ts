@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { PgBoss } from "pg-boss";
 import { logError } from "@/lib/errors";
 import { singleton } from "@/lib/singleton";
@@ -20,6 +21,7 @@ const QUEUE_OF = {
   "summarise-thread": "threads",
 } as const;
 const QUEUES = [...new Set(Object.values(QUEUE_OF))];
+const LOOK_INTERVAL_MS = 150;
 
 export type Task = keyof typeof QUEUE_OF;
 
@@ -66,7 +68,7 @@ export async function migrateQueues(): Promise<void> {
   await boss.stop({ graceful: false });
 }
 
-const queue = (): { boss?: PgBoss } => singleton("queue", () => ({}));
+const queue = (): { boss?: PgBoss; closed?: boolean } => singleton("queue", () => ({}));
 
 /** Call at start-up. Starting needs a connection of its own, so it cannot wait until a transaction enqueues. */
 export async function openQueue(purpose: "send" | "work"): Promise<PgBoss> {
@@ -76,6 +78,7 @@ export async function openQueue(purpose: "send" | "work"): Promise<PgBoss> {
 }
 
 export async function closeQueue(): Promise<void> {
+  queue().closed = true;
   await queue().boss?.stop({ graceful: false });
 }
 
@@ -102,10 +105,32 @@ export async function cancelJobs(tx: Transaction, { profileId }: Actor): Promise
   await withServerRole(tx, () => tx`delete from ${tx(JOBS_SCHEMA)}.job where data->>'profileId' = ${profileId}`);
 }
 
+/** The queues in which a job is waiting and due. The conditions are those of the queue's own index. */
+async function dueQueues(): Promise<string[]> {
+  const { rows } = await libraryPool().query<{ name: string }>(
+    `select distinct name from ${JOBS_SCHEMA}.job where state < 'active' and not blocked and start_after <= now()`,
+  );
+  return rows.map((row) => row.name);
+}
+
+/** A worker's own poll is a costly statement, so this one cheap look, until the queue closes, stands in for them all. */
+async function wakeWorkers(boss: PgBoss, workers: Map<string, string>): Promise<void> {
+  while (!queue().closed) {
+    try {
+      const due = await dueQueues();
+      for (const [name, worker] of workers) if (due.includes(name)) boss.notifyWorker(worker);
+    } catch (error) {
+      if (!queue().closed) logError("job queue", error);
+    }
+    await sleep(LOOK_INTERVAL_MS);
+  }
+}
+
 export async function workJobs(handlers: Record<Task, TaskHandler>): Promise<void> {
   const boss = await openQueue("work");
+  const workers = new Map<string, string>();
   for (const name of QUEUES) {
-    const worker: string = await boss.work<JobData>(name, { pollingIntervalSeconds: 0.5 }, async (jobs) => {
+    const worker: string = await boss.work<JobData>(name, { pollingIntervalSeconds: 30 }, async (jobs) => {
       for (const { data } of jobs) {
         try {
           await handlers[data.task]({ profileId: data.profileId }, data.id);
@@ -117,7 +142,9 @@ export async function workJobs(handlers: Record<Task, TaskHandler>): Promise<voi
       }
       boss.notifyWorker(worker);
     });
+    workers.set(name, worker);
   }
+  void wakeWorkers(boss, workers);
 }
 
 /** Jobs that are running or due now. */
