@@ -1,7 +1,16 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { isAbsolute, join, relative } from "node:path";
 
 export const root = join(import.meta.dirname, "..");
 const PROGRAMS = ["cli", "replay", "database", "web", "worker", "pdf-reader", "inference"];
@@ -66,9 +75,28 @@ export async function install() {
   // With this link, `npx` and npm scripts use the same Node, even where the system's is too old.
   const link = join(root, "node_modules", ".bin", "node");
   if (process.platform === "win32" || process.execPath === link) return;
+  if (existsSync(link) && realpathSync(link) === process.execPath) return; // a running test may be using it
   rmSync(link, { force: true });
   symlinkSync(process.execPath, link);
 }
+
+/**
+ * Packages of hundreds of small files each, which Node takes seconds to find and load one by one. They are built into
+ * the programs, as Next builds them into the pages.
+ */
+const BUILT_IN = /^(@ai-sdk\/|@langchain\/|(ai|chrono-node|date-fns|ollama-ai-provider-v2|zod)($|\/))/;
+
+/** @type {import("esbuild").Plugin} */
+const leaveOtherPackages = {
+  name: "leave-other-packages",
+  setup(build) {
+    build.onResolve({ filter: /^(@[^/]|[a-z])/ }, ({ path, importer, kind }) => {
+      if (kind === "entry-point" || isAbsolute(path) || BUILT_IN.test(path)) return undefined;
+      // What a built-in package needs goes in with it, except the driver, whose pool it shares with the rest.
+      return relative(root, importer).includes("node_modules") && path !== "pg" ? undefined : { external: true };
+    });
+  },
+};
 
 /** The launcher and its children are built outside Next, as JavaScript that also runs from under node_modules. */
 async function programOptions() {
@@ -78,7 +106,9 @@ async function programOptions() {
     entryPoints: PROGRAMS.map((name) => `bin/${name}.ts`),
     outdir: "dist",
     bundle: true,
-    packages: "external",
+    plugins: [leaveOtherPackages],
+    // Built-in CommonJS code still requires Node's own modules.
+    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
     platform: "node",
     format: "esm",
     target: "node22",
