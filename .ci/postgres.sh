@@ -15,5 +15,5 @@ trap 'pg_run pg_ctl stop --mode immediate; rm -rf "$pg"' EXIT
 
 pg_port=$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(s.address().port)); s.close(); })')
 pg_run initdb --username postgres --auth trust --encoding UTF8 --locale C.UTF-8
-pg_run pg_ctl start --wait --log "$pg/data/log" --options "-h 127.0.0.1 -p $pg_port -k ''"
+pg_run pg_ctl start --wait --log "$pg/data/log" --options "-h 127.0.0.1 -p $pg_port -k '' -c fsync=off -c full_page_writes=off"
 export TEST_POSTGRES_URL="postgres://postgres@127.0.0.1:$pg_port/postgres"
