@@ -10,5 +10,12 @@ export default function Formula({ tex, display }: { tex: string; display: boolea
     if (element.current)
       katex.render(tex, element.current, { displayMode: display, throwOnError: false, strict: "ignore", maxSize: 20 });
   }, [tex, display]);
-  return <span ref={element} dir="ltr" className={display ? "scrolls block overflow-y-hidden" : undefined} />;
+  return (
+    <span
+      ref={element}
+      dir="ltr"
+      tabIndex={display ? 0 : undefined}
+      className={display ? "scrolls block overflow-y-hidden" : undefined}
+    />
+  );
 }

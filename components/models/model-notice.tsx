@@ -22,7 +22,7 @@ function WhoAnswers({
 }): ReactNode {
   const settings = {
     chat: (
-      <Link href="/settings" className="link">
+      <Link href="/settings" prefetch={false} className="link">
         Settings
       </Link>
     ),

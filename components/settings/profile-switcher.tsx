@@ -30,10 +30,9 @@ export function ProfileSwitcher(): ReactNode {
           >
             <span
               aria-hidden
-              className="grid size-6 shrink-0 place-items-center rounded-full bg-tint text-xs font-semibold text-accent uppercase"
-            >
-              {[...profile.name][0]}
-            </span>
+              data-initial={[...profile.name][0]}
+              className="grid size-6 shrink-0 place-items-center rounded-full bg-tint text-xs font-semibold text-accent uppercase before:content-[attr(data-initial)]"
+            />
             <span className="flex-1 truncate text-start">{profile.name}</span>
             <ChevronsUpDown size={14} aria-hidden className="text-muted" />
           </button>

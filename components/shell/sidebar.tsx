@@ -16,7 +16,7 @@ const ROW =
 
 function Place({ href, icon: Icon, children }: { href: string; icon: typeof Search; children: string }): ReactNode {
   return (
-    <Link href={href} aria-current={usePathname() === href ? "page" : undefined} className={ROW}>
+    <Link href={href} prefetch={false} aria-current={usePathname() === href ? "page" : undefined} className={ROW}>
       <Icon size={16} aria-hidden className="text-muted" />
       {children}
     </Link>

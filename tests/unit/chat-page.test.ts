@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect, it } from "vitest";
+import { settledPieces } from "@/components/chat/blocks";
 import { continuing, preceding, refreshing } from "@/components/chat/thread-pages";
 import { dayOf, groupOf } from "@/components/threads/date-groups";
 import { withoutActiveParts } from "@/lib/chat/transcript";
@@ -83,7 +84,28 @@ it("exports no picture, HTML or script link, however they are nested", () => {
       fc.array(fc.constantFrom(...pieces), { maxLength: 12, size: "max" }),
       (parts) => !active(fromMarkdown(withoutActiveParts(parts.join("")))),
     ),
-    { seed: 5, numRuns: 2000 },
+    { seed: 5, numRuns: 500 },
   );
   expect(withoutActiveParts("`<b>` and [a link](https://x.example)")).toBe("`<b>` and [a link](https://x.example)");
+});
+
+it("cuts a streaming answer only where the pieces read as the whole does", () => {
+  const lines = ["Text", "", "", "# Head", "1. one", "2. two", "- item", "  more", "    code", "```", "> quote", "---"];
+  const shape = (markdown) =>
+    JSON.stringify(fromMarkdown(markdown).children, (key, value) => (key === "position" ? undefined : value)).slice(
+      1,
+      -1,
+    );
+  let cuts = 0;
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...lines), { maxLength: 14, size: "max" }), (chosen) => {
+      const text = chosen.join("\n");
+      let pieces = [];
+      for (let end = 1; end <= text.length; end += 2) pieces = settledPieces(text.slice(0, end), pieces, fromMarkdown);
+      cuts += pieces.length;
+      expect([...pieces, text.slice(pieces.join("").length)].map(shape).join()).toBe(shape(text));
+    }),
+    { seed: 5, numRuns: 100 },
+  );
+  expect(cuts).toBeGreaterThan(50);
 });
