@@ -19,10 +19,12 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - started;
 }
 
+const spread = (times: number[]): string => `p50 ${median(times)} ms, slowest ${Math.round(Math.max(...times))} ms`;
+
 async function repeated(measure: () => Promise<number>): Promise<string> {
   const times: number[] = [];
   for (let round = 0; round < ROUNDS; round++) times.push(await measure());
-  return `p50 ${median(times)} ms, slowest ${Math.round(Math.max(...times))} ms`;
+  return spread(times);
 }
 
 /** Checked on every frame. Playwright's own waits back off, which would add to the time. */
@@ -32,8 +34,8 @@ const until = (page: Page, selector: string, text = ""): Promise<unknown> =>
     [selector, text],
   );
 
-/** The composer names its model only once the page has come alive and heard from the server. */
-const ALIVE = 'button[aria-label^="Model: "]';
+/** The composer takes the focus once the page has come alive, and can send. */
+const ALIVE = "#composer:focus";
 
 /** From each key's own timestamp to the first task after the frame that shows it. */
 async function keystrokes(page: Page): Promise<string> {
@@ -56,8 +58,11 @@ async function keystrokes(page: Page): Promise<string> {
   return `p50 ${at(0.5)} ms, p95 ${at(0.95)} ms, slowest ${at(1)} ms`;
 }
 
-async function scrollThrough(page: Page, label: RegExp): Promise<void> {
-  const more = page.locator("button", { hasText: label });
+/** Scrolls one way until no more loads. */
+async function scrollTo(page: Page, end: "first" | "last"): Promise<void> {
+  const more = page.locator(
+    end === "first" ? "main .contain-strict > * > button:first-child" : "main .contain-strict > * > * + button",
+  );
   while (await more.count()) {
     await more.evaluateAll(([button]) => button?.scrollIntoView());
     await sleep(50);
@@ -96,22 +101,28 @@ export async function measureChat({ messages, threads }: { messages: number; thr
       await context.addCookies([{ name: "footnote-profile", value: profile, url: product.url }]);
       return context.newPage();
     };
-    const open = async (page: Page): Promise<void> => {
+    const open = async (page: Page): Promise<{ shown: number; ready: number }> => {
       await page.goto(`${product.url}/t/${long.id}`, { waitUntil: "commit" });
+      const ready = await page.waitForFunction((alive) => document.querySelector(alive) && performance.now(), ALIVE);
       await until(page, "article", `Answer ${messages / 2}.`);
-      await until(page, ALIVE);
+      const shown = await page.evaluate(() => performance.getEntriesByName("first-contentful-paint")[0]?.startTime);
+      return { shown: shown ?? Number.NaN, ready: Number(await ready.jsonValue()) };
     };
 
     const page = await newPage();
+    await open(page);
     console.log(`A thread of ${messages} messages, among ${threads} threads`);
-    console.log(`  The server's first page: ${Math.round(await timed(() => open(page)))} ms`);
-    const cold = await repeated(async () => {
-      const fresh = await newPage();
-      const time = await timed(() => open(fresh));
-      await fresh.context().close();
-      return time;
-    });
-    console.log(`  Open and ready, with an empty cache: ${cold}`);
+    for (const cached of [false, true]) {
+      const times: Awaited<ReturnType<typeof open>>[] = [];
+      for (let round = 0; round < ROUNDS; round++) {
+        const tab = cached ? await page.context().newPage() : await newPage();
+        await sleep(1_000); // for the tab's own start
+        times.push(await open(tab));
+        await (cached ? tab : tab.context()).close();
+      }
+      const [shown, ready] = [spread(times.map(({ shown }) => shown)), spread(times.map(({ ready }) => ready))];
+      console.log(`  In a new tab, with ${cached ? "a warm" : "an empty"} cache: shown ${shown}; can send ${ready}`);
+    }
     const clicked = await repeated(async () => {
       await page.locator('nav a[href="/"]').click();
       await until(page, "h1", "Hello");
@@ -130,18 +141,19 @@ export async function measureChat({ messages, threads }: { messages: number; thr
     console.log(
       `  From Enter to the first words of an instant model: ${await repeated(() => send("", 0).finally(() => sleep(1_500)))}`,
     );
-    await send(Array.from({ length: 80 }, (_, n) => answerText(n)).join("\n\n"), 10);
+    await send(Array.from({ length: 120 }, (_, n) => answerText(n)).join("\n\n"), 10);
     console.log(`  A keystroke while an answer streams: ${await keystrokes(page)}`);
-    await scrollThrough(page, /^(Earlier messages|Loading…)$/);
+    await scrollTo(page, "first");
+    await scrollTo(page, "last");
     await page.locator('[aria-label="Go to the latest message"]').click();
     console.log(
-      `  The same, with all ${await page.locator("article").count()} messages scrolled into the page: ${await keystrokes(page)}`,
+      `  The same, after scrolling to the first message and back, with ${await page.locator("article").count()} in the page: ${await keystrokes(page)}`,
     );
     await page.keyboard.press("Escape");
 
     console.log(`The list of ${threads} threads`);
     const read = (query: string): Promise<string> => repeated(() => timed(() => call(`/v1/threads?${query}`)));
-    console.log(`  One page: ${await read("limit=60")}`);
+    console.log(`  One page: ${await read("limit=40")}`);
     console.log(`  Search by title: ${await read("limit=30&in=titles&q=4321")}`);
     console.log(`  Search for a common word: ${await read("limit=30&q=granite")}`);
     console.log(`  Search for a word that is nowhere: ${await read("limit=30&q=zeppelin")}`);

@@ -21,7 +21,7 @@ export const LIMITS = {
 } as const;
 
 /** How much a page reads at a time. */
-export const PAGE_SIZES = { messages: 30, threads: 60 } as const;
+export const PAGE_SIZES = { messages: 20, threads: 40 } as const;
 
 /** A limit in bytes, as people read it: "64 MB", "8 GB". */
 export const sizeOf = (bytes: number): string =>

@@ -13,6 +13,7 @@ export function settledPieces(text: string, earlier: string[], parse: (markdown:
   const rest = text.slice(done.length);
   const { children } = parse(rest);
   const offset = children.length > OPEN_BLOCKS ? children.at(-OPEN_BLOCKS)?.position?.start.offset : undefined;
-  const cut = offset ? rest.lastIndexOf("\n", offset) + 1 : 0;
+  // The parser reads what directly follows indented code as if it interrupted a paragraph.
+  const cut = offset && children.at(-OPEN_BLOCKS - 1)?.type !== "code" ? rest.lastIndexOf("\n", offset) + 1 : 0;
   return cut ? [...earlier, rest.slice(0, cut)] : earlier;
 }

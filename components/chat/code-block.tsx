@@ -2,7 +2,7 @@
 
 import { lazy, type ReactNode, Suspense } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
-import { useBrowserValue } from "@/components/ui/use-browser-value";
+import { useSeen } from "@/components/ui/use-seen";
 
 const Highlighted = lazy(() => import("./highlighted"));
 
@@ -10,10 +10,10 @@ const Highlighted = lazy(() => import("./highlighted"));
 const MOST_HIGHLIGHTED = 20_000;
 
 export function CodeBlock({ code, language }: { code: string; language: string }): ReactNode {
-  const alive = useBrowserValue(() => true, false);
-  const coloured = alive && language && code.length <= MOST_HIGHLIGHTED;
+  const [block, seen] = useSeen<HTMLDivElement>();
+  const coloured = seen && language && code.length <= MOST_HIGHLIGHTED;
   return (
-    <div dir="ltr" className="code-block">
+    <div ref={block} dir="ltr" className="code-block">
       <div className="flex items-center justify-between ps-3 pe-0.5 pt-0.5 font-sans text-xs text-muted select-none">
         <span className="truncate">{language || "text"}</span>
         <CopyButton label="Copy code" text={() => code} />

@@ -2,6 +2,9 @@ import type { ThreadView } from "@/lib/chat/views";
 
 /** A thread is read a page at a time. These join a page to what is shown already. */
 
+/** Beyond this, the far end is let go, since every message in the page slows down every frame. */
+export const MOST_SHOWN = 160;
+
 /** A message that has not changed stays the same object, so that it is not drawn again. */
 export function replacing(shown: ThreadView, page: ThreadView): ThreadView {
   const known = new Map(shown.messages.map((message) => [message.id, message]));
@@ -18,13 +21,20 @@ export function continuing(shown: ThreadView, page: ThreadView): ThreadView {
   const fresh = replacing(shown, page);
   const joint = shown.messages.findIndex(({ id }) => id === page.messages[0]?.parentId);
   if (joint < 0) return fresh;
-  return { ...fresh, earlier: shown.earlier, messages: [...shown.messages.slice(0, joint + 1), ...fresh.messages] };
+  const all = [...shown.messages.slice(0, joint + 1), ...fresh.messages];
+  return { ...fresh, earlier: shown.earlier || all.length > MOST_SHOWN, messages: all.slice(-MOST_SHOWN) };
 }
 
 /** Puts the page before what is shown, unless the branch has changed while it was on its way. */
 export function preceding(shown: ThreadView, page: ThreadView): ThreadView {
   if (shown.messages[0]?.parentId !== page.messages.at(-1)?.id) return shown;
-  return { ...shown, earlier: page.earlier, messages: [...page.messages, ...shown.messages] };
+  const all = [...page.messages, ...shown.messages];
+  return {
+    ...shown,
+    earlier: page.earlier,
+    later: shown.later || all.length > MOST_SHOWN,
+    messages: all.slice(0, MOST_SHOWN),
+  };
 }
 
 /** Takes the thread's last page, without moving someone who is reading in its middle. */

@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { useEffect, useRef } from "react";
 import { useResource } from "@/components/ui/use-resource";
 import type { ThreadView } from "@/lib/chat/views";
 import type { Remembered, ThreadMemories } from "@/lib/memory/thread-memories";
@@ -12,6 +12,10 @@ export function useThreadMemories({ id, runId, messages }: ThreadView): [Remembe
   );
   // Extraction is queued when a run ends.
   const lastId = runId ? undefined : messages.at(-1)?.id;
-  useEffect(() => void (lastId && refresh()), [lastId, refresh]);
+  const readFor = useRef(lastId);
+  useEffect(() => {
+    if (lastId && lastId !== readFor.current) void refresh();
+    readFor.current = lastId;
+  }, [lastId, refresh]);
   return [remembered, refresh];
 }

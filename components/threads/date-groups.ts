@@ -1,5 +1,6 @@
 const DAY_MS = 86_400_000;
-const MONTH = new Intl.DateTimeFormat("en", { month: "long", year: "numeric", timeZone: "UTC" });
+/** Spelled out, since a page's first use of Intl costs it tens of milliseconds. */
+const MONTHS = "January February March April May June July August September October November December".split(" ");
 
 /** The number of the local day. `offset` is as `Date.getTimezoneOffset` gives it. */
 export const dayOf = (time: number, offset: number): number => Math.floor((time - offset * 60_000) / DAY_MS);
@@ -15,5 +16,6 @@ export function groupOf(
   const age = today - day;
   if (age <= 1) return age === 1 ? "Yesterday" : "Today";
   if (age <= 30) return `Previous ${age <= 7 ? 7 : 30} days`;
-  return MONTH.format(day * DAY_MS);
+  const date = new Date(day * DAY_MS);
+  return `${MONTHS[date.getUTCMonth()]} ${date.getUTCFullYear()}`;
 }

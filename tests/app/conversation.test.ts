@@ -209,13 +209,13 @@ describe.skipIf(!browserPath)("a conversation, in Chromium", async () => {
 
     await say("Write an ending");
     await answer.getByText("Here is the answer").waitFor();
-    expect([await articles.count(), page.url().includes("#")]).toEqual([30, false]);
-    const first = page.getByText("Line 972.");
+    expect([await articles.count(), page.url().includes("#")]).toEqual([20, false]);
+    const first = page.getByText("Line 982.");
     const top = await first.evaluate((line) => {
       line.closest(".overflow-y-auto").scrollTop = 0;
       return line.getBoundingClientRect().top;
     });
-    await page.getByText("Line 942.").waitFor();
+    await page.getByText("Line 962.").waitFor();
     expect(Math.abs((await first.boundingBox()).y - top)).toBeLessThan(2);
     expect(problems).toEqual([]);
   });

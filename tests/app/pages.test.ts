@@ -75,6 +75,7 @@ describe.skipIf(!browserPath)("the pages, in Chromium", async () => {
     await page.getByRole("listitem").getByRole("link", { name: "New thread" }).click();
     await button("Model: openai/gpt-oss-120b").waitFor();
     model.script.push({ text: "Three years [3]." });
+    await page.getByText("4 pages", { exact: true }).waitFor();
     await page.keyboard.type("How long does the warranty last?\n");
     await button("Source 3: kettle.pdf, page 3").waitFor();
     await page.keyboard.type("Search the web for the regatta\n");
@@ -103,8 +104,8 @@ describe.skipIf(!browserPath)("the pages, in Chromium", async () => {
     };
     const top = async () => (await nav.locator("h2, li").allInnerTexts()).slice(0, 4);
     expect(await top()).toEqual(["Today", "Soup", "Previous 7 days", "Taxes"]);
-    expect(await nav.getByRole("listitem").count()).toBe(60);
-    await nav.getByText("Old 56").scrollIntoViewIfNeeded();
+    expect(await nav.getByRole("listitem").count()).toBe(40);
+    await nav.getByText("Old 36").scrollIntoViewIfNeeded();
     await choose("Old 69", "Pin");
     await choose("Soup", "Archive");
     await choose("Taxes", "Rename");

@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect, it } from "vitest";
 import { settledPieces } from "@/components/chat/blocks";
-import { continuing, preceding, refreshing } from "@/components/chat/thread-pages";
+import { continuing, MOST_SHOWN, preceding, refreshing } from "@/components/chat/thread-pages";
 import { dayOf, groupOf } from "@/components/threads/date-groups";
 import { withoutActiveParts } from "@/lib/chat/transcript";
 import { Tree } from "@/lib/threads/tree";
@@ -47,6 +47,13 @@ it.each([
   ).toBe(joined);
 });
 
+it("lets go of the far end of a long stretch, and knows that it has", () => {
+  const ids = Array.from({ length: MOST_SHOWN + 3 }, (_, n) => String(n));
+  const ends = ({ messages, earlier, later }) => [messages[0].id, messages.length, Boolean(earlier), Boolean(later)];
+  expect(ends(preceding(page(ids.slice(2)), page(ids.slice(0, 3))))).toEqual(["1", MOST_SHOWN, false, true]);
+  expect(ends(continuing(page(ids.slice(0, -2)), page(ids.slice(-3))))).toEqual(["3", MOST_SHOWN, true, false]);
+});
+
 it("does not move someone who reads in the middle of a thread, or redraw what has not changed", () => {
   const middle = page("abc", { later: true });
   expect(refreshing(middle, page("xyz", { runId: "r" }))).toEqual({ ...middle, runId: "r" });
@@ -54,7 +61,7 @@ it("does not move someone who reads in the middle of a thread, or redraw what ha
   expect(refreshing(end, page("abcd")).messages[1]).toBe(end.messages[1]);
 });
 
-it("exports no picture, HTML or script link, however they are nested", () => {
+it("exports no picture, HTML or script link, however they are nested", async () => {
   const pieces = [
     "![a](http://x/y)",
     "<img src=x>",
@@ -79,7 +86,7 @@ it("exports no picture, HTML or script link, however they are nested", () => {
   ];
   const active = (node) =>
     /^(html|image)/.test(node.type) || /^javascript/.test(node.url ?? "") || Boolean(node.children?.some(active));
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(fc.constantFrom(...pieces), { maxLength: 12, size: "max" }),
       (parts) => !active(fromMarkdown(withoutActiveParts(parts.join("")))),
@@ -89,7 +96,7 @@ it("exports no picture, HTML or script link, however they are nested", () => {
   expect(withoutActiveParts("`<b>` and [a link](https://x.example)")).toBe("`<b>` and [a link](https://x.example)");
 });
 
-it("cuts a streaming answer only where the pieces read as the whole does", () => {
+it("cuts a streaming answer only where the pieces read as the whole does", async () => {
   const lines = ["Text", "", "", "# Head", "1. one", "2. two", "- item", "  more", "    code", "```", "> quote", "---"];
   const shape = (markdown) =>
     JSON.stringify(fromMarkdown(markdown).children, (key, value) => (key === "position" ? undefined : value)).slice(
@@ -97,7 +104,7 @@ it("cuts a streaming answer only where the pieces read as the whole does", () =>
       -1,
     );
   let cuts = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...lines), { maxLength: 14, size: "max" }), (chosen) => {
       const text = chosen.join("\n");
       let pieces = [];

@@ -233,8 +233,8 @@ it.each([
   [1e300, undefined],
 ])("reads the time %j", (value, iso) => expect(timeOf(value) && toIso(timeOf(value))).toBe(iso));
 
-it("puts any graph in an order in which parents come first", () => {
-  fc.assert(
+it("puts any graph in an order in which parents come first", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.nat(12), { maxLength: 10 }), (parents) => {
       const ordered = parentsFirst(parents.map((parent, n) => ({ id: String(n), parentId: String(parent) })));
       const ids = ordered.map(({ id }) => id);
