@@ -11,7 +11,7 @@ import type { Profile } from "@/lib/access/profiles";
 import { count } from "@/lib/text";
 
 const RETENTIONS = [
-  { setting: "keepThreadsDays", of: "threads", label: "Delete a thread that has had no message for" },
+  { setting: "keepThreadsDays", of: "threads", label: "Delete an unpinned thread that has had no message for" },
   {
     setting: "keepMemoriesDays",
     of: "memories",

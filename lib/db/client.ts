@@ -86,7 +86,7 @@ export function asActor<Result>(actor: Actor, work: (tx: Transaction) => Promise
   return transaction(ACTOR_ROLE, actor.profileId, work);
 }
 
-/** Bypasses row-level security. Only for migrations, the queue, checkpoints, sweeps and finding out who is asking. */
+/** Bypasses row-level security. Only for migrations, the queue, checkpoints, sweeps, stored settings and finding out who is asking. */
 export function asServer<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
   return transaction("none", "", work);
 }
