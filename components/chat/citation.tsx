@@ -21,7 +21,10 @@ function Preview({ trigger, children }: { trigger: ReactNode; children: ReactNod
   return (
     <Tooltip.Provider delayDuration={150}>
       <Tooltip.Root>
-        <Tooltip.Trigger asChild>{trigger}</Tooltip.Trigger>
+        {/* Word joiners keep a mark on the line of the word before it, and of the full stop after it. */}
+        <span className="whitespace-nowrap before:content-['\2060'] after:content-['\2060']">
+          <Tooltip.Trigger asChild>{trigger}</Tooltip.Trigger>
+        </span>
         <Tooltip.Portal>
           <Tooltip.Content
             sideOffset={6}

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { ModelPicker } from "@/components/models/model-picker";
+import { Advice } from "@/components/ui/advice";
 import { Button } from "@/components/ui/button";
 import type { MessageView } from "@/lib/chat/views";
 import { useMessageActions } from "./message-actions";
@@ -19,7 +20,7 @@ export function Failure({
     <div className="mt-3 flex flex-wrap items-center justify-end gap-2 rounded-xl bg-tint px-4 py-3 first:mt-0">
       <p role={last ? "alert" : undefined} className="me-auto min-w-0 flex-1 basis-64 wrap-break-word">
         {status === "interrupted" && <strong className="font-semibold">Interrupted. </strong>}
-        {error}{" "}
+        <Advice>{error ?? ""}</Advice>{" "}
         {errorCode === "provider_failed" && (
           <Link href="/settings" prefetch={false} className="link whitespace-nowrap">
             Open Settings

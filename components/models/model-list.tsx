@@ -3,6 +3,7 @@
 import { Command } from "cmdk";
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
+import { Advice } from "@/components/ui/advice";
 import { useResource } from "@/components/ui/use-resource";
 import type { Offer } from "@/lib/models/catalogue";
 import type { Choosing } from "./model-picker";
@@ -57,10 +58,7 @@ export default function ModelList({ choice, unchosen, onChoose }: Choosing & { u
         placeholder="Find a model"
         className="h-10 w-full border-b px-4 outline-none pointer-coarse:text-base"
       />
-      <Command.List
-        label="Models"
-        className="max-h-[min(20rem,calc(var(--radix-popover-content-available-height)-7rem))]"
-      >
+      <Command.List label="Models" className="max-h-[min(20rem,36dvh)]">
         {offers
           .filter(({ models }) => models.length)
           .map(({ provider, models }) => (
@@ -81,7 +79,9 @@ export default function ModelList({ choice, unchosen, onChoose }: Choosing & { u
       {reply && <Command.Empty className="px-4 py-3 text-muted">No model has that name.</Command.Empty>}
       <div role="status" className="grid gap-1 border-t px-4 py-2.5 text-xs text-muted empty:border-0 empty:p-0">
         {remarks.map((remark) => (
-          <p key={remark}>{remark}</p>
+          <p key={remark}>
+            <Advice>{remark}</Advice>
+          </p>
         ))}
       </div>
     </Command>

@@ -3,6 +3,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { retryModelsAction } from "@/app/actions/models";
+import { Advice } from "@/components/ui/advice";
 import { useAction } from "@/components/ui/use-action";
 import type { ModelStatus } from "@/lib/models/status";
 import { PROVIDER_NAMES } from "./provider-names";
@@ -14,7 +15,7 @@ const LOCAL = { embed: "search model", rerank: "ranking model", chat: "built-in 
 type Place = "welcome" | "chat" | "settings";
 
 function WhoAnswers({
-  status: { provider, model, error, chosen, pinned },
+  status: { provider, model, error, chosen, pinned, local },
   place,
 }: {
   status: ModelStatus;
@@ -32,7 +33,7 @@ function WhoAnswers({
   if (error)
     return (
       <p className="text-accent">
-        {error}{" "}
+        <Advice>{error}</Advice>{" "}
         {settings && (
           <>
             You can {place === "chat" && "choose another model, or "}connect a provider in {settings}.
@@ -49,7 +50,15 @@ function WhoAnswers({
       </p>
     );
   if (provider === "none")
-    return <p>Quote mode: no chat model was found, so answers are quotes from your sources. {better}</p>;
+    return (
+      <p>
+        Quote mode:{" "}
+        {local.some(({ task, state }) => task === "chat" && state === "loading")
+          ? "until the built-in model is ready,"
+          : "no chat model was found, so"}{" "}
+        answers are quotes from your sources. {better}
+      </p>
+    );
   if (provider === "builtin") return <p>A small built-in model answers, and can be wrong. {better}</p>;
   return place === "chat" ? null : (
     <p>
@@ -58,7 +67,15 @@ function WhoAnswers({
   );
 }
 
-function Local({ local, onRetry }: { local: ModelStatus["local"][number]; onRetry(): void }): ReactNode {
+function Local({
+  local,
+  centred,
+  onRetry,
+}: {
+  local: ModelStatus["local"][number];
+  centred: boolean;
+  onRetry(): void;
+}): ReactNode {
   const { task } = local;
   if (local.state === "ready") return null;
   if (local.state === "failed")
@@ -75,9 +92,9 @@ function Local({ local, onRetry }: { local: ModelStatus["local"][number]; onRetr
   const { downloaded } = local;
   if (downloaded === undefined) return <p>Getting the {LOCAL[task]} ready…</p>;
   return (
-    <p className="tabular-nums">
+    <p className={`flex items-center gap-2 tabular-nums ${centred ? "justify-center" : "justify-between"}`}>
       Downloading the {LOCAL[task]}: {Math.floor(downloaded * 100)}%
-      <progress aria-label={`Download of the ${LOCAL[task]}`} value={downloaded} className="ms-2 w-20 align-middle" />
+      <progress aria-label={`Download of the ${LOCAL[task]}`} value={downloaded} className="w-20 min-w-8" />
     </p>
   );
 }
@@ -90,7 +107,12 @@ export function ModelNotice({ status, refresh, place }: WatchedStatus & { place:
       <>
         <WhoAnswers status={status} place={place} />
         {status.local.map((local) => (
-          <Local key={local.task} local={local} onRetry={() => run(retryModelsAction(), refresh)} />
+          <Local
+            key={local.task}
+            local={local}
+            centred={place === "chat"}
+            onRetry={() => run(retryModelsAction(), refresh)}
+          />
         ))}
       </>
     )

@@ -85,20 +85,22 @@ export function ConnectionRow({
             {describe(connection)}
           </p>
         </div>
-        {state === "stored" && (
-          <Button
-            look="quiet"
-            aria-label={`Disconnect ${title}`}
-            onClick={() => run(disconnectAction(name), () => finish("Disconnected."))}
-          >
-            Disconnect
-          </Button>
-        )}
-        {!lockedBy && (
-          <Button ref={toggle} aria-label={`${verb} ${title}`} onClick={() => setEditing(!editing)}>
-            {verb}
-          </Button>
-        )}
+        <div className="flex gap-1.5">
+          {state === "stored" && (
+            <Button
+              look="quiet"
+              aria-label={`Disconnect ${title}`}
+              onClick={() => run(disconnectAction(name), () => finish("Disconnected."))}
+            >
+              Disconnect
+            </Button>
+          )}
+          {!lockedBy && (
+            <Button ref={toggle} aria-label={`${verb} ${title}`} onClick={() => setEditing(!editing)}>
+              {verb}
+            </Button>
+          )}
+        </div>
       </div>
       {editing && (
         <form onSubmit={submit} className="mt-3 flex flex-wrap items-end gap-2">

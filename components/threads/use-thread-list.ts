@@ -12,9 +12,12 @@ export interface ThreadList {
   refresh(): Promise<void>;
 }
 
-/** Titles are written in the background, shortly after a thread's first answer. */
-const awaitsTitle = ({ titled, updatedAt }: ListedThread): boolean =>
-  !titled && Date.now() - new Date(updatedAt).getTime() < 180_000;
+/** Titles are written in the background, after a thread's first answer, which on a slow model can take many minutes. */
+function nextLookForTitles(threads: ListedThread[]): number | undefined {
+  const ages = threads.flatMap(({ titled, updatedAt }) => (titled ? [] : Date.now() - new Date(updatedAt).getTime()));
+  const youngest = Math.min(...ages);
+  return youngest < 20 * 60_000 ? Math.max(1_000, youngest / 20) : undefined;
+}
 
 /** As much of the list of threads as has been scrolled to, kept up to date. */
 export function useThreadList(initial: ListedThread[], archived: boolean): ThreadList {
@@ -46,8 +49,9 @@ export function useThreadList(initial: ListedThread[], archived: boolean): Threa
 
   useThreadChanges(refresh);
   useEffect(() => {
-    if (!list.threads.some(awaitsTitle)) return;
-    const timer = setTimeout(refresh, 1_500);
+    const delay = nextLookForTitles(list.threads);
+    if (!delay) return;
+    const timer = setTimeout(refresh, delay);
     return () => clearTimeout(timer);
   }, [list, refresh]);
   return useMemo(() => ({ ...list, loadMore, refresh }), [list, loadMore, refresh]);

@@ -1,4 +1,5 @@
 import type { ComponentProps, ReactNode, RefObject } from "react";
+import { Advice } from "./advice";
 import { isComposing } from "./keys";
 
 const BOX = "w-full min-w-0 rounded-lg border bg-card px-3 outline-offset-0";
@@ -14,7 +15,7 @@ export function TextArea(props: ComponentProps<"textarea">): ReactNode {
 export function Problem({ children }: { children: ReactNode }): ReactNode {
   return children ? (
     <p role="alert" className="mt-2 text-accent">
-      {children}
+      {typeof children === "string" ? <Advice>{children}</Advice> : children}
     </p>
   ) : null;
 }
