@@ -21,7 +21,7 @@ export function advance(progress: Progress, event: RunEvent): Progress {
   if (event.type === "data-step") return { ...next, step: event.data };
   if (event.type === "data-answer") return change(event.data);
   if (event.type === "data-tool") return change({ tools: withToolUse(answer.tools, event.data) });
-  if (event.type === "reasoning-delta") return change({ reasoning: (answer.reasoning ?? "") + event.delta });
+  if (event.type === "data-reasoning") return change({ reasoning: (answer.reasoning ?? "") + event.data });
   if (event.type === "text-delta") return { ...change({ text: (answer.text ?? "") + event.delta }), step: undefined };
   return next;
 }

@@ -57,7 +57,7 @@ export function MemoryView({ memories, opened, statistics: initial, profile, wei
       >
         <Tabs.List
           aria-label="Memory"
-          className="mb-6 flex flex-wrap gap-x-2.5 text-[0.8125rem] sm:gap-x-5 sm:text-sm border-b"
+          className="mb-6 flex flex-wrap justify-between gap-x-1 text-xs sm:justify-start sm:gap-x-5 sm:text-sm border-b"
         >
           {Object.keys(tabs).map((name) => (
             <Tabs.Trigger

@@ -36,7 +36,7 @@ describe("editing", () => {
   it("makes a branch, only the current one feeds the prompt, and the other comes back whole", async () => {
     const thread = await conversation("Write of owls", "Write of herons", "Write of swifts");
     const before = (await thread.view()).messages;
-    await thread.say("Write of wrens", before[2].id);
+    await thread.edit("Write of wrens", before[2].id);
     expect(lastPrompt()).toMatch(/owls[\s\S]*wrens/);
     expect(lastPrompt()).not.toMatch(/herons|swifts/i);
     const edited = (await thread.view()).messages;
@@ -57,7 +57,7 @@ describe("editing", () => {
   it("keeps a memory that only the other branch made out of this one, and not out of other threads", async () => {
     const thread = await conversation("My dog is called Biscuit.");
     await idle();
-    await thread.say("What is my dog called?", (await thread.view()).messages[0].id);
+    await thread.edit("What is my dog called?", (await thread.view()).messages[0].id);
     expect(lastPrompt()).not.toContain("Biscuit");
     await (await newThread(thread.actor)).say("What is my dog called?");
     expect(lastPrompt()).toContain("Biscuit");
@@ -66,12 +66,12 @@ describe("editing", () => {
   it("refuses an answer, and a message of another thread or person, and changes nothing", async () => {
     const [thread, other] = [await conversation("Write of owls"), await conversation("Write of herons")];
     const [[question, answer], [foreign]] = [(await thread.view()).messages, (await other.view()).messages];
-    await expect(thread.say("x", answer.id)).rejects.toMatchObject({ code: "invalid_request" });
+    await expect(thread.edit("x", answer.id)).rejects.toMatchObject({ code: "invalid_request" });
     await expect(thread.retry(question.id)).rejects.toMatchObject({ code: "invalid_request" });
     const sibling = await newThread(thread.actor);
     for (const attempt of [
-      () => thread.say("x", foreign.id),
-      () => sibling.say("x", question.id),
+      () => thread.edit("x", foreign.id),
+      () => sibling.edit("x", question.id),
       () => goTo(thread, foreign.id),
       () => goTo(thread, "x"),
     ])
@@ -108,7 +108,7 @@ describe("going to another branch", () => {
   it("leaves a waiting approval on its own branch, where its answer then goes", async () => {
     const thread = await conversation("Write of owls");
     const [owls] = (await thread.view()).messages;
-    const { approval } = await thread.say("Search the web for the harbour regatta", owls.id);
+    const { approval } = await thread.edit("Search the web for the harbour regatta", owls.id);
     await goTo(thread, owls.id);
     expect((await thread.view()).approval).toBeNull();
     await goTo(thread, (await thread.view()).messages[0].siblings[1]);
@@ -171,7 +171,7 @@ it("exports the current branch as Markdown, with sources, and with nothing that 
   await thread.upload(await makePdf(KETTLE), "![x](y).pdf");
   await thread.say("How often is it descaled?");
   model.script.push({ text: "Three years [3]. ![a](http://leak.example/a)\n\n```html\n<img src=x>" });
-  await thread.say("How long does the warranty last?", (await thread.view()).messages[0].id);
+  await thread.edit("How long does the warranty last?", (await thread.view()).messages[0].id);
   expect((await thread.view()).messages[1].steps).toContain("Reading 4 passages");
   expect((await exportThread(thread.actor, thread.id)).markdown).toBe(
     [

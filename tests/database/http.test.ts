@@ -58,6 +58,33 @@ describe("the HTTP API", () => {
     expect(await ada.get(`/documents/${manual.id}`)).toEqual(failure(404, "not_found"));
   });
 
+  it("attaches to a run from any event, for its owner alone", async () => {
+    const [owner, stranger] = [await newProfile(app), await newProfile(app)];
+    const thread = await owner.thread();
+    model.script.push({ text: "on ".repeat(2000), delay: 20 });
+    await owner.request(
+      "POST",
+      `/threads/${thread}/messages`,
+      { text: "Write a saga" },
+      { accept: "text/event-stream" },
+    );
+    const { runId } = await owner.get(`/threads/${thread}`);
+    await expect.poll(async () => (await owner.get(`/threads/${thread}`)).messages[1].text).toContain("on on");
+    await owner.post(`/threads/${thread}/stop`);
+    const from = async (number) =>
+      (await (await owner.request("GET", `/runs/${runId}/events?from=${number}`)).text()).split("\n\n");
+    const all = await from(0);
+    expect(all.join()).toMatch(/data-reasoning.*text-delta.*"status":"stopped"/);
+    expect(await from(4)).toEqual(all.slice(4));
+    const refused = [
+      stranger.get(`/runs/${runId}/events`),
+      stranger.get(`/threads/${thread}/export`),
+      owner.get(`/runs/${runId}/events?from=-1`),
+      client(app).get("/connections"),
+    ];
+    expect((await Promise.all(refused)).map(({ http }) => http)).toEqual([404, 404, 400, 401]);
+  });
+
   it("streams an answer as UI message chunks", async () => {
     const response = await ada.request(
       "POST",

@@ -73,7 +73,8 @@ export async function newThread(owner, options = {}) {
   return {
     id,
     actor,
-    say: async (text, edits) => awaitTurn(actor, await sendMessage(actor, id, { text, edits })),
+    say: async (text) => awaitTurn(actor, await sendMessage(actor, id, { text })),
+    edit: async (text, edits) => awaitTurn(actor, await sendMessage(actor, id, { text, edits })),
     retry: async (messageId) => awaitTurn(actor, await retryAnswer(actor, id, { messageId })),
     view: (page) => viewThread(actor, id, page),
     decide: async (approval, decision, query) =>

@@ -13,6 +13,8 @@ type RunData = {
   step: Step;
   /** Sent before the text, so that its citations can be opened at once. */
   answer: AnswerDetails & { sources: Source[] };
+  /** The next piece of it. As the protocol's own reasoning chunks, it would reach clients that join every `delta`. */
+  reasoning: string;
   /** Sent when a tool is called, and again with its outcome. */
   tool: ToolUse;
   /** The last word on a run: its text replaces what was streamed. */
@@ -23,7 +25,6 @@ type RunData = {
 export type RunEvent = InferUIMessageChunk<UIMessage<never, RunData>>;
 
 export const TEXT_ID = "text";
-export const REASONING_ID = "reasoning";
 
 /** An outcome takes the place of its call. */
 export function withToolUse(uses: ToolUse[] = [], use: ToolUse): ToolUse[] {

@@ -6,7 +6,7 @@ import { readThread } from "@/lib/threads/threads";
 import { type ApprovalRecord, openApproval } from "../approvals";
 import { type Source, storeSources } from "../evidence";
 import type { AnswerDetails, ToolUse } from "../views";
-import { REASONING_ID, type RunEvent, TEXT_ID, withToolUse } from "./events";
+import { type RunEvent, TEXT_ID, withToolUse } from "./events";
 import { closeRun, liveRuns, type Progress, type Run, storeProgress } from "./store";
 
 const TICK_MS = 200;
@@ -65,9 +65,8 @@ export class LiveRun {
 
   think(delta: string): void {
     if (!delta || this.over || this.signal.aborted || this.reasoning.length > KEPT.reasoningCharacters) return;
-    if (!this.reasoning) this.emit({ type: "reasoning-start", id: REASONING_ID });
     this.reasoning += delta;
-    this.emit({ type: "reasoning-delta", id: REASONING_ID, delta });
+    this.emit({ type: "data-reasoning", data: delta, transient: true });
   }
 
   /** Records a call to a tool, or its outcome. */
@@ -135,7 +134,6 @@ export class LiveRun {
     }, TICK_MS);
     const ending = await work(this);
     clearInterval(timer);
-    if (this.reasoning) this.emit({ type: "reasoning-end", id: REASONING_ID });
     if (this.text) this.emit({ type: "text-end", id: TEXT_ID });
     this.emit({ type: "finish-step" });
     this.over = true;
