@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { pageActor } from "@/app/identity";
 import { readPreference } from "@/app/preferences";
 import { Shell } from "@/components/shell/shell";
+import { Toasts } from "@/components/ui/toasts";
 import { getProfile, listProfiles } from "@/lib/access/profiles";
 import { PAGE_SIZES } from "@/lib/limits";
 import { listThreads } from "@/lib/threads/listing";
@@ -16,13 +17,14 @@ export default async function ShellLayout({ children }: { children: ReactNode })
   ]);
   const clock = { now: Date.now(), offset: new Date().getTimezoneOffset() };
   return (
-    <Shell
-      key={actor.profileId}
-      profile={{ id: actor.profileId, name }}
-      {...{ memoryPaused, profiles, threads, clock }}
-      sidebarHidden={sidebar === "hidden"}
-    >
-      {children}
-    </Shell>
+    <Toasts key={actor.profileId}>
+      <Shell
+        profile={{ id: actor.profileId, name }}
+        {...{ memoryPaused, profiles, threads, clock }}
+        sidebarHidden={sidebar === "hidden"}
+      >
+        {children}
+      </Shell>
+    </Toasts>
   );
 }

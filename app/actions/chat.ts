@@ -31,8 +31,11 @@ function following(
   });
 }
 
-export async function sendAction(threadId: string, text: string, edits?: string): Promise<Result<Following>> {
-  return following(threadId, (actor) => sendMessage(actor, threadId, { text, edits }));
+export async function sendAction(
+  threadId: string,
+  message: { text: string; edits?: string; seen?: string },
+): Promise<Result<Following>> {
+  return following(threadId, (actor) => sendMessage(actor, threadId, message));
 }
 
 export async function decideAction(

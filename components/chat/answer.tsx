@@ -73,7 +73,9 @@ export const Answer = memo(function Answer({ message, step, last, linked }: Prop
         <div className="-ms-2 mt-1 flex flex-wrap items-center text-xs text-muted">
           <Versions message={message} />
           {text && <CopyButton label="Copy with sources" text={() => withSources(message)} />}
-          {!error && message.parentId && <IconButton icon={RotateCcw} label="Answer again" onClick={() => retry(id)} />}
+          {!error && message.parentId && (
+            <IconButton icon={RotateCcw} label="Answer again" onClick={({ detail }) => detail < 2 && retry(id)} />
+          )}
           {text && message.route && (
             <Button
               look="quiet"

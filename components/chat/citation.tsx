@@ -42,7 +42,7 @@ function Preview({ trigger, children }: { trigger: ReactNode; children: ReactNod
 /** A footnote mark, given its number, or the mark of a doubted sentence, given "?" and the doubt's index. */
 export function Citation({ children }: { children?: ReactNode }): ReactNode {
   const { sources, doubts, onOpen } = use(CitingContext);
-  const mark = String(children);
+  const mark = String(children).trim();
   const doubt = mark.startsWith("?") ? doubts?.[Number(mark.slice(1))] : undefined;
   if (doubt) {
     const warning = `Check this against its source. ${doubt.reason}`;
@@ -60,7 +60,7 @@ export function Citation({ children }: { children?: ReactNode }): ReactNode {
   }
 
   const source = sources[Number(mark) - 1];
-  if (!source) return <> [{mark}]</>;
+  if (!source) return String(children).replace(mark, `[${mark}]`);
   const trigger = (
     <button
       type="button"

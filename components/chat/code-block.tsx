@@ -1,10 +1,11 @@
 "use client";
 
-import { lazy, type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
+import { onDemand } from "@/components/ui/on-demand";
 import { useSeen } from "@/components/ui/use-seen";
 
-const Highlighted = lazy(() => import("./highlighted"));
+const Highlighted = onDemand(() => import("./highlighted"));
 
 /** Beyond this, colouring would hold up the page. */
 const MOST_HIGHLIGHTED = 20_000;
@@ -20,15 +21,7 @@ export function CodeBlock({ code, language }: { code: string; language: string }
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls sideways, which takes the focus to do by keyboard */}
       <pre tabIndex={0}>
-        <code>
-          {coloured ? (
-            <Suspense fallback={code}>
-              <Highlighted code={code} language={language} />
-            </Suspense>
-          ) : (
-            code
-          )}
-        </code>
+        <code>{coloured ? <Highlighted code={code} language={language} meanwhile={code} /> : code}</code>
       </pre>
     </div>
   );

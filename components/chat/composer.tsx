@@ -1,74 +1,57 @@
 "use client";
 
 import { ArrowUp, Square } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef } from "react";
 import { AttachMenu, type AttachProps } from "@/components/documents/attach-menu";
 import { ModelNotice } from "@/components/models/model-notice";
 import { type Choosing, CurrentModel } from "@/components/models/model-picker";
 import { useModelStatus } from "@/components/models/use-model-status";
-import { useShell } from "@/components/shell/context";
+import { returnToComposer } from "@/components/shell/shortcuts";
 import { IconButton } from "@/components/ui/button";
 import { Problem } from "@/components/ui/field";
-import { isComposing, isTouchOnly, sends } from "@/components/ui/keys";
+import { isComposing, sends } from "@/components/ui/keys";
 import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
 import { DropZone } from "./drop-zone";
+import { type DraftOptions, useDraft } from "./use-draft";
 
-interface Props extends AttachProps, Required<Choosing> {
-  draftKey: string;
-  temporary: boolean;
+interface Props extends AttachProps, Required<Choosing>, DraftOptions {
   error: string | undefined;
   /** Resolves to whether the message was stored. If it was not, its text comes back. */
   onSend(text: string): Promise<boolean>;
   /** Given while an answer is being written. */
   onStop?: () => void;
   onEditLast?: () => void;
+  /** Scrolls the thread by a number of screens. */
+  onPage?: (pages: number) => void;
 }
 
-export function Composer({
-  draftKey,
-  temporary,
-  error,
-  onSend,
-  onStop,
-  onEditLast,
-  choice,
-  onChoose,
-  ...attach
-}: Props): ReactNode {
-  const { drafts } = useShell();
+/** Stop takes the place of Send, where the second click of a double click would land. */
+const DOUBLE_CLICK_MS = 600;
+
+export function Composer({ error, onSend, onStop, onEditLast, onPage, choice, onChoose, ...props }: Props): ReactNode {
+  const { draftKey, temporary, lastSent, ...attach } = props;
   const watched = useModelStatus(choice);
   const box = useRef<HTMLTextAreaElement>(null);
-  const [text, setText] = useState("");
+  const { text, edit, ...draft } = useDraft(box, { draftKey, temporary, lastSent });
   const tooLong = text.trim().length > LIMITS.messageCharacters;
-  const edit = (value: string): void => {
-    drafts.set(draftKey, value, { temporary });
-    setText(value);
-  };
-  // On a phone, focus would raise the keyboard over the answer.
-  const focus = (): void => void (isTouchOnly() || box.current?.focus());
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a composer serves one draft
-  useEffect(() => {
-    // The box takes typing before the page has come alive.
-    const [kept, typed = ""] = [drafts.get(draftKey), box.current?.value];
-    edit(typed.startsWith(kept) ? typed : `${kept}${typed}`);
-    focus();
-  }, []);
+  const clickedAt = useRef(Number.NEGATIVE_INFINITY);
+  useEffect(returnToComposer, []);
 
-  const send = async (): Promise<void> => {
-    if (!text.trim() || tooLong) return;
-    edit("");
-    focus();
-    if (!(await onSend(text))) edit([text, drafts.get(draftKey)].filter(Boolean).join("\n"));
+  const send = (): void => {
+    if (text.trim() && !tooLong) void draft.send(onSend);
   };
-  const stop = (): void => {
-    onStop?.();
-    focus();
-  };
+  const clicking =
+    (action: () => void) =>
+    ({ timeStamp }: MouseEvent): void => {
+      if (timeStamp - clickedAt.current > DOUBLE_CLICK_MS || action === send) action();
+      clickedAt.current = timeStamp;
+      returnToComposer();
+    };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (isComposing(event)) return;
-    const editsLast = event.key === "ArrowUp" && !text && onEditLast;
-    const stops = event.key === "Escape" && !event.shiftKey && onStop;
-    const action = sends(event) ? send : editsLast || stops;
+    const turn = (pages: number) => onPage && (() => onPage(pages));
+    const keys = { ArrowUp: text ? undefined : onEditLast, Escape: onStop, PageUp: turn(-1), PageDown: turn(1) };
+    const action = sends(event) ? send : !event.shiftKey && keys[event.key as keyof typeof keys];
     if (!action) return;
     event.preventDefault();
     action();
@@ -90,17 +73,29 @@ export function Composer({
           value={text}
           onChange={({ target }) => edit(target.value)}
           onKeyDown={onKeyDown}
-          className="field-sizing-content block max-h-56 w-full resize-none px-2 pt-1 pb-2 text-base outline-none"
+          className="field-sizing-content block max-h-[min(14rem,30dvh)] w-full resize-none px-2 pt-1 pb-2 text-base outline-none"
         />
         <div className="flex items-center gap-1">
           <AttachMenu {...attach} />
           <CurrentModel look="quiet" status={watched.status} choice={choice} onChoose={onChoose} />
           <span className="flex-1" />
           {onStop && (
-            <IconButton icon={Square} label="Stop" look="plain" className="*:size-3 *:fill-current" onClick={stop} />
+            <IconButton
+              icon={Square}
+              label="Stop"
+              look="plain"
+              className="*:size-3 *:fill-current"
+              onClick={clicking(onStop)}
+            />
           )}
           {(!onStop || text) && (
-            <IconButton icon={ArrowUp} label="Send" look="primary" disabled={!text.trim() || tooLong} onClick={send} />
+            <IconButton
+              icon={ArrowUp}
+              label="Send"
+              look="primary"
+              disabled={!text.trim() || tooLong}
+              onClick={clicking(send)}
+            />
           )}
         </div>
       </div>

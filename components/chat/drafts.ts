@@ -1,6 +1,8 @@
 /** Unsent text, by thread. It is kept in the browser, except a temporary chat's, which lasts only as long as the page. */
 export class Drafts {
   private readonly unkept = new Map<string, string>();
+  private readonly sending = new Map<string, string[]>();
+  private readonly watchers = new Map<string, () => void>();
   private readonly prefix: string;
 
   constructor(profileId: string) {
@@ -25,6 +27,49 @@ export class Drafts {
     } catch {
       // Storage is full, or turned off.
     }
+  }
+
+  /** Calls back when text has come back into this draft. Returns the way to stop. */
+  watch(key: string, onReturn: () => void): () => void {
+    this.watchers.set(key, onReturn);
+    return () => void this.watchers.delete(key);
+  }
+
+  /** Keeps a message aside until the server has it, and returns it to the draft if it does not get there. */
+  async whileSending(
+    key: string,
+    text: string,
+    options: { temporary: boolean },
+    deliver: () => Promise<boolean>,
+  ): Promise<void> {
+    const keep = (texts: string[]): void => {
+      this.sending.set(key, texts);
+      this.set(`${key} sending`, texts.join("\n"), options);
+    };
+    keep([...(this.sending.get(key) ?? []), text]);
+    const delivered = await deliver();
+    const others = this.sending.get(key) ?? [];
+    keep(others.toSpliced(others.indexOf(text), 1));
+    if (!delivered) this.giveBack(key, text, options);
+  }
+
+  /** Returns what an earlier page was still sending when it closed, unless that turns out to have arrived. */
+  recover(key: string, lastSent: string | undefined): void {
+    const text = this.sending.has(key) ? "" : this.get(`${key} sending`);
+    if (!text) return;
+    this.set(`${key} sending`, "");
+    if (text.trim() !== lastSent) this.giveBack(key, text);
+  }
+
+  /** Adds one draft to another, as when a new thread gets its id. */
+  move(from: string, to: string, options: { temporary?: boolean }): void {
+    this.giveBack(to, this.get(from), options);
+    this.set(from, "");
+  }
+
+  private giveBack(key: string, text: string, options?: { temporary?: boolean }): void {
+    this.set(key, [text, this.get(key)].filter(Boolean).join("\n"), options);
+    this.watchers.get(key)?.();
   }
 
   clear(): void {

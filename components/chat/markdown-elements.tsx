@@ -1,26 +1,19 @@
 import type { ElementContent } from "hast";
-import { lazy, type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
 import type { Components, ExtraProps } from "react-markdown";
-import { useBrowserValue } from "@/components/ui/use-browser-value";
+import { onDemand } from "@/components/ui/on-demand";
 import { Citation } from "./citation";
 import { CodeBlock } from "./code-block";
 
-const Formula = lazy(() => import("./formula"));
+const Formula = onDemand(() => import("./formula"));
 
 function textOf(node: ElementContent | undefined): string {
   return node?.type === "text" ? node.value : node?.type === "element" ? node.children.map(textOf).join("") : "";
 }
 
-function Maths({ tex, display }: { tex: string; display: boolean }): ReactNode {
-  const plain = <code>{tex}</code>;
-  return useBrowserValue(() => true, false) ? (
-    <Suspense fallback={plain}>
-      <Formula tex={tex} display={display} />
-    </Suspense>
-  ) : (
-    plain
-  );
-}
+const Maths = (props: { tex: string; display: boolean }): ReactNode => (
+  <Formula {...props} meanwhile={<code>{props.tex}</code>} />
+);
 
 function Preformatted({ node }: ExtraProps): ReactNode {
   const [code] = node?.children ?? [];
@@ -45,7 +38,7 @@ export const ELEMENTS: Components = {
   ),
   img: ({ alt }) => alt,
   a: ({ href, children }) =>
-    /^(https?:\/\/|mailto:)/i.test(href ?? "") ? (
+    href?.startsWith("#user-content-fnref") ? null : /^(https?:\/\/|mailto:)/i.test(href ?? "") ? (
       <a href={href} title={href} target="_blank" rel="noreferrer noopener">
         {children}
       </a>

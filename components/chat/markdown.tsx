@@ -29,6 +29,9 @@ const parser = unified().use(remarkParse).use(PLUGINS).freeze();
 /** A link's definition may be in another piece than the link. */
 const DEFINITION = /^ {0,3}\[[^\]\n]+\]:/m;
 
+/** Unfinished emphasis and links are closed for the while. A "<" or a "$$" may be only what it looks like. */
+const MENDING = { linkMode: "text-only", htmlTags: false, katex: false } as const;
+
 const Piece = memo(function Piece({ text }: { text: string }): ReactNode {
   return (
     <ReactMarkdown components={ELEMENTS} remarkPlugins={PLUGINS}>
@@ -55,7 +58,7 @@ export const Markdown = memo(function Markdown({
   if (streaming) settled.current = settledPieces(markdown, settled.current, (rest) => parser.parse(rest));
   else if (DEFINITION.test(markdown) || !markdown.startsWith(settled.current.join(""))) settled.current = [];
   const rest = markdown.slice(settled.current.join("").length);
-  const pieces = [...settled.current, streaming ? remend(rest, { linkMode: "text-only" }) : rest];
+  const pieces = [...settled.current, streaming ? remend(rest, MENDING) : rest];
   return (
     <CitingContext value={citing}>
       <div className="prose">

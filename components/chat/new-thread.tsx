@@ -2,32 +2,37 @@
 
 import { MessageCircleDashed } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { PdfInvitation } from "@/components/documents/pdf-invitation";
 import { useShell } from "@/components/shell/context";
 import { Button } from "@/components/ui/button";
 import { LIMITS } from "@/lib/limits";
-import type { ModelChoice } from "@/lib/models/chat-model";
 import { Composer } from "./composer";
 import { MemorySwitch } from "./memory-switch";
+import { Bubble } from "./question";
 import { TopBar } from "./top-bar";
-import { useStartThread } from "./use-start-thread";
+import { draftKeyOf, useStartThread } from "./use-start-thread";
+import { useThreadOptions } from "./use-thread-options";
 
 export function NewThread({ temporary }: { temporary: boolean }): ReactNode {
   const router = useRouter();
-  const { profile, list } = useShell();
-  const [memoryPaused, setMemoryPaused] = useState(false);
-  const [model, setModel] = useState<ModelChoice | null>(null);
+  const { profile, list, drafts } = useShell();
+  const [{ model, memoryPaused }, change] = useThreadOptions();
+  const draftKey = draftKeyOf(temporary);
+  const toggleTemporary = (): void => {
+    drafts.move(draftKey, draftKeyOf(!temporary), { temporary: !temporary });
+    router.replace(temporary ? "/" : "/?temporary");
+  };
   const start = useStartThread({ memoryPaused, temporary, model });
   return (
     <div className="flex h-full flex-col">
       <TopBar>
-        {!temporary && <MemorySwitch paused={memoryPaused} onChange={setMemoryPaused} />}
+        {!temporary && <MemorySwitch paused={memoryPaused} onChange={(memoryPaused) => change({ memoryPaused })} />}
         <Button
           look="quiet"
           aria-pressed={temporary}
           className="text-xs font-normal aria-pressed:bg-tint aria-pressed:text-accent!"
-          onClick={() => router.replace(temporary ? "/" : "/?temporary")}
+          onClick={toggleTemporary}
         >
           <MessageCircleDashed size={14} aria-hidden /> Temporary chat
         </Button>
@@ -49,18 +54,23 @@ export function NewThread({ temporary }: { temporary: boolean }): ReactNode {
               : "Drop in a PDF and ask about it, or just start typing."}
           </p>
           <Composer
-            key={start.draftKey}
-            draftKey={start.draftKey}
+            key={draftKey}
+            draftKey={draftKey}
             temporary={temporary}
             attachedIds={[]}
             error={start.error}
             choice={model}
-            onChoose={setModel}
+            onChoose={(model) => change({ model })}
             onSend={start.withMessage}
             onFiles={start.withFiles}
             onDocument={start.withDocument}
           />
-          {!list.threads.length && !temporary && (
+          {start.sent && (
+            <div className="mt-4 flex flex-col">
+              <Bubble text={start.sent} />
+            </div>
+          )}
+          {!list.threads.length && !start.sent && !temporary && (
             <div className="mt-8">
               <PdfInvitation onFiles={start.withFiles} />
             </div>

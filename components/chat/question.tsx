@@ -3,6 +3,7 @@
 import { Pencil } from "lucide-react";
 import { memo, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { returnToComposer } from "@/components/shell/shortcuts";
 import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Problem } from "@/components/ui/field";
@@ -56,7 +57,7 @@ export function Bubble({
   );
 }
 
-function Editor({ message, onClose }: { message: MessageView; onClose(): void }): ReactNode {
+function Editor({ message, onClose }: { message: MessageView; onClose(sent?: boolean): void }): ReactNode {
   const { edit } = useMessageActions();
   const [text, setText] = useState(message.text);
   const [busy, setBusy] = useState(false);
@@ -65,7 +66,7 @@ function Editor({ message, onClose }: { message: MessageView; onClose(): void })
   const send = async (): Promise<void> => {
     if (blocked) return;
     setBusy(true);
-    if (await edit(message.id, text)) onClose();
+    if (await edit(message.id, text)) onClose(true);
     else setBusy(false);
   };
   return (
@@ -88,7 +89,7 @@ function Editor({ message, onClose }: { message: MessageView; onClose(): void })
       />
       <div className="flex items-center gap-1.5">
         <p className="me-auto px-2 text-xs text-muted">The earlier version is kept.</p>
-        <Button look="quiet" onClick={onClose}>
+        <Button look="quiet" onClick={() => onClose()}>
           Cancel
         </Button>
         <Button look="primary" disabled={blocked} onClick={send}>
@@ -110,9 +111,15 @@ export const Question = memo(function Question({
   const { id, text, speaker } = message;
   const [editing, setEditing] = useState(false);
   const pencil = useRef<HTMLButtonElement>(null);
-  const close = (): void => {
+  const fromPencil = useRef(false);
+  const open = (): void => {
+    fromPencil.current = document.activeElement === pencil.current;
+    setEditing(true);
+  };
+  const close = (sent?: boolean): void => {
     flushSync(() => setEditing(false));
-    pencil.current?.focus({ preventScroll: true });
+    if (fromPencil.current && !sent) pencil.current?.focus({ preventScroll: true });
+    else returnToComposer();
   };
   if (editing) return <Editor message={message} onClose={close} />;
   return (
@@ -121,14 +128,7 @@ export const Question = memo(function Question({
       <div className="-me-1 flex justify-end">
         <div className="flex opacity-0 group-hover:opacity-100 has-focus-visible:opacity-100 pointer-coarse:opacity-100">
           <CopyButton label="Copy your message" text={() => text} />
-          <IconButton
-            ref={pencil}
-            icon={Pencil}
-            label="Edit"
-            data-edits
-            aria-expanded={false}
-            onClick={() => setEditing(true)}
-          />
+          <IconButton ref={pencil} icon={Pencil} label="Edit" data-edits aria-expanded={false} onClick={open} />
         </div>
         <Versions message={message} />
       </div>

@@ -2,7 +2,7 @@ import type { PhrasingContent, Root } from "mdast";
 import { findAndReplace } from "mdast-util-find-and-replace";
 import type { VFile } from "vfile";
 
-/** Turns each [n] or [?n] in running text into a `<cite>` that holds n. A bracket that the text escaped is a quote's own, and stays. */
+/** Turns each [n] or [?n] in running text into a `<cite>` that holds n, and any space before it. A bracket that the text escaped is a quote's own, and stays. */
 export function remarkCitations(): (tree: Root, file: VFile) => void {
   return (tree, file) => {
     const markdown = String(file);
@@ -13,7 +13,11 @@ export function remarkCitations(): (tree: Root, file: VFile) => void {
     ): PhrasingContent | false => {
       const { start, end } = stack.at(-1)?.position ?? {};
       if (!markdown.slice(start?.offset, end?.offset).includes(whole)) return false;
-      return { type: "emphasis", data: { hName: "cite" }, children: [{ type: "text", value: number }] };
+      return {
+        type: "emphasis",
+        data: { hName: "cite" },
+        children: [{ type: "text", value: whole.startsWith(" ") ? ` ${number}` : number }],
+      };
     };
     findAndReplace(tree, [/ ?\[(\??\d{1,3})\]/g, replace], { ignore: ["link", "linkReference"] });
   };

@@ -1,13 +1,14 @@
 "use client";
 
 import { X } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { linkTo } from "@/components/memory/labels";
 import { IconButton } from "@/components/ui/button";
+import { NOT_LOADED, onDemand } from "@/components/ui/on-demand";
 import type { Source } from "@/lib/chat/evidence";
 import { labelOf } from "@/lib/chat/source-labels";
 
-const PdfViewer = lazy(() => import("@/components/documents/pdf-viewer"));
+const PdfViewer = onDemand(() => import("@/components/documents/pdf-viewer"));
 
 function originsOf(source: Exclude<Source, { type: "document" }>): { href: string; label: string }[] {
   if (source.type === "web") return [{ href: source.url, label: "Open the web page" }];
@@ -46,14 +47,19 @@ export function SourcePanel({ source, onClose }: { source: Source; onClose(): vo
       </header>
       {source.type === "document" ? (
         <>
-          <Suspense fallback={<div className="flex-1" />}>
-            <PdfViewer
-              key={source.documentId}
-              documentId={source.documentId}
-              passageId={source.id}
-              page={source.page}
-            />
-          </Suspense>
+          <PdfViewer
+            key={source.documentId}
+            documentId={source.documentId}
+            passageId={source.id}
+            page={source.page}
+            meanwhile={<div className="flex-1" />}
+            failed={
+              <p role="alert" className="flex-1 p-5 text-accent">
+                {NOT_LOADED}
+              </p>
+            }
+          />
+
           <details className="max-h-[40%] shrink-0 overflow-y-auto border-t px-5 py-2.5">
             <summary className="text-muted">The passage as text</summary>
             <div className="py-2">{quote}</div>

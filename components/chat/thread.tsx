@@ -7,6 +7,7 @@ import { attachDocumentAction } from "@/app/actions/documents";
 import { Attachments } from "@/components/documents/attachments";
 import { pollInterval } from "@/components/documents/document-state";
 import { useShell } from "@/components/shell/context";
+import { returnToComposer } from "@/components/shell/shortcuts";
 import { announceChange } from "@/components/threads/changes";
 import { useThreadActions } from "@/components/threads/thread-actions";
 import { IconButton } from "@/components/ui/button";
@@ -23,10 +24,12 @@ import { type MessageActions, MessageActionsContext } from "./message-actions";
 import { Messages } from "./messages";
 import { Bubble } from "./question";
 import { SourcePanel } from "./source-panel";
+import { ThreadGone } from "./thread-gone";
 import { ThreadHeader } from "./thread-header";
-import { continuing, refreshing, replacing } from "./thread-pages";
+import { continuing, refreshing } from "./thread-pages";
 import { useConversation } from "./use-conversation";
 import { useNavigation } from "./use-navigation";
+import { useSending } from "./use-sending";
 import { useThreadMemories } from "./use-thread-memories";
 
 const GONE = "This thread has been deleted. Copy anything that you want to keep.";
@@ -53,23 +56,28 @@ export function Thread({
     pollInterval,
   );
   const attaching = useAction();
-  const [sending, setSending] = useState<{ text: string; after: string | undefined }>();
   const [source, setSource] = useState<Source>();
   const step = conversation.reconnecting ? RECONNECTING : progress?.step;
 
   const actions = useMemo(() => {
-    // Whatever starts a run leads to the thread's end, where one page of it is enough.
+    let retrying = false;
+    // Whatever starts a run leads to the thread's end.
     const begin = async (call: Parameters<typeof act>[0]): Promise<boolean> => {
-      const begun = await act(call, replacing);
+      const begun = await act(call, continuing);
       dropLink();
       if (begun) setFollowing(true);
       return begun;
     };
     const ofMessages: MessageActions = {
       openSource: setSource,
-      edit: (messageId, text) => begin(sendAction(id, text, messageId)),
-      retry: async (messageId, model) =>
-        (model === undefined || (await change(id, { model }))) && begin(retryAction(id, messageId)),
+      edit: (messageId, text) => begin(sendAction(id, { text, edits: messageId })),
+      retry: async (messageId, model) => {
+        if (retrying) return;
+        retrying = true;
+        if (model === undefined || (await change(id, { model }))) await begin(retryAction(id, messageId));
+        retrying = false;
+        returnToComposer();
+      },
       showVersion: async (messageId) => {
         setFollowing(false);
         await act(goToMessageAction(id, messageId), continuing);
@@ -80,16 +88,12 @@ export function Thread({
     return { ...ofMessages, begin };
   }, [id, act, change, dropLink, setFollowing, refreshMemories]);
 
-  const send = async (text: string): Promise<boolean> => {
-    if (!thread.later) setFollowing(true);
-    setSending({ text, after: messages.at(-1)?.id });
-    const stored = await actions.begin(sendAction(id, text));
-    setSending(undefined);
-    return stored;
-  };
+  const { waiting, send } = useSending(conversation, actions.begin);
+  const sending = waiting.length > 0;
   const editLast = (): void =>
     [...(scroller.current?.querySelectorAll<HTMLElement>("[data-edits]") ?? [])].at(-1)?.click();
 
+  if (conversation.gone && thread.temporary) return <ThreadGone />;
   return (
     <div className="flex h-full">
       <div className="flex min-w-0 flex-1 flex-col">
@@ -113,7 +117,12 @@ export function Thread({
             {thread.later && (
               <More edge={messages.at(-1)?.id ?? ""} label="Later messages" onMore={navigation.loadLater} />
             )}
-            {sending && sending.after === messages.at(-1)?.id && !thread.later && <Bubble text={sending.text} />}
+            {!thread.later &&
+              waiting.map(({ key, text }) => (
+                <div key={key} className="mb-8 flex flex-col">
+                  <Bubble text={text} />
+                </div>
+              ))}
             {approval && !sending && !thread.later && (
               <ApprovalLine
                 key={approval.id}
@@ -132,7 +141,7 @@ export function Thread({
               look="plain"
               label="Go to the latest message"
               className="absolute -top-11 left-1/2 -translate-x-1/2 rounded-full! shadow-sm"
-              onClick={navigation.toLatest}
+              onClick={() => navigation.toLatest().then(returnToComposer)}
             />
           )}
           <Attachments threadId={id} documents={documents} onChange={refreshDocuments} />
@@ -143,8 +152,13 @@ export function Thread({
             error={conversation.gone ? GONE : (conversation.error ?? attaching.error)}
             choice={thread.model}
             onChoose={(model) => change(id, { model })}
-            onSend={send}
-            onStop={thread.runId && !conversation.gone ? () => act(stopAction(id), refreshing) : undefined}
+            lastSent={messages.findLast(({ role }) => role === "user")?.text}
+            onSend={(text) => {
+              if (!thread.later) setFollowing(true);
+              return send(text);
+            }}
+            onPage={(pages) => scroller.current?.scrollBy({ top: pages * scroller.current.clientHeight * 0.9 })}
+            onStop={thread.runId ? () => act(stopAction(id), refreshing) : undefined}
             onEditLast={thread.later ? undefined : editLast}
             onFiles={(files) => uploads.start(id, files)}
             onDocument={(documentId) => attaching.run(attachDocumentAction(id, documentId), refreshDocuments)}

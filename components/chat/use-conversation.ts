@@ -4,7 +4,7 @@ import type { Result } from "@/app/actions/result";
 import { announceChange, useThreadChanges } from "@/components/threads/changes";
 import { readJson } from "@/components/ui/read-json";
 import { settle } from "@/components/ui/use-action";
-import type { ThreadView } from "@/lib/chat/views";
+import type { MessageView, ThreadView } from "@/lib/chat/views";
 import { PAGE_SIZES } from "@/lib/limits";
 import { type Progress, readRun } from "./run-reader";
 import { refreshing } from "./thread-pages";
@@ -29,6 +29,9 @@ export interface Conversation {
 /** Drawing for every token would leave no time for the keyboard. */
 const DRAW_MS = 50;
 const RECONNECT_MS = 1_000;
+
+const asStopped = (message: MessageView): MessageView =>
+  message.status === "running" ? { ...message, status: "stopped" } : message;
 
 /** The server has the truth about a thread. This shows it, and follows its run. */
 export function useConversation(initial: ThreadView): Conversation {
@@ -64,10 +67,17 @@ export function useConversation(initial: ThreadView): Conversation {
         }, DRAW_MS);
       };
 
+      let waited = false;
       for (let given = first; !signal.aborted; given = undefined) {
         const result: Result<ThreadView> = given ? { value: given.thread } : await read();
         if (signal.aborted) return;
-        if (result.error?.code === "not_found" || result.error?.code === "unauthorized") return setLink("gone");
+        if (result.error?.code === "not_found" || result.error?.code === "unauthorized") {
+          setThread((shown) => ({ ...shown, runId: null, approval: null, messages: shown.messages.map(asStopped) }));
+          return setLink("gone");
+        }
+        // What failed while the server was away, or because of a run that has ended since, is no longer news.
+        if (!result.error && waited) setError(undefined);
+        waited = true;
         setLink(result.error ? "reconnecting" : "up");
         if (!result.error) {
           const { runId } = result.value;

@@ -1,5 +1,6 @@
 import { useRouter } from "next/navigation";
-import { useEffect, useRef } from "react";
+import { useEffect, useRef, useState } from "react";
+import { sendAction } from "@/app/actions/chat";
 import { attachDocumentAction } from "@/app/actions/documents";
 import { createThreadAction, type ThreadOptions } from "@/app/actions/threads";
 import { useShell } from "@/components/shell/context";
@@ -7,12 +8,15 @@ import { announceChange } from "@/components/threads/changes";
 import { useAction } from "@/components/ui/use-action";
 
 export interface StartThread {
-  draftKey: string;
+  /** The first message, from when it is sent until its thread is open. */
+  sent: string | undefined;
   error: string | undefined;
   withMessage(text: string): Promise<boolean>;
   withFiles(files: File[]): void;
   withDocument(id: string): void;
 }
+
+export const draftKeyOf = (temporary = false): string => (temporary ? "new temporary" : "new");
 
 /** The ways in which a thread begins. Each ends on the thread's own page, with the unsent text carried over. */
 export function useStartThread(options: ThreadOptions = {}): StartThread {
@@ -20,35 +24,55 @@ export function useStartThread(options: ThreadOptions = {}): StartThread {
   const router = useRouter();
   const { run, error } = useAction();
   const { temporary } = options;
-  const draftKey = temporary ? "new temporary" : "new";
-  const opening = useRef<string>(undefined);
-  // Typing can go on until the thread's page is there, so the text is handed over only as this page goes.
-  useEffect(
-    () => () => {
-      if (!opening.current) return;
-      drafts.set(opening.current, drafts.get(draftKey), { temporary });
-      drafts.set(draftKey, "", { temporary });
-      opening.current = undefined;
-    },
-    [drafts, draftKey, temporary],
-  );
+  const [sent, setSent] = useState<string>();
+  const state = useRef<{ thread?: Promise<string | undefined>; opening?: string; left?: boolean }>({}).current;
+  useEffect(() => {
+    state.left = false;
+    // Typing can go on until the thread's page is there, so the text is handed over only as this page goes.
+    return () => {
+      if (state.opening) drafts.move(draftKeyOf(temporary), state.opening, { temporary });
+      Object.assign(state, { left: true, opening: undefined, thread: undefined });
+    };
+  }, [state, drafts, temporary]);
+
+  /** Whatever else is sent or dropped while the thread is being made goes to that same thread. */
+  const create = (text?: string): Promise<string | undefined> => {
+    let made: string | undefined;
+    state.thread ??= run(createThreadAction(text, options), ({ id }) => {
+      made = id;
+    }).then(() => {
+      if (!made) state.thread = undefined;
+      return made;
+    });
+    return state.thread;
+  };
   const open = (id: string): void => {
-    opening.current = id;
     announceChange(id);
+    if (state.left) return;
+    state.opening = id;
     router.push(`/t/${id}`);
   };
   return {
-    draftKey,
+    sent,
     error,
-    withMessage: (text) => run(createThreadAction(text, options), ({ id }) => open(id)),
-    withFiles: (files) =>
-      run(createThreadAction(undefined, options), ({ id }) => {
-        uploads.start(id, files);
-        open(id);
-      }),
-    withDocument: (documentId) =>
-      run(createThreadAction(undefined, options), ({ id }) =>
-        run(attachDocumentAction(id, documentId), () => open(id)),
-      ),
+    async withMessage(text) {
+      const first = !state.thread;
+      if (first) setSent(text);
+      const id = await create(text);
+      if (!id) setSent(undefined);
+      if (!id || !(first || (await run(sendAction(id, { text }))))) return false;
+      open(id);
+      return true;
+    },
+    async withFiles(files) {
+      const id = await create();
+      if (!id) return;
+      uploads.start(id, files);
+      open(id);
+    },
+    async withDocument(documentId) {
+      const id = await create();
+      if (id) await run(attachDocumentAction(id, documentId), () => open(id));
+    },
   };
 }

@@ -50,9 +50,17 @@ export default function ModelList({ choice, unchosen, onChoose }: Choosing & { u
     !reply && (failed ? "The list could not be loaded. Check that Footnote is running." : "Asking the providers…"),
     gone && `${nameOf(choice)} is no longer offered. Choose another.`,
     ...offers.map(({ error }) => error),
+    offers.filter(({ provider, models }) => provider !== "none" && models.length).length > 1 &&
+      "Memory is shared by all threads, whatever their model. Pause it to keep a thread’s words from other providers.",
   ].filter((remark) => typeof remark === "string");
   return (
-    <Command label="Find a model" filter={hasWords} vimBindings={false} loop>
+    <Command
+      defaultValue={choice ? `${choice.provider} ${choice.id}`.trim() : choice === null ? "default" : undefined}
+      label="Find a model"
+      filter={hasWords}
+      vimBindings={false}
+      loop
+    >
       <Command.Input
         autoFocus
         placeholder="Find a model"

@@ -2,13 +2,14 @@
 
 import { ChevronDown } from "lucide-react";
 import { Popover } from "radix-ui";
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
+import { NOT_LOADED, onDemand } from "@/components/ui/on-demand";
 import type { ModelChoice } from "@/lib/models/chat-model";
 import type { ModelStatus } from "@/lib/models/status";
 import { nameOf } from "./provider-names";
 
-const ModelList = lazy(() => import("./model-list"));
+const ModelList = onDemand(() => import("./model-list"));
 
 export interface Choosing {
   /** Unset where nothing is to be marked as chosen. */
@@ -40,9 +41,17 @@ export function ModelPicker({
           collisionPadding={8}
           className="z-50 w-[min(21rem,94vw)] overflow-hidden rounded-xl border bg-card shadow-lg outline-none"
         >
-          <Suspense fallback={<p className="p-4 text-muted">Loading…</p>}>
-            <ModelList choice={choice} unchosen={unchosen} onChoose={choose} />
-          </Suspense>
+          <ModelList
+            choice={choice}
+            unchosen={unchosen}
+            onChoose={choose}
+            meanwhile={<p className="p-4 text-muted">Loading…</p>}
+            failed={
+              <p role="alert" className="p-4 text-accent">
+                {NOT_LOADED}
+              </p>
+            }
+          />
         </Popover.Content>
       </Popover.Portal>
     </Popover.Root>

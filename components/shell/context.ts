@@ -18,6 +18,8 @@ export interface ShellState {
   drafts: Drafts;
   /** A thread's page says which thread is open, for the palette. */
   setOpenThread(thread: Subject | undefined): void;
+  /** The temporary thread that this tab keeps alive. */
+  temporaryId: string | undefined;
   holdTemporary(id: string): void;
   openPalette(): void;
   toggleSidebar(): void;

@@ -3,22 +3,22 @@
 import { PanelLeft } from "lucide-react";
 import { usePathname, useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
-import { lazy, type ReactNode, Suspense, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { Drafts } from "@/components/chat/drafts";
 import { useUploads } from "@/components/documents/use-uploads";
 import { type Subject, ThreadActionsProvider } from "@/components/threads/thread-actions";
 import { useTemporaryThread } from "@/components/threads/use-temporary-thread";
 import { useThreadList } from "@/components/threads/use-thread-list";
 import { Button, IconButton } from "@/components/ui/button";
+import { NOT_LOADED, onDemand } from "@/components/ui/on-demand";
 import { keepPreference } from "@/components/ui/preferences";
-import { Toasts } from "@/components/ui/toasts";
 import type { ListedThread } from "@/lib/threads/listing";
 import { ShellContext, type ShellState } from "./context";
 import { focusComposer, useShortcuts } from "./shortcuts";
 import { Sidebar } from "./sidebar";
 import { useOneProfileAtATime } from "./use-one-profile";
 
-const Palette = lazy(() => import("./palette"));
+const Palette = onDemand(() => import("./palette"));
 
 interface Props extends Pick<ShellState, "profile" | "profiles" | "memoryPaused" | "clock"> {
   threads: ListedThread[];
@@ -31,7 +31,7 @@ export function Shell({ profile, profiles, memoryPaused, clock, threads, sidebar
   const router = useRouter();
   const list = useThreadList(threads, false);
   const uploads = useUploads();
-  const holdTemporary = useTemporaryThread();
+  const [temporaryId, holdTemporary] = useTemporaryThread();
   const [drafts] = useState(() => new Drafts(profile.id));
   const [openThread, setOpenThread] = useState<Subject>();
   const [palette, setPalette] = useState(false);
@@ -44,11 +44,11 @@ export function Shell({ profile, profiles, memoryPaused, clock, threads, sidebar
 
   const shell = useMemo(
     (): ShellState => ({
-      ...{ profile, profiles, memoryPaused, clock, list, uploads, drafts, setOpenThread, holdTemporary },
+      ...{ profile, profiles, memoryPaused, clock, list, uploads, drafts, setOpenThread, temporaryId, holdTemporary },
       openPalette: () => setPalette(true),
       toggleSidebar: () => setHidden((was) => !was),
     }),
-    [profile, profiles, memoryPaused, clock, list, uploads, drafts, holdTemporary],
+    [profile, profiles, memoryPaused, clock, list, uploads, drafts, temporaryId, holdTemporary],
   );
   useShortcuts({
     palette: () => setPalette(!palette),
@@ -59,51 +59,62 @@ export function Shell({ profile, profiles, memoryPaused, clock, threads, sidebar
 
   return (
     <ShellContext value={shell}>
-      <Toasts>
-        <ThreadActionsProvider drafts={drafts}>
-          <div data-sidebar={hidden ? "hidden" : "shown"} className="group/shell flex h-dvh">
-            <Button className="fixed start-2 top-2 z-50 not-focus:-translate-y-16" onClick={focusComposer}>
-              Skip the menu
-            </Button>
-            {hidden ? (
+      <ThreadActionsProvider drafts={drafts}>
+        <div data-sidebar={hidden ? "hidden" : "shown"} className="group/shell flex h-dvh">
+          <Button className="fixed start-2 top-2 z-50 not-focus:-translate-y-16" onClick={focusComposer}>
+            Skip the menu
+          </Button>
+          {hidden ? (
+            <IconButton
+              icon={PanelLeft}
+              label="Show the sidebar"
+              className="fixed start-2 top-2 z-10 bg-paper max-md:hidden"
+              onClick={shell.toggleSidebar}
+            />
+          ) : (
+            <div className="hidden w-64 shrink-0 border-e md:block">
+              <Sidebar />
+            </div>
+          )}
+          <Dialog.Root open={drawerPath === path} onOpenChange={(open) => setDrawerPath(open ? path : undefined)}>
+            <Dialog.Trigger asChild>
               <IconButton
                 icon={PanelLeft}
-                label="Show the sidebar"
-                className="fixed start-2 top-2 z-10 bg-paper max-md:hidden"
-                onClick={shell.toggleSidebar}
+                label="Open the menu"
+                className="fixed start-2 top-2 z-10 bg-paper md:hidden"
               />
-            ) : (
-              <div className="hidden w-64 shrink-0 border-e md:block">
-                <Sidebar />
-              </div>
-            )}
-            <Dialog.Root open={drawerPath === path} onOpenChange={(open) => setDrawerPath(open ? path : undefined)}>
-              <Dialog.Trigger asChild>
-                <IconButton
-                  icon={PanelLeft}
-                  label="Open the menu"
-                  className="fixed start-2 top-2 z-10 bg-paper md:hidden"
-                />
-              </Dialog.Trigger>
-              <Dialog.Portal>
-                <Dialog.Overlay className="fixed inset-0 z-40 bg-black/40" />
-                <Dialog.Content
-                  aria-describedby={undefined}
-                  onClick={({ target }) => (target as Element).closest("a") && setDrawerPath(undefined)}
-                  className="fixed inset-y-0 start-0 z-40 w-72 shadow-xl"
+            </Dialog.Trigger>
+            <Dialog.Portal>
+              <Dialog.Overlay className="fixed inset-0 z-40 bg-black/40" />
+              <Dialog.Content
+                aria-describedby={undefined}
+                onClick={({ target }) => (target as Element).closest("a") && setDrawerPath(undefined)}
+                className="fixed inset-y-0 start-0 z-40 w-72 shadow-xl"
+              >
+                <Dialog.Title className="sr-only">Menu</Dialog.Title>
+                <Sidebar onClose={() => setDrawerPath(undefined)} />
+              </Dialog.Content>
+            </Dialog.Portal>
+          </Dialog.Root>
+          <main tabIndex={-1} className="min-w-0 flex-1 outline-none">
+            {children}
+          </main>
+          {palette && (
+            <Palette
+              openThread={openThread}
+              onClose={() => setPalette(false)}
+              failed={
+                <p
+                  role="alert"
+                  className="fixed inset-x-3 top-14 z-50 mx-auto w-fit rounded-xl border bg-card p-4 shadow-lg"
                 >
-                  <Dialog.Title className="sr-only">Menu</Dialog.Title>
-                  <Sidebar onClose={() => setDrawerPath(undefined)} />
-                </Dialog.Content>
-              </Dialog.Portal>
-            </Dialog.Root>
-            <main tabIndex={-1} className="min-w-0 flex-1 outline-none">
-              {children}
-            </main>
-            <Suspense>{palette && <Palette openThread={openThread} onClose={() => setPalette(false)} />}</Suspense>
-          </div>
-        </ThreadActionsProvider>
-      </Toasts>
+                  {NOT_LOADED}
+                </p>
+              }
+            />
+          )}
+        </div>
+      </ThreadActionsProvider>
     </ShellContext>
   );
 }

@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
+import { isTouchOnly } from "@/components/ui/keys";
 import { useBrowserValue } from "@/components/ui/use-browser-value";
 
 /** `Mod` is ⌘ on Apple's keyboards, and Ctrl on others. */
@@ -46,4 +47,9 @@ export function useShortcutLabel(): (name: Shortcut) => string {
 
 export function focusComposer(): void {
   (document.getElementById("composer") ?? document.querySelector("main"))?.focus();
+}
+
+/** For when what had the focus has gone. On a phone it would raise the keyboard over the answer. */
+export function returnToComposer(): void {
+  if (!isTouchOnly()) focusComposer();
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { Bookmark, Library, PanelLeft, Search, Settings, SquarePen } from "lucide-react";
+import { Bookmark, Library, MessageCircleDashed, PanelLeft, Search, Settings, SquarePen } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -25,7 +25,8 @@ function Place({ href, icon: Icon, children }: { href: string; icon: typeof Sear
 
 /** `onClose` is given where it is a drawer. */
 export function Sidebar({ onClose }: { onClose?(): void }): ReactNode {
-  const { openPalette, toggleSidebar } = useShell();
+  const { openPalette, toggleSidebar, temporaryId } = useShell();
+  const path = usePathname();
   const labelOf = useShortcutLabel();
   return (
     <nav aria-label="Main" className="flex h-full flex-col bg-shelf">
@@ -41,6 +42,11 @@ export function Sidebar({ onClose }: { onClose?(): void }): ReactNode {
         <Place href="/" icon={SquarePen}>
           New thread
         </Place>
+        {temporaryId && path !== `/t/${temporaryId}` && (
+          <Place href={`/t/${temporaryId}`} icon={MessageCircleDashed}>
+            Back to temporary chat
+          </Place>
+        )}
         <button type="button" className={ROW} onClick={openPalette}>
           <Search size={16} aria-hidden className="text-muted" />
           Search threads

@@ -7,9 +7,11 @@ const CODE_OR_CITATION =
 /** The end of a text that may yet turn into a citation, into a link, or into a code fence. */
 const UNDECIDED = /(?: ?(?:\[[^\]\n]{0,50}\]?|【[^】\n]{0,28})| |`+)$/;
 
-function checked(text: string, sources: number, onCitation: () => void): string {
-  return text.replace(CODE_OR_CITATION, (whole, code?: string, space = "", list?: string, single?: string) => {
-    if (code) return whole;
+/** `unsourced` is for an answer that was given nothing to cite, in which argv[1] is an index and [^1] its own footnote. */
+function checked(text: string, sources: number, onCitation: () => void, unsourced = false): string {
+  return text.replace(CODE_OR_CITATION, (whole, code?: string, space = "", list?: string, single?: string, at = 0) => {
+    const isIndex = whole.startsWith("[") && /\w(?:\[\w{1,20}\]){0,5}$/.test(text.slice(Math.max(0, at - 120), at));
+    if (code || (unsourced && (isIndex || whole.includes("[^")))) return whole;
     const numbers = (list ?? single ?? "").split(",").map(Number);
     const real = numbers.filter((number) => number >= 1 && number <= sources);
     if (!real.length) return numbers.length > 1 ? whole : ""; // several numbers that cite nothing are just a list
@@ -43,9 +45,14 @@ export class CitationFilter {
   }
 
   private release(decided: string): string {
-    const text = checked(decided, this.sources, () => {
-      this.cited = true;
-    });
+    const text = checked(
+      decided,
+      this.sources,
+      () => {
+        this.cited = true;
+      },
+      this.sources === 0,
+    );
     const fresh = text.slice(this.passed);
     this.passed += fresh.length;
     // Finished lines outside code can affect nothing that follows, so they are not scanned again.

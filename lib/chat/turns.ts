@@ -81,18 +81,32 @@ async function findMessage(tx: Transaction, thread: Thread, id: string, role: Li
   return link;
 }
 
-const sending = z.object({ text: textSchema(Number.MAX_SAFE_INTEGER), edits: z.string().optional() });
+const sending = z.object({
+  text: textSchema(Number.MAX_SAFE_INTEGER),
+  edits: z.string().optional(),
+  seen: z.string().optional(),
+});
+
+/** The end of the branch that the sender is looking at, which another device may have switched away from. */
+async function endOfBranch(tx: Transaction, { id, headId }: Thread, seen: string | undefined): Promise<string | null> {
+  if (!seen || seen === headId) return headId;
+  const tree = await readTree(tx, id);
+  return !tree.get(seen) || tree.branchTo(headId).some((link) => link.id === seen) ? headId : tree.latestEndBelow(seen);
+}
 
 /**
  * Stores the message, then answers it. A run in progress is stopped, and a waiting approval is declined. With `edits`,
  * the message begins a new branch beside that one.
  */
 export async function sendMessage(actor: Actor, threadId: string, input: unknown): Promise<string> {
-  const { text, edits } = parseInput(sending, input);
+  const { text, edits, seen } = parseInput(sending, input);
   if (text.length > LIMITS.messageCharacters) throw new FootnoteError("too_large", MESSAGE_TOO_LONG);
   await stopRun(actor, threadId);
   return start(actor, threadId, async (tx, thread) => {
-    const parentId = edits === undefined ? thread.headId : (await findMessage(tx, thread, edits, "user")).parentId;
+    const parentId =
+      edits === undefined
+        ? await endOfBranch(tx, thread, seen)
+        : (await findMessage(tx, thread, edits, "user")).parentId;
     const id = await appendMessage(tx, thread.id, { parentId, role: "user", text, status: "done" });
     return { question: only(await readMessages(tx, [id])), parentId: id };
   });

@@ -8,12 +8,13 @@ import {
   lockOn,
   RIVAL,
 } from "@/lib/connections";
-import { loadStoredSettings, stored, storeSettings } from "@/lib/db/stored-settings";
+import { asServer } from "@/lib/db/client";
+import { loadStoredSettings, type Stored, stored, storeSettings } from "@/lib/db/stored-settings";
 import { FootnoteError } from "@/lib/errors";
 import { parseInput } from "@/lib/input";
 import { CHAT_MODELS_OF } from "@/lib/models/catalogue";
 import type { ModelChoice } from "@/lib/models/chat-model";
-import { assertUsable, choiceSchema, defaultChoice, isUsable } from "@/lib/models/choose";
+import { assertUsable, choiceSchema, defaultChoice, isUsable, providerFor } from "@/lib/models/choose";
 import { parseSetting, type Settings, settings } from "@/lib/settings";
 import { count } from "@/lib/text";
 import { trySearching } from "@/lib/tools/web-search/search";
@@ -106,6 +107,21 @@ async function check(name: ConnectionName, candidate: Settings): Promise<string>
   return `Connected. It offers ${count(models.length, "chat model")}.${unused}`;
 }
 
+/** A conversation does not move to another provider because the default has. Its thread keeps the model that last answered. */
+async function store(changes: Stored): Promise<void> {
+  const before = providerFor(null) ?? "ollama";
+  await storeSettings(changes);
+  if ((providerFor(null) ?? "ollama") === before || before === "builtin" || before === "none") return;
+  await asServer(
+    (tx) => tx`
+      update threads t set model = jsonb_build_object('provider', last.provider, 'id', last.model)
+      from (
+        select distinct on (thread_id) thread_id, details->>'provider' as provider, details->>'model' as model from messages
+        where details->>'provider' is not null and text <> '' order by thread_id, created_at desc) last
+      where t.id = last.thread_id and t.model is null and last.provider = ${before}`,
+  );
+}
+
 /** Tries the service, and stores its address and key only if that worked. They are in use from then on. */
 export async function connect(given: unknown, input: unknown): Promise<{ message: string }> {
   const name = parseInput(nameSchema, given);
@@ -118,13 +134,13 @@ export async function connect(given: unknown, input: unknown): Promise<{ message
   for (const [, setting] of rival ? fieldsOf(rival) : []) candidate[setting] = undefined;
   for (const [field, setting] of fieldsOf(name)) candidate[setting] = values[field];
   const message = await check(name, candidate);
-  await storeSettings({ [name]: values, ...(rival && { [rival]: undefined }) });
+  await store({ [name]: values, ...(rival && { [rival]: undefined }) });
   return { message };
 }
 
 export async function disconnect(given: unknown): Promise<void> {
   const name = parseInput(nameSchema, given);
-  await storeSettings({ [name]: undefined, ...(stored().values.model?.provider === name && { model: undefined }) });
+  await store({ [name]: undefined, ...(stored().values.model?.provider === name && { model: undefined }) });
 }
 
 /** The model of threads that have not chosen one. Null leaves it to the order of the providers. */
@@ -133,5 +149,5 @@ export async function setDefaultModel(input: unknown): Promise<void> {
   if (settings().CHAT_MODEL)
     throw new FootnoteError("conflict", "CHAT_MODEL is set in the environment, which comes first. Change it there.");
   if (model) assertUsable(model);
-  await storeSettings({ model: model ?? undefined });
+  await store({ model: model ?? undefined });
 }

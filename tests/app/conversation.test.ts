@@ -104,6 +104,7 @@ describe.skipIf(!browserPath)("a conversation, in Chromium", async () => {
     await page.keyboard.press("Enter");
     await page.getByRole("status").getByText("Footnote says: Wrens sing.").waitFor();
     expect(promptOf(model.calls("answer").at(-1))).not.toMatch(/owls/i);
+    expect(await page.evaluate(() => document.activeElement.id)).toBe("composer");
     expect(await answer.getByText("Private reasoning.").isVisible()).toBe(false);
     await answer.getByText("Reasoning", { exact: true }).press("Enter");
     await answer.getByText("Private reasoning.").waitFor();
@@ -265,6 +266,56 @@ describe.skipIf(!browserPath)("a conversation, in Chromium", async () => {
     const thread = `/threads/${page.url().split("/").at(-1)}`;
     await page.getByRole("link", { name: "New thread" }).click();
     await expect.poll(async () => (await fromPage(page, thread)).error?.code).toBe("not_found");
+    await button("Undo").click();
+    await answer.getByText("Here is the answer.").waitFor();
+    await alive(page);
+    await page.getByRole("link", { name: "New thread" }).click();
+    await button("Undo").waitFor();
+    await page.goBack();
+    await page.getByRole("heading", { name: "This thread is not here" }).waitFor();
+  });
+
+  it("loses and doubles no message on a bad connection, and outlives code that cannot be fetched", async () => {
+    const { page, say, answer, box, button, problems } = await enter(browser, app, "Jo");
+    const asked = () => page.getByRole("article", { name: "You" }).allInnerTexts();
+    const nextAction = (handle) =>
+      page.route((url) => !url.pathname.startsWith("/api") && !url.pathname.startsWith("/_next"), handle, { times: 1 });
+    const held = Promise.withResolvers();
+    await alive(page);
+    await nextAction((route) => held.promise.then(() => route.continue()));
+    await say("Write one");
+    await say("Write two");
+    held.resolve();
+    await expect.poll(asked).toEqual(["Write one", "Write two"]);
+    await answer.getByText("Here is the answer.").waitFor();
+    expect((await fromPage(page, "/threads")).threads).toHaveLength(1);
+
+    await nextAction(async (route) => {
+      await route.fetch();
+      await route.abort();
+    });
+    await say("Write three");
+    await expect.poll(() => page.evaluate(() => localStorage.length)).toBe(0);
+    await expect.poll(asked).toEqual(["Write one", "Write two", "Write three"]);
+    expect(await box.inputValue()).toBe("");
+
+    await nextAction(() => {});
+    await say("Write four");
+    await page.reload();
+    await expect.poll(() => box.inputValue()).toBe("Write four");
+    expect(problems).toEqual([]);
+
+    await page.route("**/_next/static/**", (route) => route.abort());
+    model.script.push({ text: "If a <b then $x^2$ and argv[1]" });
+    await say("Write five");
+    await answer.getByText("If a <b then x^2 and argv[1]").waitFor();
+    await page.unrouteAll();
+    await answer.locator(".katex").waitFor();
+    model.script.push(counting(40));
+    await box.fill("Write six");
+    await button("Send").dblclick({ delay: 100 });
+    await answer.getByText("w20 ").waitFor();
+    await box.press("Escape");
   });
 
   it("shows the partial answer after a crash, marked as interrupted, with Retry", async () => {

@@ -150,7 +150,7 @@ describe.skipIf(!browserPath)("the pages, in Chromium", async () => {
     await button("Start").click();
     for (const tab of [page, second]) await tab.getByRole("heading", { name: "Hello, Di" }).waitFor();
     await page.evaluate(() => history.go(-2));
-    await page.getByText("This thread is not here").waitFor();
+    await page.getByRole("heading", { name: "This thread is not here" }).waitFor();
     for (const tab of [page, second]) expect(await tab.content()).not.toMatch(/secret|A written title/);
     await second.close();
 

@@ -120,7 +120,7 @@ it("uses Azure's v1 API when no version is set", async () => {
   expect(model.calls("answer")[0]).toMatchObject({ path: "/openai/v1/chat/completions", headers: { "api-key": KEY } });
 });
 
-it("sets Ollama's window and trims the prompt itself, keeping the system prompt", async () => {
+it("C4: sets Ollama's window and trims the prompt itself, keeping the system prompt", async () => {
   const model = await use("ollama", {}, { window: 2048 });
   const turn = await (await newThread()).say(`Proofread this: ${"lorem ipsum ".repeat(3000)}`);
   expect(turn).toMatchObject({ status: "done", notices: [expect.stringContaining("left out")] });

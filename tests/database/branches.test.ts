@@ -1,5 +1,6 @@
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { switchBranch } from "@/lib/chat/branches";
+import { awaitTurn } from "@/lib/chat/runs/follow";
 import { exportThread } from "@/lib/chat/transcript";
 import { sendMessage, stopRun } from "@/lib/chat/turns";
 import { forgetMemory } from "@/lib/memory/forget";
@@ -116,6 +117,19 @@ describe("going to another branch", () => {
     await goTo(thread, owls.id);
     await thread.decide(approval, "approve");
     expect(await texts(thread)).toEqual(["Search the web for the harbour regatta", "Here is the answer [1]."]);
+  });
+
+  it("on another device does not move the message of someone who still sees the first", async () => {
+    const thread = await conversation("Write of owls");
+    const [owls, seen] = (await thread.view()).messages;
+    await thread.edit("Write of wrens", owls.id);
+    for (const text of ["Write more", "Write yet more"])
+      await awaitTurn(thread.actor, await sendMessage(thread.actor, thread.id, { text, seen: seen.id }));
+    expect((await texts(thread)).filter((_, n) => n % 2 === 0)).toEqual([
+      "Write of owls",
+      "Write more",
+      "Write yet more",
+    ]);
   });
 
   it("waits for an answer that is being written", async () => {

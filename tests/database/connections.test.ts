@@ -54,6 +54,20 @@ describe("a key from Settings", () => {
     expect([(await modelStatus()).provider, await sql`select from stored_settings`]).toEqual(["ollama", []]);
   });
 
+  it("leaves a conversation with the provider that it has had, when the default moves", async () => {
+    const [begun, unused] = [await newThread(), await newThread()];
+    await begun.say("Write about my diagnosis");
+    await idle();
+    await connect("groq", { key: KEY });
+    await begun.say("thanks");
+    await idle();
+    expect([chats(groq), (await begun.view()).model]).toEqual([[], TINY]);
+    await unused.say("hello");
+    await idle();
+    await disconnect("groq");
+    expect((await unused.say("thanks")).error).toContain("Groq is not connected");
+  });
+
   it("asks to be entered again under another secret", async () => {
     await connect("groq", { key: KEY });
     await restart({ FOOTNOTE_SECRET: "s".repeat(32) });

@@ -70,7 +70,7 @@ export async function enter(browser, app, name, options = {}) {
     async say(text) {
       await alive(page);
       await box.fill(text);
-      await box.press("Enter");
+      await (options.hasTouch ? page.getByRole("button", { name: "Send" }).tap() : box.press("Enter"));
     },
     async upload(...files) {
       await alive(page);

@@ -30,3 +30,8 @@ it("cites for a model that did not, but only where a source has the sentence's w
     "The warranty lasts three years. [2] Dragons are real.",
   );
 });
+
+it("leaves indexes and footnotes in an answer that has no sources, and still drops its citations", () => {
+  const text = "Use m[1][2] and argv[1].[^1] True [1].\n\n[^1]: A note.";
+  expect(filtered([...text], 0)).toBe(text.replace(" [1]", ""));
+});

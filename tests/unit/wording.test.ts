@@ -1,5 +1,4 @@
 import { expect, it } from "vitest";
-import { withFormulaMarks } from "@/components/chat/formula-marks";
 import { locationIn } from "@/lib/chat/location";
 import { readSignals, standaloneQuery } from "@/lib/chat/signals";
 import { objectionTo } from "@/lib/chat/support";
@@ -66,16 +65,4 @@ it.each([
   const source =
     "In millions\nRevenue\t1,234\nThe board has twelve members and is chaired by Hilde Marsh. Dividends are not paid quarterly.";
   expect(objectionTo(claim, source)).toBe(objection);
-});
-
-it.each([
-  ["$5 now and $10 later", "$5 now and $10 later"],
-  ["from $5-$10, or US$3", "from $5-$10, or US$3"],
-  ["so $x^2$ and \\( y \\)", "so $$x^2$$ and $$y$$"],
-  ["\\[a = b\\]", "\n$$\na = b\n$$\n"],
-  ["so\n$$a = b$$\nand $$c$$ too", "so\n\n$$\na = b\n$$\n\nand $$c$$ too"],
-  ["1. so \\[a = b\\]", "1. so \n   $$\n   a = b\n   $$\n   "],
-  ["`$a$` and \\[12\\]", "`$a$` and \\[12\\]"],
-])("marks the formulas in %j", (markdown, marked) => {
-  expect(withFormulaMarks(markdown)).toBe(marked);
 });
