@@ -1,7 +1,7 @@
 "use client";
 
 import { AlertDialog } from "radix-ui";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "./button";
 
 interface Props {
@@ -16,11 +16,15 @@ interface Props {
 
 /** Asks before something is deleted. It is open for as long as it is rendered. */
 export function Confirm({ title, verb, children, choice, onConfirm, onClose }: Props): ReactNode {
+  const [opener] = useState(() => document.activeElement);
   return (
     <AlertDialog.Root open onOpenChange={onClose}>
       <AlertDialog.Portal>
         <AlertDialog.Overlay className="fixed inset-0 z-50 bg-black/40" />
-        <AlertDialog.Content className="fixed top-1/4 left-1/2 z-50 w-[min(26rem,92vw)] -translate-x-1/2 rounded-2xl border bg-card p-6 shadow-xl">
+        <AlertDialog.Content
+          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus({ preventScroll: true })}
+          className="fixed top-1/4 left-1/2 z-50 w-[min(26rem,92vw)] -translate-x-1/2 rounded-2xl border bg-card p-6 shadow-xl"
+        >
           <AlertDialog.Title className="font-serif text-xl wrap-break-word">{title}</AlertDialog.Title>
           <AlertDialog.Description className="mt-2 wrap-break-word text-muted">{children}</AlertDialog.Description>
           {choice && <div className="mt-4">{choice}</div>}

@@ -118,6 +118,9 @@ describe.skipIf(!browserPath)("the pages, in Chromium", async () => {
       "Steuern-€.md",
       "# Steuern/€\n\n## You\n\nAbout Taxes\n",
     ]);
+    await choose("Bikes", "Delete");
+    await button("Cancel").press("Escape");
+    await expect.poll(() => page.evaluate(() => document.activeElement.ariaLabel)).toBe("Options for Bikes");
     await nav.getByText("Bikes").click();
     await page.getByRole("heading", { name: "Bikes" }).waitFor();
     for (const command of ["delete", "archived"]) {

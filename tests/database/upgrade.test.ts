@@ -9,6 +9,7 @@ import { sweep } from "@/lib/lifecycle/sweep";
 import { addMemory, getMemory, listMemories } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall/recall";
 import { readEntityGraph } from "@/lib/memory/relations";
+import { listThreads } from "@/lib/threads/listing";
 import { ROOT } from "../support/environment";
 import { idle, runFootnote, sql } from "../support/in-process";
 
@@ -51,6 +52,7 @@ it("opens data of the first schema whole, and gives it history, uses and a graph
     text: "At Contoso [1].",
     sources: [{ id: JOB }],
   });
+  expect(await listThreads(actor, { q: "contoso" })).toMatchObject([{ title: "Work", pinned: false, archived: false }]);
   expect(await listMemories(actor, { status: "all" })).toHaveLength(4);
   expect(await getMemory(actor, JOB)).toMatchObject({
     uses: 1,
