@@ -37,6 +37,12 @@ export function preceding(shown: ThreadView, page: ThreadView): ThreadView {
   };
 }
 
+/** Puts the page after what is shown, unless the person has gone elsewhere while it was on its way. */
+export function succeeding(shown: ThreadView, page: ThreadView): ThreadView {
+  const follows = shown.later && shown.messages.at(-1)?.id === page.messages[0]?.parentId;
+  return follows ? continuing(shown, page) : shown;
+}
+
 /** Takes the thread's last page, without moving someone who is reading in its middle. */
 export function refreshing(shown: ThreadView, last: ThreadView): ThreadView {
   const { messages, earlier, later } = shown;

@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from "react";
 import { flushSync } from "react-dom";
 import { goToMessageAction } from "@/app/actions/chat";
-import { continuing, preceding, replacing } from "./thread-pages";
+import { preceding, replacing, succeeding } from "./thread-pages";
 import type { Conversation } from "./use-conversation";
 import { type FollowScroll, useFollowScroll } from "./use-follow-scroll";
 
@@ -49,6 +49,7 @@ export function useNavigation({ thread, act, read, show }: Conversation): Naviga
   const load = async (side: "before" | "after"): Promise<boolean> => {
     const edge = messages.at(side === "before" ? 0 : -1)?.id ?? "";
     const result = await read({ [side]: edge });
+    if (!document.getElementById(edge)) return true;
     // The branch was changed in another tab.
     if (result.error?.code === "conflict") return toLatest().then(() => true);
     if (result.error) return false;
@@ -56,7 +57,7 @@ export function useNavigation({ thread, act, read, show }: Conversation): Naviga
     // Not every browser keeps its place when content is added above.
     const top = (): number => document.getElementById(edge)?.getBoundingClientRect().top ?? 0;
     const was = top();
-    flushSync(() => show(result.value, side === "before" ? preceding : continuing));
+    flushSync(() => show(result.value, side === "before" ? preceding : succeeding));
     scroller.current?.scrollBy({ top: top() - was });
     return true;
   };

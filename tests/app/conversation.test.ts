@@ -198,6 +198,9 @@ describe.skipIf(!browserPath)("a conversation, in Chromium", async () => {
       at: new Date(Date.UTC(2025, 0, 1, 0, n)).toISOString(),
     }));
     await fromPage(page, "/import", "POST", { threads: [{ externalId: "long", title: "Long", messages }] });
+    const [late, laterPage] = [Promise.withResolvers(), /[?&]after=[\da-f]{8}-/];
+    await page.route(laterPage, (route) => late.promise.then(() => route.continue()));
+    const asked = page.waitForRequest(laterPage);
     await page.keyboard.press("Control+k");
     await page.getByRole("combobox").fill("zeppelin");
     await page.getByRole("option", { name: /Long.*The zeppelin lands at noon/ }).waitFor();
@@ -208,8 +211,15 @@ describe.skipIf(!browserPath)("a conversation, in Chromium", async () => {
     const articles = page.locator("article");
     expect(await articles.count()).toBeLessThan(100);
 
+    // A page of the middle that is still on its way must not lead back there.
+    await articles.last().scrollIntoViewIfNeeded();
+    const request = await asked;
     await say("Write an ending");
     await answer.getByText("Here is the answer").waitFor();
+    late.resolve();
+    await (await request.response()).finished();
+    await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 200)));
+    expect(await answer.innerText()).toContain("Here is the answer");
     expect([await articles.count(), page.url().includes("#")]).toEqual([20, false]);
     const first = page.getByText("Line 982.");
     const top = await first.evaluate((line) => {

@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect, it } from "vitest";
 import { settledPieces } from "@/components/chat/blocks";
-import { continuing, MOST_SHOWN, preceding, refreshing } from "@/components/chat/thread-pages";
+import { continuing, MOST_SHOWN, preceding, refreshing, succeeding } from "@/components/chat/thread-pages";
 import { dayOf, groupOf } from "@/components/threads/date-groups";
 import { withoutActiveParts } from "@/lib/chat/transcript";
 import { Tree } from "@/lib/threads/tree";
@@ -45,6 +45,12 @@ it.each([
       .messages.map(({ id }) => id)
       .join(""),
   ).toBe(joined);
+});
+
+it("takes a later page only where the shown ones end", () => {
+  const [middle, end] = [page("abc", { later: true }), page("xyz")];
+  expect(succeeding(middle, page("cde")).messages).toEqual(page("abcde").messages);
+  expect(succeeding(end, page("cde"))).toBe(end);
 });
 
 it("lets go of the far end of a long stretch, and knows that it has", () => {
