@@ -9,6 +9,9 @@ import { serve } from "./launcher/serve";
 const packageDir = join(import.meta.dirname, "..");
 const { version, description } = JSON.parse(readFileSync(join(packageDir, "package.json"), "utf8"));
 
+/** These are programs of their own, so that the launcher does not carry the whole library. */
+const load = (name: string) => import(new URL(`${name}.js`, import.meta.url).href);
+
 const program = new Command("footnote").description(description).version(version);
 program.hook("preAction", () => {
   loadEnvFile(".env", process.env);
@@ -25,9 +28,24 @@ program
   .argument("<scenario.json>", `such as ${join(packageDir, "examples", "support-desk.json")}`)
   .option("--out <file>", "also write the result there: as JSON if the name ends in .json")
   .action(async (path: string, options: { out?: string }) => {
-    // A program of its own, so that the launcher does not carry the whole library.
-    const { replayFile }: typeof import("./replay") = await import(new URL("replay.js", import.meta.url).href);
+    const { replayFile }: typeof import("./replay") = await load("replay");
     await replayFile(path, options);
+  });
+const servers = program.command("mcp-server").description("serve a bundled MCP server to another client, over stdio");
+servers
+  .command("expenses")
+  .description("keep a profile's expenses, in Footnote's database")
+  .option("--profile <name or id>", "whose expenses; needed where there are several profiles")
+  .action(async (options: { profile?: string }) => {
+    const server: typeof import("@/mcp-servers/expenses/main") = await load("expenses");
+    await server.serve(options);
+  });
+servers
+  .command("manim")
+  .description("render Manim scenes, in a sandbox")
+  .action(async () => {
+    const server: typeof import("@/mcp-servers/manim/main") = await load("manim");
+    await server.serve();
   });
 // Lets `npm start` report a problem before a build of a minute or two, and not after it.
 program.command("preflight", { hidden: true }).action(preflight);

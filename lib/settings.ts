@@ -29,9 +29,8 @@ const key = z
   .regex(/^[\x21-\x7e]+$/, "has a space or a character that no key contains")
   .optional();
 const folder = z.string().transform((path) => resolve(path.replace(/^~(?=$|[\\/])/, homedir())));
-const address = z
-  .url({ protocol: /^https?$/, error: "must be an address that starts with http:// or https://" })
-  .transform((url) => url.replace(/\/+$/, ""));
+const WEB_ADDRESS = { protocol: /^https?$/, error: "must be an address that starts with http:// or https://" };
+const address = z.url(WEB_ADDRESS).transform((url) => url.replace(/\/+$/, ""));
 const databaseUrl = z.url({
   protocol: /^postgres(ql)?$/,
   error: "must look like postgres://user:password@host:5432/database, with symbols in the password percent-encoded",
@@ -90,6 +89,14 @@ const schema = z.object({
   TAVILY_API_KEY: key,
   TAVILY_BASE_URL: address.default("https://api.tavily.com"),
   SEARXNG_URL: address.optional(),
+
+  STOCK_API_KEY: key,
+  STOCK_BASE_URL: address.default("https://www.alphavantage.co"),
+  FOOTNOTE_MCP_CONFIG: folder.optional(),
+  EXPENSE_MCP_URL: z.url(WEB_ADDRESS).optional(),
+  MANIM_EXECUTABLE: text,
+  PYTHON_EXECUTABLE: text,
+  MANIM_WITHOUT_SANDBOX: oneOf("scenes-can-read-my-files-and-use-the-network").optional(),
 
   CRAG_GATE_CONFIDENCE: fraction.default(0.9),
   CRAG_STRONG_SCORE: fraction.default(0.8),
@@ -166,6 +173,11 @@ export function parseSetting(name: StorableSetting, value: string, label: string
 /** Where to put a setting right, for an error's advice. */
 export function placeOf(name: StorableSetting): string {
   return settings().environment[name] ? name : `the ${name.endsWith("KEY") ? "key" : "address"} in Settings`;
+}
+
+/** A variable that is no setting of Footnote's: PATH, or one that the file of MCP servers names. */
+export function variable(name: string): string | undefined {
+  return process.env[name];
 }
 
 /** The one place where the environment is read. */

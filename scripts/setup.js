@@ -14,6 +14,7 @@ import { isAbsolute, join, relative } from "node:path";
 
 export const root = join(import.meta.dirname, "..");
 const PROGRAMS = ["cli", "replay", "database", "web", "worker", "pdf-reader", "inference"];
+const SERVERS = ["expenses", "manim"];
 
 /**
  * Runs a command in the project, and ends this process if it fails. Its output goes to standard error, which keeps
@@ -84,7 +85,7 @@ export async function install() {
  * Packages of hundreds of small files each, which Node takes seconds to find and load one by one. They are built into
  * the programs, as Next builds them into the pages.
  */
-const BUILT_IN = /^(@ai-sdk\/|@langchain\/|(ai|chrono-node|date-fns|ollama-ai-provider-v2|zod)($|\/))/;
+const BUILT_IN = /^(@ai-sdk\/|@langchain\/|(ai|chrono-node|date-fns|mathjs|ollama-ai-provider-v2|zod)($|\/))/;
 
 /** @type {import("esbuild").Plugin} */
 const leaveOtherPackages = {
@@ -103,7 +104,10 @@ async function programOptions() {
   /** @type {import("esbuild").BuildOptions} */
   const options = {
     absWorkingDir: root,
-    entryPoints: PROGRAMS.map((name) => `bin/${name}.ts`),
+    entryPoints: [
+      ...PROGRAMS.map((name) => ({ in: `bin/${name}.ts`, out: name })),
+      ...SERVERS.map((name) => ({ in: `mcp-servers/${name}/main.ts`, out: name })),
+    ],
     outdir: "dist",
     bundle: true,
     plugins: [leaveOtherPackages],
@@ -118,10 +122,14 @@ async function programOptions() {
 }
 
 export function buildPrograms() {
-  return whenChanged("dist/.stamp", ["bin", "lib", "package-lock.json", "scripts/setup.js"], async () => {
-    const { esbuild, options } = await programOptions();
-    await esbuild.build(options);
-  });
+  return whenChanged(
+    "dist/.stamp",
+    ["bin", "lib", "mcp-servers", "package-lock.json", "scripts/setup.js"],
+    async () => {
+      const { esbuild, options } = await programOptions();
+      await esbuild.build(options);
+    },
+  );
 }
 
 /**
@@ -142,10 +150,14 @@ export async function watchPrograms() {
 
 /** @param {() => void} beforeBuilding */
 export function buildPages(beforeBuilding = () => {}) {
-  return whenChanged(".next/.stamp", ["app", "components", "lib", "next.config.ts", "package-lock.json"], () => {
-    beforeBuilding();
-    console.error("Building the app. This takes a minute or two, and happens only after a change…");
-    // Turbopack's output links to packages by their place in this checkout, and so cannot be packed.
-    runPackage("next", ["build", "--webpack"], 2);
-  });
+  return whenChanged(
+    ".next/.stamp",
+    ["app", "components", "lib", "mcp-servers", "next.config.ts", "package-lock.json"],
+    () => {
+      beforeBuilding();
+      console.error("Building the app. This takes a minute or two, and happens only after a change…");
+      // Turbopack's output links to packages by their place in this checkout, and so cannot be packed.
+      runPackage("next", ["build", "--webpack"], 2);
+    },
+  );
 }

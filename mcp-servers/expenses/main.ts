@@ -1,0 +1,1 @@
+export async function serve(_options: { profile?: string }): Promise<void> {}
