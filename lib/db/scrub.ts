@@ -6,6 +6,7 @@ const TABLES = {
   threads: ["threads", "messages", "summaries", "run_events", "approvals", "web_results"],
   memories: ["memories", "relations"],
   documents: ["documents", "document_pieces", "document_pages", "passages"],
+  expenses: ["expenses"],
   profiles: ["profiles", "spaces"],
 };
 

@@ -105,7 +105,7 @@ export async function eraseProfile(actor: Actor): Promise<void> {
     await lockMemories(tx, actor.profileId);
     await cancelJobs(tx, actor);
     await tx`delete from profiles where id = actor()`;
-    await scheduleScrub(tx, "threads", "memories", "documents", "profiles");
+    await scheduleScrub(tx, "threads", "memories", "documents", "expenses", "profiles");
   });
   dropShelves(actor);
 }
