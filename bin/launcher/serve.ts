@@ -3,6 +3,7 @@ import { chmodSync, mkdirSync, mkdtempSync, rmSync, watchFile } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { closeDatabase } from "@/lib/db/client";
+import { publishSocket } from "@/lib/db/embedded/socket-pointer";
 import { migrate } from "@/lib/db/migrate";
 import { isFootnoteError, messageOf } from "@/lib/errors";
 import { settings } from "@/lib/settings";
@@ -74,6 +75,9 @@ export async function serve({ dev = false }: { dev?: boolean }): Promise<void> {
       await database.start();
     }
     await migrateOrExplain();
+    if (!current.databaseUrl && current.FOOTNOTE_DB_SOCKET) {
+      process.on("exit", publishSocket(current.FOOTNOTE_DATA_DIR, current.FOOTNOTE_DB_SOCKET));
+    }
     await Promise.all([web.start(), worker.start()]);
   } catch (error) {
     await stop();

@@ -39,6 +39,12 @@ function client(): postgres.Sql {
   });
 }
 
+/** For a process that outlives the launcher, whose socket may be elsewhere after a restart. New connections go there. */
+export function followEmbeddedSocket(path: string): void {
+  settings().FOOTNOTE_DB_SOCKET = path;
+  client().options.path = path;
+}
+
 /** The queue and the checkpointer are written for node-postgres, so they share a small pool of its own. */
 export function libraryPool(): pg.Pool {
   return singleton("pg", () => {
