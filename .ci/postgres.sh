@@ -1,4 +1,5 @@
 # Sourced: starts a throwaway Postgres with pgvector from conda-forge, exports TEST_POSTGRES_URL, and stops it on exit.
+# Its trap replaces the caller's, so it goes on to the caller's `on_exit` function, if there is one.
 pg=$(mktemp -d /tmp/footnote-postgres.XXXXXX)
 chmod 755 "$pg"
 mkdir "$pg/data"
@@ -11,7 +12,7 @@ if [ "$(id -u)" = 0 ]; then
   as_owner=(runuser -u nobody --)
 fi
 pg_run() { (cd "$pg" && "${as_owner[@]}" "$pg/env/bin/$1" --pgdata "$pg/data" "${@:2}" >/dev/null); }
-trap 'pg_run pg_ctl stop --mode immediate; rm -rf "$pg"' EXIT
+trap 'pg_run pg_ctl stop --mode immediate || true; rm -rf "$pg"; if declare -F on_exit >/dev/null; then on_exit; fi' EXIT
 
 pg_port=$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(s.address().port)); s.close(); })')
 pg_run initdb --username postgres --auth trust --encoding UTF8 --locale C.UTF-8
