@@ -9,6 +9,7 @@ const BUNDLED = [
   "@langchain/langgraph",
   "@langchain/langgraph-checkpoint-postgres",
   "ai",
+  "mathjs",
   "chrono-node/en",
   "date-fns",
   "ollama-ai-provider-v2",

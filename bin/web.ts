@@ -9,12 +9,16 @@ import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { modelStatus } from "@/lib/models/status";
 import { stopWithParent, tellParent } from "@/lib/programs";
 import { settings } from "@/lib/settings";
+import { closeServers, servers } from "@/lib/tools/mcp/servers";
 
 const { PORT, FOOTNOTE_HOST, FOOTNOTE_PACKAGE_DIR } = settings();
 const dev = process.argv.includes("--dev");
 
 // Partial answers are stored, and marked as interrupted, before the process goes.
-stopWithParent(async () => void (await Promise.all([...liveRuns().values()].map((live) => live.stop("interrupted")))));
+stopWithParent(async () => {
+  await Promise.all([...liveRuns().values()].map((live) => live.stop("interrupted")));
+  await closeServers();
+});
 
 const server = createServer({ requestTimeout: 30 * 60_000 }); // a 100 MB upload on a slow line
 const app = next({
@@ -26,7 +30,7 @@ const app = next({
   webpack: true,
   quiet: !dev,
 });
-await Promise.all([app.prepare(), openQueue("send"), loadStoredSettings()]);
+await Promise.all([app.prepare(), openQueue("send"), loadStoredSettings().then(servers)]);
 // Picks up what was changed in Settings on another web process. While the database is away, the last values stand.
 setInterval(() => loadStoredSettings().catch(() => {}), 2_000);
 const handle = app.getRequestHandler();

@@ -18,6 +18,12 @@ export const LIMITS = {
   externalIdCharacters: 500,
   /** Tavily refuses longer queries. */
   webQueryCharacters: 400,
+  /** How often the model may go back to tools in one answer, and how many it may call each time. */
+  toolSteps: 8,
+  callsPerStep: 8,
+  toolInputCharacters: 50_000,
+  /** The files in one tool's result, together. */
+  toolFileBytes: 25 * 1024 * 1024,
 } as const;
 
 /** How much a page reads at a time. */

@@ -5,7 +5,7 @@ import { Worker } from "node:worker_threads";
 import { settings } from "./settings";
 
 /** The entry points in `bin/`, which are built outside Next. */
-export type Program = "database" | "web" | "worker" | "pdf-reader" | "inference";
+export type Program = "database" | "web" | "worker" | "pdf-reader" | "inference" | "calculator";
 
 export interface ProgramOptions {
   args?: string[];

@@ -3,6 +3,11 @@ export function storable(text: string): string {
   return text.replaceAll("\0", "").toWellFormed();
 }
 
+/** Whether what JSON.stringify wrote is free of NUL and of halves of surrogate pairs, which it escapes. */
+export function isStorableJson(json: string): boolean {
+  return !/(?<!\\)(?:\\\\)*\\u(?:0000|d[89a-f])/.test(json);
+}
+
 /** Cuts to at most `length` UTF-16 units, at a word boundary where one is near, and never inside a character. */
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;

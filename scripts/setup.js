@@ -13,7 +13,7 @@ import {
 import { isAbsolute, join, relative } from "node:path";
 
 export const root = join(import.meta.dirname, "..");
-const PROGRAMS = ["cli", "replay", "database", "web", "worker", "pdf-reader", "inference"];
+const PROGRAMS = ["cli", "replay", "database", "web", "worker", "pdf-reader", "inference", "calculator"];
 const SERVERS = ["expenses", "manim"];
 
 /**

@@ -3,7 +3,16 @@ import { type Transaction, withServerRole } from "./client";
 
 /** The tables that can hold each kind of text. Vectors, checkpoints and jobs hold none. */
 const TABLES = {
-  threads: ["threads", "messages", "summaries", "run_events", "approvals", "web_results"],
+  threads: [
+    "threads",
+    "messages",
+    "summaries",
+    "run_events",
+    "approvals",
+    "web_results",
+    "tool_files",
+    "tool_file_pieces",
+  ],
   memories: ["memories", "relations"],
   documents: ["documents", "document_pieces", "document_pages", "passages"],
   expenses: ["expenses"],

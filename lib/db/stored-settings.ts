@@ -5,7 +5,11 @@ import { asServer } from "./client";
 import { seal, unseal } from "./sealing";
 
 /** What was entered in Settings. It belongs to the server, and fills in what the environment leaves unset. */
-export type Stored = { [Name in ConnectionName]?: ConnectionValues } & { model?: { provider: string; id: string } };
+export type Stored = { [Name in ConnectionName]?: ConnectionValues } & {
+  model?: { provider: string; id: string };
+  /** A tool or a server that has been switched off. */
+  [name: `off ${string}`]: object | undefined;
+};
 
 interface Loaded {
   values: Stored;

@@ -1,13 +1,14 @@
 import { createHash } from "node:crypto";
 import { type Actor, asActor, only } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
+import { inPieces } from "@/lib/db/pieces";
 import { FootnoteError, logError } from "@/lib/errors";
 import { parseInput } from "@/lib/input";
 import { LIMITS, PDF_TOO_LARGE } from "@/lib/limits";
 import { clip, oneLine, storable } from "@/lib/text";
 import { readThread } from "@/lib/threads/threads";
 import { attach, type Document, passwordSchema, readDocument } from "./documents";
-import { inPieces, storePiece } from "./files";
+import { storePiece } from "./files";
 
 export interface Upload {
   name: string;

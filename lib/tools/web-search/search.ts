@@ -4,9 +4,13 @@ import type { Actor } from "@/lib/db/client";
 import { logged } from "@/lib/models/call-log";
 import { type Settings, settings } from "@/lib/settings";
 import { clip, oneLine, storable } from "@/lib/text";
+import type { Server } from "@/lib/tools/mcp/server";
+import { servers } from "@/lib/tools/mcp/servers";
+import { isOn } from "@/lib/tools/switches";
 import { type RawResults, type SearchProvider, searchFailed } from "./provider";
 import { searxng } from "./searxng";
 import { tavily } from "./tavily";
+import { searchThroughServer } from "./tavily-mcp";
 
 export interface WebResult {
   url: string;
@@ -18,8 +22,16 @@ const MAX_RESULTS = 8;
 const BACKOFF_MS = [500, 1_500];
 const TIMEOUT_MS = 20_000;
 
-export function searchProvider(at: Settings = settings()): SearchProvider {
-  return (at.SEARXNG_URL && !at.TAVILY_API_KEY ? searxng : tavily)(at);
+const overHttp = (at: Settings): SearchProvider => (at.SEARXNG_URL && !at.TAVILY_API_KEY ? searxng : tavily)(at);
+
+/** Tavily's MCP server stands in for Tavily, and never for a search server of the person's own. */
+export function searchingServer(): Server | undefined {
+  if (overHttp(settings()).name !== "Tavily") return undefined;
+  return servers().find(({ searches, name }) => searches && isOn("server", name));
+}
+
+export function searchProvider(): { name: string } {
+  return searchingServer() ? { name: "Tavily (MCP)" } : overHttp(settings());
 }
 
 function tidy(raw: RawResults): WebResult[] {
@@ -53,10 +65,12 @@ async function fetchResults(provider: SearchProvider, query: string, signal: Abo
 
 /** Sends the query, and nothing else, to the search provider. Call it only with the person's approval. */
 export async function searchWeb(actor: Actor, query: string, signal: AbortSignal): Promise<WebResult[]> {
-  const provider = searchProvider();
-  const call = { actor, purpose: "web search", provider: provider.name, signal };
+  const server = searchingServer();
+  const call = { actor, purpose: "web search", provider: searchProvider().name, signal };
   const { results } = await logged(call, async () => ({
-    results: await fetchResults(provider, query, signal),
+    results: await (server
+      ? searchThroughServer(server, actor, query, AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]))
+      : fetchResults(overHttp(settings()), query, signal)),
     usage: {},
   }));
   return tidy(results);
@@ -64,7 +78,7 @@ export async function searchWeb(actor: Actor, query: string, signal: AbortSignal
 
 /** Throws, with advice, unless a search with these settings works. */
 export async function trySearching(at: Settings): Promise<void> {
-  const provider = searchProvider(at);
+  const provider = overHttp(at);
   const response = await provider.send(TEST_QUERY, AbortSignal.timeout(TIMEOUT_MS)).catch(() => {
     throw searchFailed(`${provider.name} could not be reached. ${provider.advice}, then try again.`);
   });
