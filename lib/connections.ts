@@ -5,6 +5,7 @@ export const CONNECTIONS = {
   openai: { address: "OPENAI_BASE_URL", key: "OPENAI_API_KEY" },
   tavily: { key: "TAVILY_API_KEY" },
   searxng: { address: "SEARXNG_URL" },
+  stocks: { key: "STOCK_API_KEY" },
 } as const;
 
 export type ConnectionName = keyof typeof CONNECTIONS;
@@ -34,5 +35,6 @@ export function lockOn(
   return [...fieldsOf(name), ...(rival ? fieldsOf(rival) : [])].find(([, setting]) => environment[setting])?.[1];
 }
 
-/** All that is sent to check a search provider. */
+/** All that is sent to check a search provider, and a key for stock prices. */
 export const TEST_QUERY = "dictionary";
+export const TEST_SYMBOL = "IBM";

@@ -1,8 +1,10 @@
 "use server";
 
+import { revokeTool } from "@/lib/chat/permissions";
 import type { ConnectionName, ConnectionValues } from "@/lib/connections";
 import { connect, disconnect, setDefaultModel } from "@/lib/lifecycle/connections";
 import type { ModelChoice } from "@/lib/models/chat-model";
+import { switchTool } from "@/lib/tools/overview";
 import { asPerson, type Result } from "./result";
 
 export async function connectAction(
@@ -18,4 +20,14 @@ export async function disconnectAction(name: ConnectionName): Promise<Result<voi
 
 export async function setDefaultModelAction(model: ModelChoice | null): Promise<Result<void>> {
   return asPerson(() => setDefaultModel({ model }));
+}
+
+export async function switchToolAction(
+  change: ({ server: string } | { tool: string }) & { on: boolean },
+): Promise<Result<unknown>> {
+  return asPerson(() => switchTool(change));
+}
+
+export async function revokeToolAction(name: string): Promise<Result<void>> {
+  return asPerson((actor) => revokeTool(actor, name));
 }

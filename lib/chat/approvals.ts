@@ -1,24 +1,33 @@
+import type { JSONValue } from "ai";
 import type { Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { parseId } from "@/lib/input";
 import type { Thread } from "@/lib/threads/threads";
 import { searchProvider } from "@/lib/tools/web-search/search";
+import { settleCalls } from "./tools/calls";
 
-export interface Approval {
-  id: string;
-  kind: "web";
-  query: string;
-  provider: string;
-}
+export type WebRequest = { kind: "web"; query: string; provider: string };
 
-export type ApprovalRequest = Omit<Approval, "id">;
+export type ToolRequest = {
+  kind: "tool";
+  tool: string;
+  input: JSONValue;
+  /** The answer that waits, and its call. */
+  messageId: string;
+  callId: string;
+  /** Set when the tool is always allowed: why the person is asked all the same. */
+  caution?: string;
+};
 
-export interface ApprovalRecord {
+export type ApprovalRequest = WebRequest | ToolRequest;
+export type Approval<Request = ApprovalRequest> = Request & { id: string };
+
+export interface ApprovalRecord<Request = ApprovalRequest> {
   threadId: string;
   questionId: string;
   /** Where the graph stopped to ask. */
   checkpointId: string;
-  request: ApprovalRequest;
+  request: Request;
 }
 
 export async function openApproval(
@@ -41,10 +50,10 @@ export async function readApproval(tx: Transaction, id: string): Promise<Approva
 export async function approvalBehind(
   tx: Transaction,
   answerId: string,
-): Promise<(ApprovalRecord & { id: string }) | undefined> {
-  const [record] = await tx<(ApprovalRecord & { id: string })[]>`
+): Promise<(ApprovalRecord<WebRequest> & { id: string }) | undefined> {
+  const [record] = await tx<(ApprovalRecord<WebRequest> & { id: string })[]>`
     select id, thread_id, question_id, checkpoint_id, request from approvals
-    where status = 'approved' and id in (select approval_id from runs where answer_id = ${answerId})`;
+    where status = 'approved' and request->>'kind' = 'web' and id in (select approval_id from runs where answer_id = ${answerId})`;
   return record;
 }
 
@@ -79,5 +88,7 @@ export async function changeProvider(tx: Transaction, id: string, request: Appro
 }
 
 export async function declineWaiting(tx: Transaction, threadId: string): Promise<void> {
-  await tx`update approvals set status = 'declined', decided_at = now() where thread_id = ${threadId} and status = 'waiting'`;
+  const [declined] = await tx<{ request: ApprovalRequest }[]>`
+    update approvals set status = 'declined', decided_at = now() where thread_id = ${threadId} and status = 'waiting' returning request`;
+  if (declined?.request.kind === "tool") await settleCalls(tx, declined.request.messageId);
 }

@@ -81,7 +81,7 @@ export async function storeSources(tx: Transaction, messageId: string, sources: 
   const none = Object.fromEntries(Object.values(COLUMN).map((column) => [column, null]));
   const rows = sources.map(({ type, id, score }, index) => ({
     ...none,
-    [COLUMN[type]]: id,
+    [COLUMN[type]]: id || null,
     message_id: messageId,
     number: index + 1,
     type,

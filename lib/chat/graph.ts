@@ -2,6 +2,7 @@ import { END, type LangGraphRunnableConfig, START, StateGraph } from "@langchain
 import { checkpointer } from "@/lib/db/checkpoints";
 import { answer } from "./nodes/answer";
 import { approve } from "./nodes/approve";
+import { approveTool } from "./nodes/approve-tool";
 import { evaluate } from "./nodes/evaluate";
 import { gate } from "./nodes/gate";
 import { loadContext } from "./nodes/load-context";
@@ -20,7 +21,11 @@ const searchOrAnswer = (state: State) => (state.search === "permitted" && wantsS
 
 const afterGate = (state: State) =>
   ({ retrieve: "retrieve", web: "approve", direct: searchOrAnswer(state) })[state.plan.path];
-const afterAnswer = (state: State) => (state.search === "unasked" && wantsSearch(state) ? "approve" : END);
+/** A search is offered under an answer that no tool went into. */
+const offersSearch = (state: State): boolean =>
+  !state.acted && (wantsSearch(state) || state.plan.offer === "unless-tool");
+const afterAnswer = (state: State) =>
+  state.approval ? "approveTool" : state.search === "unasked" && offersSearch(state) ? "approve" : END;
 const afterApproval = ({ search, answered }: State) =>
   search === "approved" ? "searchWeb" : answered ? END : "answer";
 
@@ -32,6 +37,7 @@ const build = () =>
     .addNode("evaluate", node(evaluate))
     .addNode("refine", node(refine))
     .addNode("approve", node(approve))
+    .addNode("approveTool", node(approveTool))
     .addNode("searchWeb", node(searchWeb))
     .addNode("answer", node(answer))
     .addEdge(START, "loadContext")
@@ -40,7 +46,8 @@ const build = () =>
     .addEdge("retrieve", "evaluate")
     .addEdge("evaluate", "refine")
     .addConditionalEdges("refine", searchOrAnswer, ["approve", "answer"])
-    .addConditionalEdges("answer", afterAnswer, ["approve", END])
+    .addConditionalEdges("answer", afterAnswer, ["approve", "approveTool", END])
+    .addEdge("approveTool", "answer")
     .addConditionalEdges("approve", afterApproval, ["searchWeb", "answer", END])
     .addEdge("searchWeb", "answer")
     .compile({ checkpointer: checkpointer() });

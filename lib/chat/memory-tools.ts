@@ -1,4 +1,3 @@
-import { type ToolSet, tool } from "ai";
 import { z } from "zod";
 import { asActor } from "@/lib/db/client";
 import { parseInput } from "@/lib/input";
@@ -13,20 +12,16 @@ import { withoutOtherBranches } from "./branches";
 import { readEvidence, type Source } from "./evidence";
 import { renderSource } from "./prompts";
 import type { State, TurnContext } from "./state";
+import { type Aide, aide } from "./tools/aide";
 
-/** The room in a prompt for the tools' descriptions and what they return. */
-export const TOOL_TOKENS = 1_200;
 const MOST_FOUND = 8;
 const MOST_WRITES = 6;
 /** An order to forget, and not "I always forget" or "how do I remove a stain?". */
 const ASKS_TO_FORGET =
   /(?:^|[.!?,] |\b(?:please|and|(?:can|could|would|will) you|you to) )(?:forget\b|(?:erase|delete|remove)\b[^.!?]*\b(?:memory|memories|you (?:know|remember))\b)/i;
 
-/** Tools cost tokens on every request, and tempt small models, so a turn gets them only where they can help. */
-export function wantsMemoryTools({ plan, evidence }: State, question: string): boolean {
-  if (/\b(?:remember|forget|memory|memories|recall)\b/i.test(question)) return true;
-  return plan.path === "direct" && !evidence.length && !["small-talk", "arithmetic", "rework"].includes(plan.intent);
-}
+export const mentionsMemory = (question: string): boolean =>
+  /\b(?:remember|forget|memory|memories|recall)\b/i.test(question);
 
 const TOLD: Record<Kept["outcome"], string> = {
   added: "Saved.",
@@ -53,7 +48,12 @@ const saving = z.object({
  * The model's way into memory. What a search finds is added to `given`, so that it can be cited, and traced when it is
  * forgotten. A write is a proposal: the keeper holds for review whatever the person did not say in this message.
  */
-export function memoryTools(state: State, { actor, threadId, question, live }: TurnContext, given: Source[]): ToolSet {
+export function memoryTools(
+  state: State,
+  { actor, threadId, question, live }: TurnContext,
+  given: Source[],
+  hasReadResults: () => boolean,
+): Aide[] {
   let [room, writes] = [MOST_FOUND, 0];
   const memoryAt = (number = 0): string | undefined =>
     given[number - 1]?.type === "memory" ? given[number - 1]?.id : undefined;
@@ -65,12 +65,13 @@ export function memoryTools(state: State, { actor, threadId, question, live }: T
   const write = (purpose: string, work: () => Promise<string>): Promise<string> =>
     run(purpose, "Updating memory", async () => (++writes > MOST_WRITES ? "Too many changes for one answer." : work()));
 
-  return {
-    search_memory: tool({
+  return [
+    aide({
+      name: "search_memory",
       description:
         "Search what the person has told you before, if the sources lack it. Times such as 'last week' work.",
-      inputSchema: z.object({ query: z.string(), kind: z.enum(KINDS).optional() }),
-      execute: ({ query, kind }) =>
+      input: z.object({ query: z.string(), kind: z.enum(KINDS).optional() }),
+      run: ({ query, kind }) =>
         run("search_memory", "Searching memory", async () => {
           const hits = await recall(actor, {
             query,
@@ -94,11 +95,12 @@ export function memoryTools(state: State, { actor, threadId, question, live }: T
           return shown.join("\n") || "Nothing was found.";
         }),
     }),
-    save_memory: tool({
+    aide({
+      name: "save_memory",
       description:
         "Save or correct something lasting that the person has just said. Optional fields: semantic has subject, predicate, object, context; episodic has observation, thoughts, action, result; procedural has task, steps, conditions, outcome.",
-      inputSchema: saving,
-      execute: ({ quote, replaces, importance = 0.5, ...input }) =>
+      input: saving,
+      run: ({ quote, replaces, importance = 0.5, ...input }) =>
         write("save_memory", async () => {
           const memory = parseInput(memoryFields.pick({ kind: true, content: true }), input);
           const filled = Object.fromEntries(Object.entries(input).filter(([, value]) => value?.length));
@@ -115,21 +117,23 @@ export function memoryTools(state: State, { actor, threadId, question, live }: T
           return TOLD[outcome];
         }),
     }),
-    forget_memory: tool({
+    aide({
+      name: "forget_memory",
       description: "Forget a memory, when the person asks for that. Give its source number.",
-      inputSchema: z.object({ source: z.number() }),
-      execute: ({ source }) =>
+      input: z.object({ source: z.number() }),
+      run: ({ source }) =>
         write("forget_memory", async () => {
           const id = memoryAt(source);
           if (!id) return "That source is not a memory. Search for the memory first.";
           // Forgetting cannot be undone, so a model that has read anyone else's words can only suggest it.
           const asked = question.text.length < 400 && ASKS_TO_FORGET.test(question.text);
-          const trusted = asked && !state.evidence.length && given.every(({ type }) => type === "memory");
+          const trusted =
+            asked && !state.evidence.length && !hasReadResults() && given.every(({ type }) => type === "memory");
           await asActor(actor, (tx) =>
             trusted ? forget(tx, actor, id, { requestId: question.id }) : challenge(tx, id),
           );
           return trusted ? "Forgotten." : "Not forgotten yet: the person can confirm it on the Memory page.";
         }),
     }),
-  };
+  ];
 }

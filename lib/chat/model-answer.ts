@@ -1,102 +1,180 @@
+import { asActor } from "@/lib/db/client";
 import { isFootnoteError } from "@/lib/errors";
+import { LIMITS } from "@/lib/limits";
 import { budgetFor } from "@/lib/models/budget";
 import { type ChatModel, isCapable } from "@/lib/models/chat-model";
-import { type Wait, waitLabel } from "@/lib/models/retry";
-import { streamReply, takesTools } from "@/lib/models/stream-reply";
+import { waitLabel } from "@/lib/models/retry";
+import { type Reply, streamReply } from "@/lib/models/stream-reply";
+import { takesTools, tokensOf } from "@/lib/models/tool-calling";
 import { count, storable } from "@/lib/text";
 import { backgroundOf } from "./background";
 import { attribute, CitationFilter } from "./citations";
-import type { Source } from "./evidence";
-import { memoryTools, TOOL_TOKENS, wantsMemoryTools } from "./memory-tools";
+import { readSources, type Source } from "./evidence";
 import { pack } from "./pack";
-import { answerInstructions, guidanceFor } from "./prompts";
+import { answerInstructions, guidanceFor, TOOL_RULES } from "./prompts";
 import { countSources } from "./source-labels";
 import type { State, TurnContext } from "./state";
 import { findDoubts } from "./support";
+import type { ToolCall } from "./tools/calls";
+import { carryOutCalls } from "./tools/carry-out";
+import { earlierCalls, exchangeMessages, renderEarlier } from "./tools/exchanges";
+import { Rounds } from "./tools/rounds";
+import { calculateUnaided, explainNoTools } from "./tools/unaided";
+import { wantedTools } from "./tools/wanted";
 
 /** Token counts are estimates, so a prompt that a provider finds too long is packed again, smaller. */
 const SCALES = [1, 0.6, 0.3];
+/** The most of a prompt that this answer's calls may take, and those of earlier answers. */
+const SHARE = { calls: 0.4, earlierCalls: 0.15 };
 
-async function attempt(
-  state: State,
-  turn: TurnContext,
-  model: ChatModel,
-  sources: Source[],
-  scale: number,
-): Promise<void> {
+interface Draft {
+  state: State;
+  turn: TurnContext;
+  model: ChatModel;
+  rounds: Rounds;
+  /** What the answer may be given, and what it has been. Once it has begun, the numbers of the sources stand. */
+  candidates: Source[];
+  given: Source[];
+  begun: boolean;
+  withTools: boolean;
+  /** Added to the turn's own guidance. */
+  guidance: string;
+  cited: boolean;
+}
+
+/** One request to the model, whose text goes into the answer as it comes. */
+async function ask(draft: Draft, scale: number): Promise<Reply> {
+  const { state, turn, model, rounds, given, begun } = draft;
   const { actor, live, question } = turn;
-  const { profile, conversation, memoryPaused } = await backgroundOf(state, turn);
+  const { profile, conversation } = await backgroundOf(state, turn);
   const { promptTokens, outputTokens } = budgetFor(model, scale);
-  const withTools =
-    takesTools(model) &&
-    !memoryPaused &&
-    !question.offRecord &&
-    promptTokens > TOOL_TOKENS * 3 &&
-    wantsMemoryTools(state, question.text);
+  const tools = draft.withTools && rounds.step < LIMITS.toolSteps ? rounds.offer(promptTokens) : [];
+  const { messages: exchanges, tokens: exchangeTokens } = exchangeMessages(
+    rounds.exchanges,
+    live.text,
+    promptTokens * SHARE.calls,
+    tools.length > 0,
+  );
+  const earlier = renderEarlier(earlierCalls(conversation), promptTokens * SHARE.earlierCalls);
+  const usesTools = tools.length || exchanges.length || earlier;
   const packed = pack(
     {
       instructions: answerInstructions(profile, isCapable(model)),
-      guidance: guidanceFor(state),
+      guidance: [usesTools && isCapable(model) && TOOL_RULES, guidanceFor(state), draft.guidance]
+        .filter(Boolean)
+        .join("\n"),
       conversation,
-      sources: sources.map((source) => ({ ...source, text: turn.notes?.get(source.id) ?? source.text })),
+      sources: (begun ? given : draft.candidates).map((source) => ({
+        ...source,
+        text: turn.notes?.get(source.id) ?? source.text,
+      })),
+      numbered: begun,
+      earlier,
       question: question.text,
     },
-    promptTokens - (withTools ? TOOL_TOKENS : 0),
+    promptTokens,
+    tokensOf(tools) + exchangeTokens,
   );
   if (packed.shortened) live.notice("Your message is longer than this model can read, so its middle was left out.");
-  if (packed.droppedMessages)
-    live.notice(`${count(packed.droppedMessages, "earlier message")} did not fit in this model’s window.`);
-  const given = sources.filter((source) => packed.sources.some(({ id }) => id === source.id));
+  if (!begun) {
+    if (packed.droppedMessages)
+      live.notice(`${count(packed.droppedMessages, "earlier message")} did not fit in this model’s window.`);
+    given.splice(
+      0,
+      given.length,
+      ...draft.candidates.filter((source) => packed.sources.some(({ id }) => id === source.id)),
+    );
+  }
   await live.give([...given]);
-  live.step(given.length ? `Reading ${countSources(given)}` : "Thinking");
+  live.step(given.length && !begun ? `Reading ${countSources(given)}` : "Thinking");
 
-  const filter = new CitationFilter(packed.sources.length);
-
-  const onWait = (wait: Wait): void => live.step(waitLabel(wait), wait.seconds);
+  const filter = new CitationFilter(given.length);
+  let gap = live.text && "\n\n";
   try {
-    const onText = (text: string): void => {
-      filter.sources = given.length;
-      live.write(filter.push(text));
-    };
-    const tools = withTools ? memoryTools(state, turn, given) : undefined;
-    const reply = await streamReply({
+    return await streamReply({
       actor,
       model,
-      ...packed,
+      instructions: packed.instructions,
+      messages: [...packed.messages, ...exchanges],
       tools,
+      mayBeEmpty: exchanges.length > 0 && Boolean(live.text || live.calls.length),
       outputTokens,
       signal: live.signal,
-      onText,
+      onText(text) {
+        live.write(gap + filter.push(text));
+        gap = "";
+      },
       onReasoning: (text) => live.think(text),
-      onTool: (use) => live.use(use),
-      onWait,
+      onWait: (wait) => live.step(waitLabel(wait), wait.seconds),
     });
-    if (reply.cutShort) live.notice("The answer reached the model’s length limit. Say “continue” for more.");
   } finally {
     live.write(filter.flush());
+    draft.cited ||= filter.cited;
   }
-  if (!filter.cited) live.text = attribute(live.text, given);
-  live.describe({
-    doubts: findDoubts(
-      storable(live.text),
-      given.map(
-        (source) => `${"name" in source ? source.name : "title" in source ? source.title : ""}\n${source.text}`,
-      ),
-    ),
-  });
 }
 
+async function askWithinWindow(draft: Draft): Promise<Reply> {
+  for (let index = 0; ; index++) {
+    try {
+      return await ask(draft, SCALES[index] ?? 1);
+    } catch (error) {
+      if (index === SCALES.length - 1 || !isFootnoteError(error) || error.code !== "prompt_too_large") throw error;
+    }
+  }
+}
+
+function checkCitations({ turn: { live }, given, cited }: Draft): void {
+  // Added citations would move the text under calls that stand in it.
+  if (!cited && !live.calls.some(({ at }) => at > 0)) live.text = attribute(live.text, given);
+  // A sentence may cite a source for the figures that a tool then worked on.
+  const results = live.calls.map(({ text }) => text ?? "").join("\n");
+  const texts = given.map(
+    (source) => `${"name" in source ? source.name : "title" in source ? source.title : ""}\n${source.text}\n${results}`,
+  );
+  live.describe({ doubts: findDoubts(storable(live.text), texts) });
+}
+
+async function openDraft(state: State, turn: TurnContext, model: ChatModel, candidates: Source[]): Promise<Draft> {
+  const { actor, live, question } = turn;
+  const { conversation, memoryPaused } = await backgroundOf(state, turn);
+  const { answerId } = live.run;
+  const begun = Boolean(state.approval);
+  const given = begun ? ((await asActor(actor, (tx) => readSources(tx, [answerId]))).get(answerId) ?? []) : [];
+  const withTools = takesTools(model);
+  const remembers = !memoryPaused && !question.offRecord;
+  const matches = withTools ? await wantedTools(state, turn) : [];
+  const rounds = new Rounds(state, turn, matches, given, earlierCalls(conversation), remembers);
+  const guidance = withTools ? "" : await explainNoTools(state, turn);
+  return { state, turn, model, rounds, candidates, given, begun, withTools, guidance, cited: false };
+}
+
+/** Writes the answer, going back and forth between the model and its tools. Returns the call that it has to wait for, if any. */
 export async function answerWithModel(
   state: State,
   turn: TurnContext,
   model: ChatModel,
   sources: Source[],
-): Promise<void> {
-  for (const scale of SCALES) {
-    try {
-      return await attempt(state, turn, model, sources, scale);
-    } catch (error) {
-      if (scale === SCALES.at(-1) || !isFootnoteError(error) || error.code !== "prompt_too_large") throw error;
+): Promise<ToolCall | undefined> {
+  const { live } = turn;
+  const draft = await openDraft(state, turn, model, sources);
+  for (;;) {
+    const { calls, cutShort, toolsRefused } = await askWithinWindow(draft);
+    if (toolsRefused) {
+      if (await calculateUnaided(state, turn)) return undefined;
+      Object.assign(draft, { withTools: false, guidance: await explainNoTools(state, turn) });
+      continue;
     }
+    if (cutShort) live.notice("The answer reached the model’s length limit. Say “continue” for more.");
+    const spent = draft.rounds.step >= LIMITS.toolSteps;
+    if (spent)
+      live.notice(`An answer can use tools ${LIMITS.toolSteps} times over, and this one has. Say “continue” for more.`);
+    if (!calls.length || spent || !draft.withTools) break;
+
+    draft.begun = true;
+    await draft.rounds.take(calls);
+    const waiting = await carryOutCalls(state, turn);
+    if (waiting) return waiting;
   }
+  checkCitations(draft);
+  return undefined;
 }

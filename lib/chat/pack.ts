@@ -17,13 +17,17 @@ export interface Material {
   guidance: string;
   conversation: Conversation;
   sources: Source[];
+  /** The answer has begun, so each source keeps its number, even if some no longer fit. */
+  numbered?: boolean;
+  /** What tools did in earlier answers. */
+  earlier?: string;
   question: string;
 }
 
 export interface Packed {
   instructions: string;
   messages: (ModelMessage & { content: string })[];
-  /** The sources that fitted, numbered from 1 in this order. */
+  /** The sources that fitted, in the order of their numbers. */
   sources: Source[];
   shortened: boolean;
   droppedMessages: number;
@@ -65,9 +69,12 @@ function alternate(turns: { role: "user" | "assistant"; content: string }[]): Pa
   return merged;
 }
 
-/** Fits a prompt into a number of tokens. Room goes to the instructions, the question, the sources, the summary and then the newest messages. */
-export function pack(material: Material, tokens: number): Packed {
-  let left = tokens - 3 * FRAME_TOKENS;
+/**
+ * Fits a prompt into a number of tokens, of which tools and their results have `taken` some. Room goes to the
+ * instructions, the question, the sources, the summary and then the newest messages.
+ */
+export function pack(material: Material, tokens: number, taken = 0): Packed {
+  let left = tokens - taken - 3 * FRAME_TOKENS;
   const spend = (text: string): string => {
     left -= estimateTokens(text) + 2;
     return text;
@@ -75,10 +82,17 @@ export function pack(material: Material, tokens: number): Packed {
 
   const instructions = spend(clipToTokens(material.instructions, tokens * 0.4));
   const guidance = spend(material.guidance);
+  const calls = spend(clipToTokens(material.earlier ?? "", left / 2));
   const question = spend(cutMiddle(material.question, left * (material.sources.length ? 0.6 : 0.95)));
-  const sources = fitSources(material.sources, Math.min(left - 2, tokens * SOURCES_SHARE));
-  const evidence = spend(sources.map((source, index) => renderSource(source, index + 1)).join("\n"));
-  const { summary: earlier, messages } = material.conversation;
+  const sources = fitSources(
+    material.sources.filter(({ removed }) => !removed),
+    Math.min(left - 2, tokens * SOURCES_SHARE),
+  );
+  const numberOf = ({ id }: Source): number =>
+    (material.numbered ? material.sources : sources).findIndex((source) => source.id === id) + 1;
+  const evidence = spend(sources.map((source) => renderSource(source, numberOf(source))).join("\n"));
+  const { summary: earlier } = material.conversation;
+  const messages = material.conversation.messages.filter(({ text }) => text);
   const summary =
     earlier && left > 100
       ? spend(`Earlier in this conversation:\n${delimit("summary", clipToTokens(earlier, left / 2 - 30))}`)
@@ -97,7 +111,7 @@ export function pack(material: Material, tokens: number): Packed {
   const join = (...parts: string[]): string => parts.filter(Boolean).join("\n\n");
   return {
     instructions: join(instructions, guidance, summary),
-    messages: alternate([...history, { role: "user", content: join(evidence, question) }]),
+    messages: alternate([...history, { role: "user", content: join(calls, evidence, question) }]),
     sources,
     shortened: question !== material.question,
     droppedMessages: messages.length - history.length,

@@ -7,8 +7,8 @@ import type { Route } from "./views";
 export interface Plan {
   intent: Intent;
   path: "direct" | "retrieve" | "web";
-  /** Whether a search is offered under the answer. `unless-strong` leaves that to the evaluator. */
-  offer: "never" | "unless-strong" | "always";
+  /** Whether a search is offered under the answer. `unless-strong` leaves that to the evaluator, and `unless-tool` to the model. */
+  offer: "never" | "unless-strong" | "unless-tool" | "always";
 }
 
 export interface Situation extends Signals {
@@ -21,7 +21,7 @@ export interface Situation extends Signals {
 
 /** What the fast model makes of a message. */
 export interface Opinion {
-  route: "direct" | "documents" | "web";
+  route: "direct" | "documents" | "tools" | "web";
   confidence: number;
 }
 
@@ -71,12 +71,24 @@ export function planLocally({
   }
 }
 
+/**
+ * The plan for a message that plainly asks for a tool, unless a document may be what is meant. Where it would otherwise
+ * have gone to the web, a search is offered if the model does not take the tool after all.
+ */
+export function planForTool(situation: Situation): Plan | undefined {
+  const { intent, verdict, namesDocument } = situation;
+  if (!needsEvidence(intent) || verdict === "strong" || (verdict && namesDocument)) return undefined;
+  const path = planLocally(situation)?.path;
+  return path === "retrieve" ? undefined : { intent, path: "direct", offer: path === "web" ? "unless-tool" : "never" };
+}
+
 /** The plan, given the fast model's opinion. The model's own knowledge is trusted only at `minConfidence` or above. */
 export function planFromOpinion(
   { intent, verdict }: Situation,
   { route, confidence }: Opinion,
   minConfidence: number,
 ): Plan {
+  if (route === "tools" && verdict !== "strong") return { intent, path: "direct", offer: "unless-tool" };
   if (route === "direct" && confidence >= minConfidence) return { intent, path: "direct", offer: "never" };
   if (!verdict || (route === "web" && verdict === "weak")) return { intent, path: "web", offer: "never" };
   return { intent, path: "retrieve", offer: "unless-strong" };

@@ -6,10 +6,13 @@ import type { ModelChoice } from "@/lib/models/chat-model";
 import type { Verdict } from "@/lib/search/evaluator";
 import type { Message } from "@/lib/threads/messages";
 import type { Window } from "@/lib/threads/window";
+import type { Match } from "@/lib/tools/relevance";
 import type { Background } from "./background";
 import type { Evidence } from "./evidence";
 import type { Plan } from "./plan";
 import type { LiveRun } from "./runs/live-run";
+
+export type Decision = "approved" | "declined";
 
 export type Question = Pick<Message, "id" | "parentId" | "text" | "createdAt" | "offRecord" | "forgotten">;
 
@@ -24,6 +27,10 @@ export const ChatState = Annotation.Root({
   verdict: Annotation<Verdict | null>,
   search: Annotation<"unasked" | "permitted" | "approved" | "declined" | "done">,
   answered: Annotation<boolean>,
+  /** Whether the answer called a tool. */
+  acted: Annotation<boolean>,
+  /** The call that the answer waits at, and then the person's word on it. */
+  approval: Annotation<{ callId: string; decision?: Decision } | null>,
 });
 
 export type State = typeof ChatState.State;
@@ -38,6 +45,8 @@ export function freshState(): State {
     verdict: null,
     search: "unasked",
     answered: false,
+    acted: false,
+    approval: null,
   };
 }
 
@@ -57,6 +66,7 @@ export interface TurnContext {
   notes?: Map<string, string>;
   documents?: Promise<Document[]>;
   searches: Map<string, Promise<RetrievedPassage[]>>;
+  tools?: Promise<Match[]>;
 }
 
 export type Node = (state: State, turn: TurnContext) => Promise<Partial<State>>;

@@ -1,8 +1,10 @@
 import type { Nodes } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import type { Actor } from "@/lib/db/client";
+import { clip, oneLine } from "@/lib/text";
 import { plain } from "./quotes";
 import { footnoteLines } from "./source-labels";
+import type { ToolCall } from "./tools/calls";
 import { type MessageView, viewThread } from "./views";
 
 const UNFINISHED = {
@@ -36,12 +38,21 @@ function withFenceClosed(markdown: string): string {
   return fence ? `${markdown}\n${fence}` : markdown;
 }
 
+function callLine({ title, server, status, input, parts = [] }: ToolCall): string {
+  const shown = parts.flatMap((part) =>
+    part.type === "figure" ? `${part.label} ${part.value}` : part.type === "file" ? part.name : [],
+  );
+  const outcome = status === "unknown" ? "outcome unknown" : status === "skipped" ? "not run" : status;
+  return `- ${plain(oneLine([`${title}${server ? ` (${server})` : ""}: ${outcome}`, clip(input, 300), ...shown].join(" · ")))}`;
+}
+
 function section(message: MessageView): string {
-  const { role, speaker, text, status, erased } = message;
+  const { role, speaker, text, status, erased, calls } = message;
   const notes = footnoteLines(message, plain).map((line) => `- ${line}`);
   const remark = erased ? "Deleted along with a memory." : status !== "done" && UNFINISHED[status];
   return [
     `## ${speaker ? plain(speaker) : role === "user" ? "You" : "Footnote"}`,
+    calls && `Tools:\n\n${calls.map(callLine).join("\n")}`,
     withFenceClosed(withoutActiveParts(text)),
     remark && `*${remark}*`,
     notes.length > 0 && `Sources:\n\n${notes.join("\n")}`,

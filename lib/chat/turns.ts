@@ -8,12 +8,24 @@ import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
 import { appendMessage, readMessages } from "@/lib/threads/messages";
 import { allowSearching, readThread, type Thread } from "@/lib/threads/threads";
 import { type Link, readTree } from "@/lib/threads/tree";
+import { allowTool } from "@/lib/tools/permissions";
 import { searchProvider } from "@/lib/tools/web-search/search";
-import { approvalBehind, changeProvider, claimApproval, declineWaiting, readApproval } from "./approvals";
+import {
+  type ApprovalRecord,
+  approvalBehind,
+  changeProvider,
+  claimApproval,
+  declineWaiting,
+  readApproval,
+  type ToolRequest,
+  type WebRequest,
+} from "./approvals";
 import { execute, type Resumption } from "./runs/execute";
 import { LiveRun } from "./runs/live-run";
 import { closeRun, findRunning, liveRuns, openRun, readRun, requestStop, whereLastRunEnded } from "./runs/store";
-import type { Question } from "./state";
+import type { Decision, Question } from "./state";
+import { callsMadeFor } from "./tools/calls";
+import type { AnswerDetails } from "./views";
 
 /** What a person can do to a thread's conversation. Starting a run returns its id at once: the run belongs to the server. */
 
@@ -22,9 +34,11 @@ const STOP_GRACE_MS = 450;
 
 interface Opening {
   question: Question;
-  /** The message that the answer goes under. */
-  parentId: string;
+  /** The message that a new answer goes under, or the answer to go on with. */
+  place: { parentId: string } | { answerId: string };
   resumption?: Resumption;
+  /** What the answer starts with. */
+  already?: { text: string; details: AnswerDetails };
 }
 
 async function endRunning(tx: Transaction, actor: Actor, threadId: string): Promise<void> {
@@ -37,7 +51,7 @@ async function start(
   threadId: string,
   prepare: (tx: Transaction, thread: Thread) => Promise<Opening>,
 ): Promise<string> {
-  const { thread, run, question, resumption } = await asActor(actor, async (tx) => {
+  const { thread, run, question, resumption, already } = await asActor(actor, async (tx) => {
     const thread = await readThread(tx, threadId, { lock: true });
     const opening = await prepare(tx, thread);
     await endRunning(tx, actor, thread.id);
@@ -45,10 +59,10 @@ async function start(
     return {
       ...opening,
       thread,
-      run: await openRun(tx, thread.id, opening.question.id, opening.parentId, opening.resumption?.approvalId),
+      run: await openRun(tx, thread.id, opening.question.id, opening.place, opening.resumption?.approvalId),
     };
   });
-  return new LiveRun(actor, run, (live) => execute(live, thread, question, resumption)).run.id;
+  return new LiveRun(actor, run, (live) => execute(live, thread, question, resumption), already).run.id;
 }
 
 /** Ends the thread's run, in whichever process it is, and returns once its partial answer is stored. */
@@ -108,11 +122,14 @@ export async function sendMessage(actor: Actor, threadId: string, input: unknown
         ? await endOfBranch(tx, thread, seen)
         : (await findMessage(tx, thread, edits, "user")).parentId;
     const id = await appendMessage(tx, thread.id, { parentId, role: "user", text, status: "done" });
-    return { question: only(await readMessages(tx, [id])), parentId: id };
+    return { question: only(await readMessages(tx, [id])), place: { parentId: id } };
   });
 }
 
-/** Answers a question again: the thread's last, or that of the answer `messageId`. The earlier answer stays, as a sibling. One that came from a search repeats that search. */
+/**
+ * Answers a question again: the thread's last, or that of the answer `messageId`. The earlier answer stays, as a sibling.
+ * One that came from a search repeats that search. What tools have done is not repeated: their results carry over.
+ */
 export async function retryAnswer(actor: Actor, threadId: string, input: unknown = {}): Promise<string> {
   const { messageId } = parseInput(z.object({ messageId: z.string().optional() }), input);
   await stopRun(actor, threadId);
@@ -124,17 +141,20 @@ export async function retryAnswer(actor: Actor, threadId: string, input: unknown
     if (!question) throw new FootnoteError("conflict", "This thread has no message to answer yet.");
     if (!question.text) throw new FootnoteError("conflict", "That question has been deleted. Ask it again.");
     const last = branch.at(-1) ?? question;
+    const calls = await callsMadeFor(tx, question.id);
+    const already = calls.length ? { text: "", details: { calls } } : undefined;
     const approved = await approvalBehind(tx, last.id);
     // An older question's checkpoint is gone, so it starts over, and asks again before it searches.
     if (
       approved?.request.provider !== searchProvider().name ||
       !(await hasCheckpoint(tx, thread.id, approved.checkpointId))
     )
-      return { question, parentId: question.id };
+      return { question, already, place: { parentId: question.id } };
     const { id: approvalId, checkpointId, request } = approved;
     return {
       question,
-      parentId: last.parentId ?? question.id,
+      already,
+      place: { parentId: last.parentId ?? question.id },
       resumption: { approvalId, checkpointId, decision: "approved", query: request.query },
     };
   });
@@ -145,11 +165,36 @@ const decisionSchema = z.object({
   query: textSchema(LIMITS.webQueryCharacters).optional(),
 });
 
-export async function decideApproval(actor: Actor, id: string, input: unknown): Promise<string> {
-  const { decision, query: edited } = parseInput(decisionSchema, input);
-  const { threadId, questionId, checkpointId, request } = await asActor(actor, (tx) => readApproval(tx, id));
-  const query = edited ?? request.query;
-  const outcome = decision === "decline" ? "declined" : "approved";
+type Choice = z.output<typeof decisionSchema>;
+
+const outcomeOf = ({ decision }: Choice): Decision => (decision === "decline" ? "declined" : "approved");
+
+/** The answer that waited goes on, in a new run. */
+function decideCall(actor: Actor, id: string, record: ApprovalRecord<ToolRequest>, choice: Choice): Promise<string> {
+  const { threadId, questionId, checkpointId, request } = record;
+  return start(actor, threadId, async (tx) => {
+    await claimApproval(tx, id, outcomeOf(choice), request);
+    const { text, details } = only(await readMessages<AnswerDetails>(tx, [request.messageId]));
+    const call = details.calls?.find((each) => each.id === request.callId);
+    if (call && choice.decision === "always") await allowTool(tx, call);
+    return {
+      question: only(await readMessages(tx, [questionId])),
+      place: { answerId: request.messageId },
+      already: { text, details },
+      resumption: { approvalId: id, checkpointId, decision: outcomeOf(choice), query: details.query },
+    };
+  });
+}
+
+async function decideSearch(
+  actor: Actor,
+  id: string,
+  record: ApprovalRecord<WebRequest>,
+  choice: Choice,
+): Promise<string> {
+  const { threadId, questionId, checkpointId, request } = record;
+  const { decision, query = request.query } = choice;
+  const outcome = outcomeOf(choice);
   const provider = searchProvider().name;
   const changed = outcome === "approved" && provider !== request.provider;
   if (changed && (await asActor(actor, (tx) => changeProvider(tx, id, { ...request, provider })))) {
@@ -164,8 +209,16 @@ export async function decideApproval(actor: Actor, id: string, input: unknown): 
     const question = only(await readMessages(tx, [questionId]));
     return {
       question,
-      parentId: (await whereLastRunEnded(tx, thread.id)) ?? questionId,
+      place: { parentId: (await whereLastRunEnded(tx, thread.id)) ?? questionId },
       resumption: { approvalId: id, checkpointId, decision: outcome, query },
     };
   });
+}
+
+export async function decideApproval(actor: Actor, id: string, input: unknown): Promise<string> {
+  const choice = parseInput(decisionSchema, input);
+  const { request, ...record } = await asActor(actor, (tx) => readApproval(tx, id));
+  return request.kind === "tool"
+    ? decideCall(actor, id, { ...record, request }, choice)
+    : decideSearch(actor, id, { ...record, request }, choice);
 }

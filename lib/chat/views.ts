@@ -11,12 +11,13 @@ import { type Approval, maySearchUnasked, waitingApproval } from "./approvals";
 import { readSources, type Source } from "./evidence";
 import { findRunning, type RunStatus, readRun, settleAbandoned, whereLastRunEnded } from "./runs/store";
 import type { Doubt } from "./support";
+import type { ToolCall } from "./tools/calls";
 
 /** Threads and turns as the pages and the HTTP API show them. */
 
 export type Route = "direct" | "documents" | "hybrid" | "web";
 
-/** A call that the model made, with its input and what came back as JSON or plain text. */
+/** A call to one of the turn's own tools, such as a search of memory, with its input and what came back as JSON or plain text. */
 export type ToolUse = { id: string; name: string; input: string; output?: string; error?: string };
 
 export interface AnswerDetails {
@@ -37,6 +38,8 @@ export interface AnswerDetails {
   /** What the model wrote for itself before it answered. It enters no later prompt. */
   reasoning?: string;
   tools?: ToolUse[];
+  /** Calls to the calculator, to other built-in tools and to servers, in order. */
+  calls?: ToolCall[];
   error?: string;
   errorCode?: ErrorCode;
   /** Its text was deleted along with a memory. */
@@ -77,6 +80,7 @@ export interface Turn {
   sources: Source[];
   notices?: string[];
   doubts?: Doubt[];
+  calls?: ToolCall[];
   approval?: Approval;
   error?: string;
 }
@@ -161,6 +165,7 @@ export function viewTurn(actor: Actor, runId: string): Promise<Turn> {
       sources: answer?.sources ?? [],
       notices: answer?.notices,
       doubts: answer?.doubts,
+      calls: answer?.calls,
       approval: approval ?? undefined,
       error: answer?.error,
     };

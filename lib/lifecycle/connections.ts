@@ -7,6 +7,7 @@ import {
   fieldsOf,
   lockOn,
   RIVAL,
+  TEST_SYMBOL,
 } from "@/lib/connections";
 import { asServer } from "@/lib/db/client";
 import { loadStoredSettings, type Stored, stored, storeSettings } from "@/lib/db/stored-settings";
@@ -17,6 +18,7 @@ import type { ModelChoice } from "@/lib/models/chat-model";
 import { assertUsable, choiceSchema, defaultChoice, isUsable, providerFor } from "@/lib/models/choose";
 import { parseSetting, type Settings, settings } from "@/lib/settings";
 import { count } from "@/lib/text";
+import { fetchQuote } from "@/lib/tools/built-in/stock-price";
 import { trySearching } from "@/lib/tools/web-search/search";
 
 /** Setting up providers from the page. A key goes in here, and never comes out. */
@@ -94,6 +96,10 @@ async function check(name: ConnectionName, candidate: Settings): Promise<string>
   if (name === "tavily" || name === "searxng") {
     await trySearching(candidate);
     return "Connected. A test search worked.";
+  }
+  if (name === "stocks") {
+    await fetchQuote(TEST_SYMBOL, candidate, AbortSignal.timeout(20_000));
+    return `Connected. It gave a price for ${TEST_SYMBOL}.`;
   }
   const models = await CHAT_MODELS_OF[name](candidate).catch((error: unknown) => {
     throw new FootnoteError("provider_failed", whyNot(error, name));

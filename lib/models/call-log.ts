@@ -15,7 +15,7 @@ export interface Usage {
 }
 
 /** Runs a model or tool call and records its purpose, time and tokens, never its text. The caller does not wait for the record. */
-export async function logged<Result extends { usage?: Usage }>(
+export async function logged<Result extends { usage?: Usage; failed?: boolean }>(
   call: Call,
   work: () => Promise<Result>,
 ): Promise<Result> {
@@ -32,7 +32,7 @@ export async function logged<Result extends { usage?: Usage }>(
   };
   try {
     const result = await work();
-    record("done", result.usage);
+    record(result.failed ? "failed" : "done", result.usage);
     return result;
   } catch (error) {
     record(call.signal?.aborted ? "stopped" : "failed");

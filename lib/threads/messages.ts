@@ -40,6 +40,15 @@ export async function appendMessage(
   return only(rows).headId;
 }
 
+/** Lets an answer be written on, at the end of the thread's current branch. It is indexed anew when it is finished. */
+export async function reopenMessage(tx: Transaction, id: string): Promise<string> {
+  await tx`
+    with reopened as (update messages set status = 'running' where id = ${id} returning thread_id),
+      unindexed as (delete from vectors where message_id = ${id})
+    update threads set head_id = ${id}, archived = false, updated_at = clock_timestamp() where id = (select thread_id from reopened)`;
+  return id;
+}
+
 /** Takes back a message that nothing was written into. */
 export async function retractMessage(tx: Transaction, id: string): Promise<void> {
   await tx`update threads set head_id = (select parent_id from messages where id = ${id}) where head_id = ${id}`;
@@ -51,8 +60,9 @@ export async function eraseMessages(tx: Transaction, ids: string[]): Promise<voi
   const erased = tx`any(${ids}::uuid[])`;
   await tx`update runs set status = 'stopped' where status = 'running' and answer_id = ${erased}`;
   await tx`delete from run_events where run_id in (select id from runs where answer_id = ${erased})`;
-  await tx`delete from approvals where question_id = ${erased}`;
+  await tx`delete from approvals where question_id = ${erased} or (request->>'messageId')::uuid = ${erased}`;
   await tx`delete from sources where message_id = ${erased}`;
+  await tx`delete from tool_files where message_id = ${erased}`;
   await tx`update messages set text = '', status = 'done', details = '{"erased": true}' where id = ${erased}`;
   await tx`
     update threads set title = 'Untitled' where not title_given

@@ -47,7 +47,9 @@ export async function readConversation<Details>(
     ? await tx<{ text: string }[]>`select text from summaries where message_id = ${summaryId}`
     : [];
   const messages = messageIds.length ? await readMessages<Details>(tx, messageIds) : [];
-  return { summary: summary?.text ?? "", messages: messages.filter(({ text, forgotten }) => text && !forgotten) };
+  // An answer that called a tool has done something, even if it said nothing.
+  const kept = messages.filter(({ text, details, forgotten }) => (text || Object(details).calls) && !forgotten);
+  return { summary: summary?.text ?? "", messages: kept };
 }
 
 /**

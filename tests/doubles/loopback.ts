@@ -2,13 +2,14 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
-/** A server on a free loopback port that records every request. */
-export async function loopback(handle) {
+/** A server on a loopback port that records every request. */
+export async function loopback(handle, wantedPort = 0) {
   const requests = [];
   const server = createServer(async (incoming, response) => {
     const raw = await text(incoming);
     const url = new URL(incoming.url, "http://double");
     const request = {
+      method: incoming.method,
       path: url.pathname,
       query: url.searchParams,
       headers: incoming.headers,
@@ -21,7 +22,7 @@ export async function loopback(handle) {
     });
     await handle(request, response);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(wantedPort, "127.0.0.1"), "listening");
   const { port } = server.address();
   return {
     url: `http://127.0.0.1:${port}`,

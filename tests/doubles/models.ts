@@ -34,7 +34,7 @@ async function streamSse(
   request,
   response,
   words,
-  { cut, delay, call, finish = call ? "tool_calls" : "stop" },
+  { cut, delay, calls, finish = calls ? "tool_calls" : "stop" },
   usage,
 ) {
   const send = (data) => response.write(`data: ${JSON.stringify(data)}\n\n`);
@@ -55,17 +55,12 @@ async function streamSse(
     chunk({ content });
     if (delay) await sleep(delay);
   }
-  if (call)
-    chunk({
-      tool_calls: [
-        {
-          index: 0,
-          id: `call_${request.body.messages.length}`,
-          type: "function",
-          function: { name: call[0], arguments: JSON.stringify(call[1]) },
-        },
-      ],
-    });
+  for (const [index, [name, input, extra]] of (calls ?? []).entries()) {
+    const id = `call_${request.body.messages.length}_${index}`;
+    const written = typeof input === "string" ? input : JSON.stringify(input);
+    chunk({ tool_calls: [{ index, id, type: "function", function: { name, arguments: written }, ...extra }] });
+  }
+  if (cut?.error) return response.end(`event: error\ndata: ${JSON.stringify(cut)}\n\n`);
   if (cut === "error")
     return response.end(
       `event: error\ndata: ${JSON.stringify({ error: { message: "Worker crashed", type: "server_error" } })}\n\n`,
@@ -77,7 +72,7 @@ async function streamSse(
   response.end("data: [DONE]\n\n");
 }
 
-async function streamNdjson(request, response, words, { cut, delay, call, finish = "stop" }, usage) {
+async function streamNdjson(request, response, words, { cut, delay, calls, finish = "stop" }, usage) {
   const line = (content, rest, more) =>
     `${JSON.stringify({ model: request.body.model, created_at: new Date().toISOString(), message: { role: "assistant", content, ...more }, ...rest })}\n`;
   const last = {
@@ -93,17 +88,15 @@ async function streamNdjson(request, response, words, { cut, delay, call, finish
     response.write(line(content, { done: false }));
     if (delay) await sleep(delay);
   }
-  if (call)
-    response.write(
-      line("", { done: false }, { tool_calls: [{ function: { index: 0, name: call[0], arguments: call[1] } }] }),
-    );
+  const tool_calls = calls?.map(([name, input], index) => ({ function: { index, name, arguments: input } }));
+  if (calls) response.write(line("", { done: false }, { tool_calls }));
   response.end(cut === "error" ? '{"error":"runner crashed"}\n' : cut ? "" : line("", last));
 }
 
 /**
  * A model server in one provider's wire format. `replies` holds the text for each purpose, or a function of the
  * request. Entries pushed to `script` change the next answers: `{status, body, headers}`, `{text, cut, delay, finish}`,
- * or `{call: [tool, input]}`. `models` is what it offers.
+ * `{call: [tool, input]}` or `{calls: [[tool, input], …]}`. `models` is what it offers.
  */
 export async function modelDouble(provider, { window = 131_072, tokensPerMinute = 0, minuteMs = 60_000 } = {}) {
   const defaults = () => ({
@@ -146,13 +139,15 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
     const { body } = request;
     request.purpose = purposeOf(request);
     const step = (request.purpose === "answer" && double.script.shift()) || {};
+    if (step.call) step.calls = [step.call];
     if (step.status) return json(response, step.status, step.body, step.headers);
-    const prompt = tokensIn(promptOf(request));
+    const calls = body.messages.flatMap(({ tool_calls }) => tool_calls ?? []);
+    const prompt = tokensIn(promptOf(request) + JSON.stringify([body.tools ?? [], calls]).slice(7));
     if (provider === "ollama" && body.truncate === false && prompt > (body.options?.num_ctx ?? 4096))
       return fail(response, 400, "the prompt is longer than the context length");
     if (tokensPerMinute && overLimit(request, response, prompt)) return;
 
-    const reply = step.text ?? (step.call ? "" : double.replies[request.purpose]);
+    const reply = step.text ?? (step.calls ? "" : double.replies[request.purpose]);
     const value = typeof reply === "function" ? await reply(request) : reply;
     const text = typeof value === "string" ? value : JSON.stringify(value);
     const usage = { prompt_tokens: prompt, completion_tokens: tokensIn(text), total_tokens: prompt + tokensIn(text) };

@@ -15,6 +15,7 @@ import { HANDLERS } from "@/lib/lifecycle/handlers";
 import { localModels } from "@/lib/models/local/local-model";
 import { startProgram } from "@/lib/programs";
 import { createThread } from "@/lib/threads/threads";
+import { closeServers } from "@/lib/tools/mcp/servers";
 import { freshDatabase, isolated } from "./environment";
 
 let database = {};
@@ -30,6 +31,7 @@ export function configure(overrides = {}) {
     "embedding floor",
     "query vectors",
     "models without tools",
+    "stock prices",
   ])
     runtime?.delete(name);
 }
@@ -53,6 +55,7 @@ export function runFootnote() {
   });
   afterEach(idle);
   afterAll(async () => {
+    await closeServers();
     await closeQueue();
     for (const model of localModels()) model.stop();
     await closeDatabase();

@@ -1,6 +1,12 @@
+import type { ToolCall } from "@/lib/chat/tools/calls";
+import { carryOutCalls } from "@/lib/chat/tools/carry-out";
+import { calculateUnaided, explainNoTools } from "@/lib/chat/tools/unaided";
 import { asActor } from "@/lib/db/client";
 import { isCapable } from "@/lib/models/chat-model";
 import { answeringModel } from "@/lib/models/choose";
+import { takesTools } from "@/lib/models/tool-calling";
+import { clip } from "@/lib/text";
+import { whatIsLacking } from "@/lib/tools/registry";
 import { backgroundOf } from "../background";
 import { withoutOtherBranches } from "../branches";
 import { type Evidence, readEvidence, type Source } from "../evidence";
@@ -23,6 +29,26 @@ async function load({ actor, threadId, question }: TurnContext, evidence: Eviden
   );
 }
 
+async function compose(state: State, turn: TurnContext): Promise<ToolCall | undefined> {
+  const { live, question } = turn;
+  const [model, { wishIds, memoryPaused }] = await Promise.all([
+    answeringModel(turn.choice),
+    backgroundOf(state, turn),
+  ]);
+  const heedsWishes = isCapable(model) && !memoryPaused && !question.offRecord;
+  const wishes = (heedsWishes ? wishIds : []).map((id): Evidence => ({ type: "memory", id, score: 1 }));
+  const sources = await load(turn, [...state.evidence, ...state.recalled, ...wishes]);
+  live.describe({ provider: model?.provider ?? "none", model: model?.id });
+  const lacking = !state.evidence.length && whatIsLacking(clip(question.text, 600));
+  if (lacking) live.notice(lacking);
+  if (!takesTools(model) && (await calculateUnaided(state, turn))) return undefined;
+  if (model) return answerWithModel(state, turn, model, sources);
+
+  await explainNoTools(state, turn);
+  if (!live.calls.length) await answerWithQuotes(state, turn, sources);
+  return undefined;
+}
+
 export const answer: Node = async (state, turn) => {
   const route = routeOf(state);
   turn.live.describe(
@@ -35,14 +61,6 @@ export const answer: Node = async (state, turn) => {
     return { answered: true };
   }
 
-  const [model, { wishIds, memoryPaused }] = await Promise.all([
-    answeringModel(turn.choice),
-    backgroundOf(state, turn),
-  ]);
-  const heedsWishes = isCapable(model) && !memoryPaused && !turn.question.offRecord;
-  const wishes = (heedsWishes ? wishIds : []).map((id): Evidence => ({ type: "memory", id, score: 1 }));
-  const sources = await load(turn, [...state.evidence, ...state.recalled, ...wishes]);
-  turn.live.describe({ provider: model?.provider ?? "none", model: model?.id });
-  await (model ? answerWithModel(state, turn, model, sources) : answerWithQuotes(state, turn, sources));
-  return { answered: true };
+  const waiting = (await carryOutCalls(state, turn)) ?? (await compose(state, turn));
+  return { answered: !waiting, acted: turn.live.calls.length > 0, approval: waiting ? { callId: waiting.id } : null };
 };

@@ -1,23 +1,35 @@
 import { z } from "zod";
+import { namesOf } from "@/lib/chat/tools/offer";
+import { askedFor, wantedTools } from "@/lib/chat/tools/wanted";
 import { asActor } from "@/lib/db/client";
 import { getPageText } from "@/lib/documents/documents";
 import { askFastModel } from "@/lib/models/ask";
 import { answeringModel } from "@/lib/models/choose";
+import { takesTools } from "@/lib/models/tool-calling";
 import { thresholds, type Verdict, verdictOf } from "@/lib/search/evaluator";
 import { looksEnglish } from "@/lib/search/tokenise";
 import { settings } from "@/lib/settings";
-import { oneLine } from "@/lib/text";
+import { clip, oneLine } from "@/lib/text";
+import { availableTools } from "@/lib/tools/registry";
 import { type Background, backgroundOf } from "../background";
 import { CANDIDATES, scoreLocally, searchableDocuments, searchForTurn } from "../document-search";
 import { type Evidence, readSources } from "../evidence";
 import { freshnessOf } from "../freshness";
-import { needsEvidence, planByDefault, planFromOpinion, planLocally, type Situation, withFreshness } from "../plan";
+import {
+  needsEvidence,
+  planByDefault,
+  planForTool,
+  planFromOpinion,
+  planLocally,
+  type Situation,
+  withFreshness,
+} from "../plan";
 import { GATE_INSTRUCTIONS, gatePrompt } from "../prompts";
 import { readSignals, standaloneQuery } from "../signals";
 import type { Node, TurnContext } from "../state";
 
 const opinionSchema = z.object({
-  route: z.enum(["direct", "documents", "web"]),
+  route: z.enum(["direct", "documents", "tools", "web"]),
   confidence: z.number(),
   query: z.string(),
 });
@@ -49,6 +61,7 @@ export const gate: Node = async (state, turn) => {
     background.conversation.messages.filter(({ role }) => role === "user").map(({ text }) => text),
   );
 
+  const wanting = wantedTools(state, turn);
   const hasDocuments = needsEvidence(signals.intent) && (await searchableDocuments(turn)).length > 0;
   if (hasDocuments) live.step("Searching your documents");
   const found = hasDocuments ? await evidenceFor(turn) : undefined;
@@ -62,11 +75,20 @@ export const gate: Node = async (state, turn) => {
   const weighFreshness = async (): Promise<Situation> => withFreshness(situation, await freshnessOf(actor, turn.query));
   if (signals.intent === "recent") situation = await weighFreshness();
 
+  const [wanted, model] = await Promise.all([wanting, answeringModel(turn.choice)]);
+  const forTool = askedFor(wanted) && planForTool(situation);
+  // What was meant for a tool is not sent to the web unasked, whatever the thread allows.
+  if (forTool) return { plan: forTool, search: "unasked" };
+
   // The signals are English, so a document that is not may hold an answer that they cannot see.
   const foreign =
     found !== undefined && found.verdict !== "strong" && signals.isQuestion && !looksEnglish(found.sample);
   if (!planLocally(situation) || foreign) {
-    const prompt = (tokens: number): string => gatePrompt(question.text, background, found?.sample, tokens);
+    const tools = takesTools(model)
+      ? [...wanted.slice(0, 5).map(({ tool }) => tool.title), namesOf(availableTools())]
+      : [];
+    const prompt = (tokens: number): string =>
+      gatePrompt(question.text, background, found?.sample, clip(tools.join(", "), 300), tokens);
     const opinion = await askFastModel({
       actor,
       choice: turn.choice,
@@ -79,12 +101,13 @@ export const gate: Node = async (state, turn) => {
     if (opinion && opinion.confidence >= 0 && opinion.confidence <= 1) {
       turn.query = oneLine(opinion.query) || turn.query;
       if (found && opinion.route !== "direct") situation.verdict = (await evidenceFor(turn)).verdict;
-      return { plan: planLocally(situation) ?? planFromOpinion(situation, opinion, settings().CRAG_GATE_CONFIDENCE) };
+      const plan = planLocally(situation) ?? planFromOpinion(situation, opinion, settings().CRAG_GATE_CONFIDENCE);
+      return plan.offer === "unless-tool" ? { plan, search: "unasked" } : { plan };
     }
   }
 
   if (!planLocally(situation)) situation = await weighFreshness();
-  const plan = planLocally(situation) ?? planByDefault(situation, (await answeringModel(turn.choice)) !== undefined);
+  const plan = planLocally(situation) ?? planByDefault(situation, model !== undefined);
   const reuses = plan.path === "direct" && (signals.intent === "rework" || signals.intent === "doubt");
   return { plan, evidence: reuses ? await lastSources(turn, background) : [] };
 };

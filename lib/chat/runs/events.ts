@@ -1,4 +1,5 @@
 import type { InferUIMessageChunk, UIMessage } from "ai";
+import type { ToolCall } from "@/lib/chat/tools/calls";
 import type { Source } from "../evidence";
 import type { AnswerDetails, ToolUse, Turn } from "../views";
 
@@ -15,8 +16,10 @@ type RunData = {
   answer: AnswerDetails & { sources: Source[] };
   /** The next piece of it. As the protocol's own reasoning chunks, it would reach clients that join every `delta`. */
   reasoning: string;
-  /** Sent when a tool is called, and again with its outcome. */
+  /** Sent when one of the turn's own tools is called, and again with its outcome. */
   tool: ToolUse;
+  /** Sent whenever a call to any other tool changes its status. */
+  call: ToolCall;
   /** The last word on a run: its text replaces what was streamed. */
   turn: Turn;
 };
@@ -27,6 +30,6 @@ export type RunEvent = InferUIMessageChunk<UIMessage<never, RunData>>;
 export const TEXT_ID = "text";
 
 /** An outcome takes the place of its call. */
-export function withToolUse(uses: ToolUse[] = [], use: ToolUse): ToolUse[] {
+export function withToolUse<Use extends { id: string }>(uses: Use[] = [], use: Use): Use[] {
   return [...new Map([...uses, use].map((each) => [each.id, each])).values()];
 }

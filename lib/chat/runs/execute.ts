@@ -1,19 +1,36 @@
 import { Command } from "@langchain/langgraph";
-import type { Decision } from "@/lib/chat/nodes/approve";
 import { checkpointer } from "@/lib/db/checkpoints";
+import { asActor } from "@/lib/db/client";
 import { toErrorBody } from "@/lib/errors";
 import type { Thread } from "@/lib/threads/threads";
+import { isAllowed } from "@/lib/tools/permissions";
 import { searchProvider } from "@/lib/tools/web-search/search";
+import type { ApprovalRequest } from "../approvals";
 import { graph } from "../graph";
 import { webQuery } from "../signals";
-import { freshState, type Question, type TurnContext } from "../state";
+import { type Decision, freshState, type Question, type State, type TurnContext } from "../state";
 import type { Ending, LiveRun } from "./live-run";
 
 export interface Resumption {
   approvalId: string;
   checkpointId: string;
   decision: Decision;
-  query: string;
+  /** Of a search. */
+  query?: string;
+}
+
+async function requestOf({ approval }: State, { actor, live, query }: TurnContext): Promise<ApprovalRequest> {
+  const call = live.calls.find(({ id }) => id === approval?.callId);
+  if (!call) return { kind: "web", query: webQuery(query), provider: searchProvider().name };
+  const allowed = await asActor(actor, (tx) => isAllowed(tx, call));
+  return {
+    kind: "tool",
+    tool: call.name,
+    input: JSON.parse(call.input),
+    messageId: live.run.answerId,
+    callId: call.id,
+    caution: allowed ? call.caution : undefined,
+  };
 }
 
 /** Takes a question through the graph, or takes it on from an approval. Never throws. */
@@ -47,7 +64,7 @@ export async function execute(
     // The approval is stored after its checkpoint, so one that can be seen can always be resumed.
     const saved = await checkpointer().getTuple({ configurable: { thread_id: threadId } });
     if (!saved) throw new Error("The graph stopped for an approval and left no checkpoint.");
-    const request = { kind: "web", query: webQuery(turn.query), provider: searchProvider().name } as const;
+    const request = await requestOf(result, turn);
     return {
       status: "awaiting_approval",
       approval: { threadId, questionId: question.id, checkpointId: saved.checkpoint.id, request },

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ToolCall } from "@/lib/chat/tools/calls";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { isFootnoteError, logError } from "@/lib/errors";
 import { clip, storable } from "@/lib/text";
@@ -26,24 +27,35 @@ export class LiveRun {
   /** Resolves when the ending has been stored. */
   readonly ended: Promise<void>;
   text = "";
-  private details: AnswerDetails = {};
+  private readonly details: AnswerDetails;
   private reasoning = "";
   private storedEvents = 0;
+  private storing?: Promise<unknown>;
   private over = false;
   private changed = Promise.withResolvers<void>();
   private readonly controller = new AbortController();
   readonly signal: AbortSignal = this.controller.signal;
 
-  /** `work` must never throw, and must end soon after the signal aborts. */
+  /** `work` must never throw, and must end soon after the signal aborts. The events begin with what the answer has `already`. */
   constructor(
     readonly actor: Actor,
     readonly run: Run & { answerId: string },
     work: (live: LiveRun) => Promise<Ending>,
+    already: Pick<Progress, "text" | "details"> = { text: "", details: {} },
   ) {
+    this.details = already.details;
     liveRuns().set(run.id, this);
     this.emit({ type: "start", messageId: run.answerId });
     this.emit({ type: "start-step" });
+    this.think(already.details.reasoning ? `${already.details.reasoning}\n\n` : "");
+    this.write(already.text);
+    for (const use of already.details.tools ?? []) this.use(use);
+    for (const call of this.calls) this.record(call);
     this.ended = this.carryOut(work);
+  }
+
+  get calls(): ToolCall[] {
+    return this.details.calls ?? [];
   }
 
   /** Resolves at the next event. */
@@ -69,7 +81,29 @@ export class LiveRun {
     this.emit({ type: "data-reasoning", data: delta, transient: true });
   }
 
-  /** Records a call to a tool, or its outcome. */
+  /** Adds a call to the answer, or brings it up to date. */
+  record(call: ToolCall): void {
+    this.details.calls = withToolUse(this.details.calls, call);
+    this.emit({ type: "data-call", id: call.id, data: call });
+  }
+
+  /** Stores the answer so far, now. If the run has been stopped or ended elsewhere, its signal aborts. */
+  async store(): Promise<void> {
+    while (this.storing) await this.storing;
+    if (this.over) return;
+    const progress = this.progress();
+    const writing = asActor(this.actor, (tx) => storeProgress(tx, this.run, progress)).then((order) => {
+      this.storedEvents += progress.events.length;
+      if (order !== "continue") void this.stop();
+    });
+    const release = (): void => {
+      this.storing = undefined;
+    };
+    this.storing = writing.then(release, release);
+    return writing;
+  }
+
+  /** Records the use of one of the turn's own tools, or its outcome. */
   use({ id, name, input, output, error }: ToolUse): void {
     const kept = (text: string): string => clip(storable(text), KEPT.payloadCharacters);
     const use = {
@@ -95,7 +129,8 @@ export class LiveRun {
   async give(sources: Source[]): Promise<void> {
     this.signal.throwIfAborted();
     await asActor(this.actor, (tx) => storeSources(tx, this.run.answerId, sources));
-    this.emit({ type: "data-answer", id: "answer", data: { ...this.details, sources } });
+    const { calls: _, ...details } = this.details; // each has events of its own
+    this.emit({ type: "data-answer", id: "answer", data: { ...details, sources } });
   }
 
   write(delta: string): void {
@@ -126,18 +161,14 @@ export class LiveRun {
   }
 
   private async carryOut(work: (live: LiveRun) => Promise<Ending>): Promise<void> {
-    let storing: Promise<void> | undefined;
-    const timer = setInterval(() => {
-      storing ??= this.tick().finally(() => {
-        storing = undefined;
-      });
-    }, TICK_MS);
+    // The answer goes on while the database is away, and the next tick stores all that this one could not.
+    const timer = setInterval(() => this.storing ?? this.store().catch(() => {}), TICK_MS);
     const ending = await work(this);
     clearInterval(timer);
     if (this.text) this.emit({ type: "text-end", id: TEXT_ID });
     this.emit({ type: "finish-step" });
     this.over = true;
-    await storing;
+    await this.storing;
 
     for (let attempt = 1; attempt <= CLOSE_ATTEMPTS; attempt++) {
       try {
@@ -151,17 +182,6 @@ export class LiveRun {
     }
     liveRuns().delete(this.run.id);
     this.wakeFollowers();
-  }
-
-  private async tick(): Promise<void> {
-    const progress = this.progress();
-    try {
-      const order = await asActor(this.actor, (tx) => storeProgress(tx, this.run, progress));
-      this.storedEvents += progress.events.length;
-      if (order !== "continue") void this.stop();
-    } catch {
-      // The answer goes on while the database is away, and the next tick stores all that this one could not.
-    }
   }
 
   private async close(tx: Transaction, ending: Ending): Promise<void> {

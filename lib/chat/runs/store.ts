@@ -1,8 +1,9 @@
+import { settleCalls } from "@/lib/chat/tools/calls";
 import { type Actor, only, type Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import { singleton } from "@/lib/singleton";
 import { storable } from "@/lib/text";
-import { appendMessage, retractMessage } from "@/lib/threads/messages";
+import { appendMessage, reopenMessage, retractMessage } from "@/lib/threads/messages";
 import type { AnswerDetails } from "../views";
 import type { RunEvent } from "./events";
 import type { LiveRun } from "./live-run";
@@ -37,15 +38,17 @@ export function liveRuns(): Map<string, LiveRun> {
   return singleton("live runs", () => new Map());
 }
 
-/** Adds a run, and the empty answer that it will write, under `parentId`. The thread must be locked. */
+/** Adds a run that writes a new answer under a message, or goes on with an answer. The thread must be locked. */
 export async function openRun(
   tx: Transaction,
   threadId: string,
   questionId: string,
-  parentId: string,
+  place: { parentId: string } | { answerId: string },
   approvalId: string | null = null,
 ): Promise<Run & { answerId: string }> {
-  const answerId = await appendMessage(tx, threadId, { parentId, role: "assistant", text: "", status: "running" });
+  const answerId = await ("answerId" in place
+    ? reopenMessage(tx, place.answerId)
+    : appendMessage(tx, threadId, { ...place, role: "assistant", text: "", status: "running" }));
   const rows = await tx<Run[]>`
     insert into runs (thread_id, question_id, answer_id, approval_id, lease_until)
     values (${threadId}, ${questionId}, ${answerId}, ${approvalId}, clock_timestamp() + ${LEASE}::text::interval) returning ${columns(tx)}`;
@@ -84,7 +87,7 @@ export async function storeProgress(
     await tx`
       with answer as (
         update messages set text = ${progress.text},
-          details = ${tx.json(progress.details)}::jsonb - case when forgotten then '{reasoning,tools}' else '{}' end::text[]
+          details = ${JSON.stringify(progress.details)}::text::jsonb - case when forgotten then '{reasoning,tools}' else '{}' end::text[]
         where id = ${run.answerId})
       insert into run_events (run_id, number, size, events)
       values (${run.id}, ${progress.firstNumber}, ${progress.events.length}, ${JSON.stringify(progress.events)})
@@ -111,7 +114,8 @@ export async function closeRun(
   const finished = status === "done" || status === "awaiting_approval";
   const [answer] = await tx<{ id: string; empty: boolean; parentId: string }[]>`
     update messages set status = ${finished ? "done" : status}, details = details || ${tx.json(error ? { error: storable(error) } : {})}, updated_at = clock_timestamp()
-    where id = ${run.answerId} returning id, text = '' as empty, parent_id`;
+    where id = ${run.answerId} returning id, text = '' and not details ? 'calls' as empty, parent_id`;
+  if (answer && status !== "awaiting_approval") await settleCalls(tx, answer.id);
   if (finished && answer?.empty) {
     // The run only asked for an approval, or was told not to search. Its turn is whatever had been answered before.
     await tx`update runs set answer_id = nullif(${answer.parentId}::uuid, question_id) where id = ${run.id}`;

@@ -37,9 +37,22 @@ async function checkDocument(archive: ArchiveReader, { id, name, bytes, sha256 }
 
 /** Reads every row and file, and throws at the first that could not be restored. */
 export async function checkArchive(archive: ArchiveReader): Promise<void> {
-  for (const table of ["threads", "summaries", "web_results", "thread_documents", "sources", "memories"] as const)
+  for (const table of [
+    "threads",
+    "summaries",
+    "web_results",
+    "thread_documents",
+    "sources",
+    "memories",
+    "expenses",
+  ] as const)
     await readAll(archive.rows(table));
   await checkMessages(archive);
+  for await (const { id, name, bytes } of archive.rows("tool_files")) {
+    const file = archive.toolFile(id);
+    if (file.bytes !== bytes) throw damagedArchive(`the file “${name}” is not the one that was exported`);
+    await readAll(file.read());
+  }
   const documents = new Set<string>();
   for await (const document of archive.rows("documents")) {
     if (documents.has(document.id)) throw damagedArchive(`“${document.name}” is listed twice`);

@@ -8,6 +8,7 @@ import { columnsOf, type Table } from "./format";
 
 const THREADS_PER_READ = 50;
 const PAGES_PER_READ = 20;
+const EXPENSES_PER_READ = 1_000;
 
 /** Postgres writes the JSON, which keeps times to the microsecond. `from` continues "select … from". */
 async function lines(actor: Actor, table: Table, from: (tx: Transaction) => Fragment): Promise<string> {
@@ -72,6 +73,39 @@ export async function* memoryLines(actor: Actor): AsyncGenerator<string> {
     yield await lines(actor, "memories", (tx) => tx`${withSources(tx)} ${inOrderOf(tx, batch)}`);
 }
 
+const parsed = <Row>(text: string): Row[] =>
+  text.split("\n").flatMap((line): Row[] => (line ? [JSON.parse(line)] : []));
+
+/** Amounts are written as text, which no reader of JSON rounds. */
+export async function* expenseLines(actor: Actor): AsyncGenerator<string> {
+  for (let after: number | undefined = 0; after !== undefined; ) {
+    const from: number = after;
+    const text: string = await lines(
+      actor,
+      "expenses",
+      (tx) => tx`(
+        select id, number, date, amount::text, currency, category, description, created_at from expenses) e
+        where number > ${from} order by number limit ${EXPENSES_PER_READ}`,
+    );
+    yield text;
+    after = parsed<{ number: number }>(text).at(-1)?.number;
+  }
+}
+
+/** Those that are stored whole. */
+export async function readToolFiles(
+  actor: Actor,
+  threadIds: string[],
+): Promise<{ text: string; files: Omit<Listed, "pages">[] }> {
+  const text = await lines(
+    actor,
+    "tool_files",
+    (tx) => tx`tool_files f where thread_id = any(${threadIds}::uuid[])
+      and bytes = (select coalesce(sum(octet_length(p.bytes)), 0) from tool_file_pieces p where file_id = f.id)`,
+  );
+  return { text, files: parsed(text) };
+}
+
 export interface Listed {
   id: string;
   bytes: number;
@@ -86,8 +120,7 @@ export async function readDocuments(actor: Actor): Promise<{ text: string; docum
     (tx) =>
       tx`documents where space_id = actor() and not temporary and status not in ('uploading', 'failed') order by created_at`,
   );
-  const documents = text.split("\n").flatMap((line): Listed[] => (line ? [JSON.parse(line)] : []));
-  return { text, documents };
+  return { text, documents: parsed(text) };
 }
 
 export async function* pageLines(actor: Actor, table: Table, { id, pages }: Listed): AsyncGenerator<string> {

@@ -4,13 +4,23 @@ import { readProfile } from "@/lib/access/profiles";
 import { type Actor, asActor } from "@/lib/db/client";
 import { readPieces } from "@/lib/documents/files";
 import { logError } from "@/lib/errors";
-import { memoryLines, messageLines, pageLines, readDocuments, THREAD_TABLES, threadLines } from "./export-rows";
-import { DOCUMENT_TABLES, MANIFEST, type Manifest, pdfPath, tablePath, VERSION } from "./format";
+import { readToolFile } from "@/lib/tools/files";
+import {
+  expenseLines,
+  memoryLines,
+  messageLines,
+  pageLines,
+  readDocuments,
+  readToolFiles,
+  THREAD_TABLES,
+  threadLines,
+} from "./export-rows";
+import { DOCUMENT_TABLES, MANIFEST, type Manifest, pdfPath, tablePath, toolFilePath, VERSION } from "./format";
 
 interface File {
   path: string;
   content: AsyncIterable<string | Buffer> | Iterable<string>;
-  /** Given for a PDF, which is then not compressed again. */
+  /** Given for a PDF or a tool's file, which is then not compressed again. */
   bytes?: number;
 }
 
@@ -40,6 +50,7 @@ export async function exportProfile(actor: Actor): Promise<{ name: string; conte
   }));
   const threadIds = threads.map(({ id }) => id);
   const { text, documents } = await readDocuments(actor);
+  const toolFiles = await readToolFiles(actor, threadIds);
   const manifest: Manifest = { format: "footnote", version: VERSION, exportedAt: new Date().toISOString(), profile };
 
   const content = zip([
@@ -47,6 +58,9 @@ export async function exportProfile(actor: Actor): Promise<{ name: string; conte
     ...THREAD_TABLES.map((table) => ({ path: tablePath(table), content: threadLines(actor, table, threadIds) })),
     { path: tablePath("messages"), content: messageLines(actor, threadIds) },
     { path: tablePath("memories"), content: memoryLines(actor) },
+    { path: tablePath("expenses"), content: expenseLines(actor) },
+    { path: tablePath("tool_files"), content: [toolFiles.text] },
+    ...toolFiles.files.map(({ id, bytes }) => ({ path: toolFilePath(id), content: readToolFile(actor, id), bytes })),
     { path: tablePath("documents"), content: [text] },
     ...documents.flatMap((document) => [
       { path: pdfPath(document.id), content: readPieces(actor, document.id), bytes: document.bytes },

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { profileFields } from "@/lib/access/profiles";
+import { settled, type ToolCall } from "@/lib/chat/tools/calls";
 import type { AnswerDetails } from "@/lib/chat/views";
 import { LIMITS } from "@/lib/limits";
 import { memoryFields } from "@/lib/memory/kinds";
@@ -23,6 +24,13 @@ export const manifestSchema = z.object({
 export type Manifest = z.output<typeof manifestSchema>;
 
 const text = z.string();
+const json = text.refine((value) => {
+  try {
+    return JSON.parse(value) !== undefined;
+  } catch {
+    return false;
+  }
+}, "must be JSON");
 const flag = z.boolean();
 const whole = z.int32().min(0);
 const externalId = text.max(LIMITS.externalIdCharacters).nullable();
@@ -35,6 +43,33 @@ const score = z.number().min(-1e6).max(1e6).transform(Math.fround);
 /** `moveId` turns every id into the one that it has in the importing profile. */
 export function rowSchemas(moveId: (id: string) => string = (id) => id) {
   const id = z.guid().transform(moveId);
+  const part = z.discriminatedUnion("type", [
+    z.object({ type: z.literal("figure"), label: text, value: text, notes: z.array(text) }),
+    z.object({ type: z.literal("text"), text, name: text.optional() }),
+    z.object({ type: z.literal("data"), json }),
+    z.object({ type: z.literal("link"), uri: text, name: text, description: text.optional() }),
+    z.object({ type: z.literal("file"), id, name: text, mime: text, bytes: whole }),
+  ]);
+  const call = z
+    .object({
+      id: text,
+      step: whole,
+      at: whole,
+      name: text,
+      title: text,
+      server: text.optional(),
+      identity: text,
+      input: text,
+      code: z.record(text, text).optional(),
+      status: z.enum(["waiting", "running", "done", "failed", "unknown", "denied", "skipped"]),
+      text: text.optional(),
+      parts: z.array(part).optional(),
+      free: flag.optional(),
+      foreign: flag.optional(),
+      caution: text.optional(),
+      signature: json.optional(),
+    } satisfies Record<keyof ToolCall, z.ZodType>)
+    .transform(settled);
   // Pages trust these, and the API sends them beside the message's own fields.
   const details = z
     .object({
@@ -49,6 +84,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       steps: z.array(text),
       reasoning: text,
       tools: z.array(z.object({ id: text, name: text, input: text, output: text.optional(), error: text.optional() })),
+      calls: z.array(call),
       error: text,
       errorCode: text,
       erased: flag,
@@ -89,6 +125,24 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
     }),
     summaries: z.object({ message_id: id, thread_id: id, text, forgotten_messages: whole }),
     web_results: z.object({ id, thread_id: id, url: z.url({ protocol: /^https?$/ }), title: text, text }),
+    tool_files: z.object({
+      id,
+      thread_id: id,
+      message_id: id,
+      name: text.max(200),
+      mime: text.regex(/^[\w.+-]{1,40}\/[\w.+-]{1,80}$/),
+      bytes: whole.max(LIMITS.toolFileBytes),
+    }),
+    expenses: z.object({
+      id,
+      number: whole.min(1).max(1e9),
+      date: z.iso.date().regex(/^(?!0000)/, "is out of range"),
+      amount: text.regex(/^-?\d{1,12}(\.\d{1,3})?$/),
+      currency: text.regex(/^[A-Z]{3}$/),
+      category: text.max(200),
+      description: text.max(2_000),
+      created_at: time,
+    }),
     thread_documents: z.object({ thread_id: id, document_id: id }),
     sources: z.object({
       message_id: id,
@@ -155,7 +209,11 @@ export type Row<Name extends Table> = z.output<Schemas[Name]>;
 /** Each document has these in a folder of its own, beside its file. */
 export const DOCUMENT_TABLES = ["document_pages", "passages"] as const satisfies Table[];
 
+/** Format 1 has none of these. */
+export const LATER_TABLES: Table[] = ["tool_files", "expenses"];
+
 export const columnsOf = (table: Table): string[] => Object.keys(rowSchemas()[table].shape);
 export const tablePath = (table: Table, documentId?: string): string =>
   `${documentId ? `documents/${documentId}/` : ""}${table}.jsonl`;
 export const pdfPath = (documentId: string): string => `documents/${documentId}/file.pdf`;
+export const toolFilePath = (fileId: string): string => `tool_files/${fileId}`;

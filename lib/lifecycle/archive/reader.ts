@@ -5,7 +5,9 @@ import { fieldsOf } from "@/lib/lifecycle/import/loose";
 import type { Part } from "@/lib/lifecycle/import/parts";
 import { damaged, tooLarge, unusable } from "@/lib/lifecycle/import/refusals";
 import { LIMITS, sizeOf } from "@/lib/limits";
+import { isStorableJson } from "@/lib/text";
 import {
+  LATER_TABLES,
   MANIFEST,
   type Manifest,
   manifestSchema,
@@ -14,12 +16,11 @@ import {
   rowSchemas,
   type Table,
   tablePath,
+  toolFilePath,
   VERSION,
 } from "./format";
 
 const MANIFEST_BYTES = 1024 * 1024;
-/** As JSON.stringify writes NUL and half of a surrogate pair. Postgres stores neither. */
-const UNSTORABLE = /(?<!\\)(?:\\\\)*\\u(?:0000|d[89a-f])/;
 
 export const damagedArchive = (cause: string): Error => damaged("This archive", cause);
 
@@ -32,7 +33,7 @@ function parseJson(text: string, place: string): unknown {
   } catch {
     throw damagedArchive(`${place} is not valid JSON`);
   }
-  if (UNSTORABLE.test(written)) throw damagedArchive(`${place} holds NUL or half of a surrogate pair`);
+  if (!isStorableJson(written)) throw damagedArchive(`${place} holds NUL or half of a surrogate pair`);
   return value;
 }
 
@@ -72,15 +73,18 @@ export class ArchiveReader {
   private readonly parts: Map<string | undefined, Part>;
   /** Moving an id twice brings it back, so this also finds a document's folder. */
   private readonly moveId: (id: string) => string;
+  private readonly version: number;
   private readonly schemas: ReturnType<typeof rowSchemas>;
 
-  constructor(parts: Part[], fromProfileId: string, toProfileId: string) {
+  constructor(parts: Part[], { version, profile }: Manifest, toProfileId: string) {
+    this.version = version;
     this.parts = new Map(parts.map((part) => [part.path, part]));
-    this.moveId = idMover(fromProfileId, toProfileId);
+    this.moveId = idMover(profile.id, toProfileId);
     this.schemas = rowSchemas(this.moveId);
   }
 
   async *rows<Name extends Table>(table: Name, documentId?: string): AsyncGenerator<Row<Name>> {
+    if (LATER_TABLES.includes(table) && !this.parts.has(tablePath(table)) && this.version === 1) return;
     const part = this.part(tablePath(table, documentId && this.moveId(documentId)));
     let number = 0;
     for await (const line of linesOf(part)) {
@@ -91,6 +95,10 @@ export class ArchiveReader {
 
   pdf(documentId: string): Part {
     return this.part(pdfPath(this.moveId(documentId)));
+  }
+
+  toolFile(id: string): Part {
+    return this.part(toolFilePath(this.moveId(id)));
   }
 
   private part(path: string): Part {

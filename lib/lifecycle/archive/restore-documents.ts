@@ -1,6 +1,6 @@
 import type { Actor, Transaction } from "@/lib/db/client";
 import { enqueue, type Task } from "@/lib/db/jobs";
-import { inPieces } from "@/lib/documents/files";
+import { inPieces } from "@/lib/db/pieces";
 import type { Tally } from "@/lib/lifecycle/import/report";
 import { inTurn } from "@/lib/lifecycle/import/turn";
 import { columnsOf, DOCUMENT_TABLES, type Row } from "./format";

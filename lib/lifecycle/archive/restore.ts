@@ -10,6 +10,7 @@ import { restoreDocuments } from "./restore-documents";
 import { restoreSettings } from "./restore-settings";
 import { restoreSources } from "./restore-sources";
 import { restoreThreads } from "./restore-threads";
+import { restoreExpenses, restoreToolFiles } from "./restore-tools";
 import { writeInBatches } from "./write-rows";
 
 /** Each memory takes several statements. */
@@ -31,6 +32,8 @@ async function restore(actor: Actor, archive: ArchiveReader, { profile }: Manife
     MEMORIES_PER_WRITE,
   );
   await restoreSources(actor, archive, memoryIds);
+  await restoreToolFiles(actor, archive);
+  await restoreExpenses(actor, archive);
 }
 
 /** Returns nothing unless the upload is a Footnote archive, which may have been zipped again inside a folder. */
@@ -39,7 +42,7 @@ export async function archiveImporter(actor: Actor, all: Part[]): Promise<Import
   if (!found?.path) return undefined;
   const manifest = await readManifest(found);
   const folder = found.path.slice(0, -MANIFEST.length);
-  const open = (parts: Part[]): ArchiveReader => new ArchiveReader(parts, manifest.profile.id, actor.profileId);
+  const open = (parts: Part[]): ArchiveReader => new ArchiveReader(parts, manifest, actor.profileId);
   return {
     parts: all.flatMap((part) =>
       part.path?.startsWith(folder) ? { ...part, path: part.path.slice(folder.length) } : [],

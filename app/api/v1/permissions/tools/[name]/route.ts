@@ -1,0 +1,4 @@
+import { route } from "@/app/api/_http/route";
+import { revokeTool } from "@/lib/chat/permissions";
+
+export const DELETE = route<"name">((actor, { params }) => revokeTool(actor, params.name));

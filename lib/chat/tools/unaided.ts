@@ -1,0 +1,57 @@
+import { oneLine } from "@/lib/text";
+import { expressionIn } from "@/lib/tools/arithmetic/notation";
+import { calculator } from "@/lib/tools/built-in/calculator";
+import { findTool } from "@/lib/tools/registry";
+import { runTool } from "@/lib/tools/run";
+import { respell } from "../phrasings";
+import type { State, TurnContext } from "../state";
+import { admit } from "./admit";
+import { askedFor, wantedTools } from "./wanted";
+
+/** What becomes of a turn whose model cannot call tools, or that has no model. */
+
+const SUM = /\d.*(?:[-+*/×÷^%!]|\b(?:to|x)\b)|sqrt|√/;
+
+/** Takes a sum to the calculator, and answers with its result. Returns false if the message turns out to be no sum. */
+export async function calculateUnaided(
+  { plan, evidence }: State,
+  { actor, question, live }: TurnContext,
+): Promise<boolean> {
+  const asksForSum = plan.intent === "arithmetic" || (/^(open|recent)$/.test(plan.intent) && !evidence.length);
+  if (!asksForSum || question.text.length > 300 || live.calls.length) return false;
+  const input = { expression: expressionIn(respell(oneLine(question.text))) };
+  const tool =
+    SUM.test(input.expression) &&
+    !/[a-z]{2,} [a-z]{3,} [a-z]{3,}/.test(input.expression) &&
+    (await findTool(calculator.name));
+  if (!tool) return false;
+  const result = await runTool(tool, input, { actor, answerId: live.run.answerId, signal: live.signal });
+  const [figure] = result.parts;
+  if (figure?.type !== "figure" && !/no value|takes more/.test(result.text)) return false;
+
+  const call = admit(
+    { name: tool.name, input },
+    tool,
+    { step: 0, at: 0 },
+    { sources: [], calls: [], earlierCalls: [] },
+  );
+  live.describe({ provider: undefined, model: undefined });
+  await live.give([]);
+  live.record({ ...call, ...result });
+  live.write(
+    figure?.type === "figure"
+      ? `That is ${figure.value.replace("= ", "").replace("≈", "about")}.`
+      : "That cannot be calculated.",
+  );
+  return true;
+}
+
+/** Says what is needed, if the message asks for a tool. Returns what the model should be told about that. */
+export async function explainNoTools(state: State, turn: TurnContext): Promise<string> {
+  const tool = askedFor(await wantedTools(state, turn))?.tool;
+  if (!tool || turn.live.calls.length) return "";
+  turn.live.notice(
+    `The ${tool.server ?? tool.title.toLowerCase()} tool was not used: that takes a model that can call tools. Choose one, or connect Groq or Ollama in Settings.`,
+  );
+  return "You have no tools. Do not claim to have done, stored or looked up anything.";
+}
