@@ -10,9 +10,9 @@ const READ_CHARACTERS = 1_500;
 const JUST_NOW_MS = 5_000;
 
 function wordsOf(id: string): string {
-  const prose = document.getElementById(id)?.querySelector<HTMLElement>(".prose");
+  const pieces = [...(document.getElementById(id)?.querySelectorAll<HTMLElement>(":scope > .prose") ?? [])];
   // biome-ignore lint/performance/useDomNodeTextContent: this keeps the breaks between cells and items
-  return clip(oneLine(prose?.innerText ?? ""), READ_CHARACTERS);
+  return clip(oneLine(pieces.map((piece) => piece.innerText).join(" ")), READ_CHARACTERS);
 }
 
 /** For screen readers: each step once, and then the whole answer once. Text that streams in would be read in scraps. */
@@ -21,7 +21,12 @@ export function Announcer({ thread, step }: { thread: ThreadView; step: Step | u
   const last = later ? undefined : thread.messages.at(-1);
   const answerId = last?.role === "assistant" && !last.error ? last.id : undefined;
   const stopped = last?.status === "stopped";
-  const asking = approval ? `Footnote asks to search the web with ${approval.provider}.` : "";
+  const asking =
+    approval?.kind === "tool"
+      ? `Footnote asks to use the tool ${last?.calls?.find(({ id }) => id === approval.callId)?.title ?? approval.tool}.`
+      : approval
+        ? `Footnote asks to search the web with ${approval.provider}.`
+        : "";
   const label = step?.label;
   const [said, say] = useState("");
   const due = useRef(Date.now() - new Date(last?.at ?? 0).getTime() < JUST_NOW_MS);
@@ -39,7 +44,8 @@ export function Announcer({ thread, step }: { thread: ThreadView; step: Step | u
     known.current = last?.id;
     if (runId || !due.current) return;
     due.current = false;
-    const answer = !answerId ? "" : stopped ? "Stopped." : `Footnote says: ${wordsOf(answerId)}`;
+    const words = answerId && wordsOf(answerId);
+    const answer = answerId && stopped ? "Stopped." : words ? `Footnote says: ${words}` : "";
     say(`${answer} ${asking}`.trim());
   }, [runId, last?.id, answerId, stopped, asking]);
   // Once read, it goes, so that it is not met a second time below the thread.

@@ -4,14 +4,15 @@ import { Info, RotateCcw } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
+import type { Approval, ToolRequest } from "@/lib/chat/approvals";
 import type { Step } from "@/lib/chat/runs/events";
 import { footnoteLines } from "@/lib/chat/source-labels";
 import type { MessageView } from "@/lib/chat/views";
 import { count } from "@/lib/text";
+import { AnswerBody } from "./answer-body";
 import { Failure } from "./failure";
 import { Footnotes } from "./footnotes";
 import { HowAnswered } from "./how-answered";
-import { Markdown } from "./markdown";
 import { useMessageActions } from "./message-actions";
 import { StepLine } from "./step-line";
 import { Versions } from "./versions";
@@ -21,26 +22,28 @@ interface Props {
   message: MessageView;
   /** While it is being written. */
   step: Step | undefined;
+  /** While it waits to use a tool. */
+  approval: Approval<ToolRequest> | undefined;
   last: boolean;
   linked: boolean;
 }
 
 const HOW = "How this was answered";
 
-function provenance({ status, provider, sources, route, text }: MessageView): string {
+function provenance({ status, provider, sources, route, text, calls }: MessageView): string {
   const cites = sources.some((_, index) => text.includes(`[${index + 1}]`));
   const parts = [status === "stopped" && "Stopped"];
   if (text && provider === "none" && sources.length) parts.push("Quoted word for word, with no chat model");
   if (text && provider === "builtin") parts.push("Written by the small built-in model");
-  if (text && provider && provider !== "none" && route === "direct" && !cites)
+  if (text && provider && provider !== "none" && route === "direct" && !cites && !calls)
     parts.push("From the model’s own knowledge");
   return parts.filter(Boolean).join(" · ");
 }
 
 const withSources = (message: MessageView): string => `${message.text}\n\n${footnoteLines(message).join("\n")}`.trim();
 
-export const Answer = memo(function Answer({ message, step, last, linked }: Props): ReactNode {
-  const { id, text, status, sources, error, doubts, notices = [] } = message;
+export const Answer = memo(function Answer({ message, step, approval, last, linked }: Props): ReactNode {
+  const { id, text, status, error, doubts, notices = [] } = message;
   const { openSource, retry } = useMessageActions();
   const [unfolded, setUnfolded] = useState(false);
   const running = status === "running";
@@ -54,7 +57,7 @@ export const Answer = memo(function Answer({ message, step, last, linked }: Prop
     >
       {message.speaker && <bdi className="block text-xs font-medium text-muted">{message.speaker}</bdi>}
       <Workings message={message} />
-      {text && <Markdown text={text} sources={sources} doubts={doubts} streaming={running} onOpen={openSource} />}
+      <AnswerBody message={message} approval={approval} />
       {running && (step || !text) && <StepLine step={step ?? { label: "Thinking" }} />}
       {!running && text && <Footnotes key={id} message={message} onOpen={openSource} />}
       {doubts && doubts.length > 0 && (
@@ -69,7 +72,7 @@ export const Answer = memo(function Answer({ message, step, last, linked }: Prop
         </p>
       ))}
       {error && <Failure message={message} last={last} />}
-      {!running && (
+      {!running && !approval && (
         <div className="-ms-2 mt-1 flex flex-wrap items-center text-xs text-muted">
           <Versions message={message} />
           {text && <CopyButton label="Copy with sources" text={() => withSources(message)} />}

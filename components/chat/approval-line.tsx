@@ -4,11 +4,11 @@ import { Globe } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
-import type { Approval } from "@/lib/chat/approvals";
+import type { Approval, WebRequest } from "@/lib/chat/approvals";
 import { LIMITS } from "@/lib/limits";
 
 interface Props {
-  approval: Approval;
+  approval: Approval<WebRequest>;
   /** There is an answer above, and the search would only add to it. */
   answered: boolean;
   onDecide(decision: "approve" | "always" | "decline", query?: string): Promise<boolean>;

@@ -9,6 +9,8 @@ export interface MessageActions {
   edit(id: string, text: string): Promise<boolean>;
   /** With a model, the thread changes to it first. */
   retry(id: string, model?: ModelChoice | null): void;
+  /** Resolves to whether the decision was taken. */
+  decide(approvalId: string, decision: string, query?: string): Promise<boolean>;
   showVersion(id: string): void;
   memoriesChanged(): void;
 }

@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import type { Approval } from "@/lib/chat/approvals";
 import type { Step } from "@/lib/chat/runs/events";
 import type { MessageView } from "@/lib/chat/views";
 import type { Remembered } from "@/lib/memory/thread-memories";
@@ -15,11 +16,12 @@ interface Props {
   messages: MessageView[];
   progress: Progress | undefined;
   step: Step | undefined;
+  approval: Approval | null;
   remembered: Remembered[];
   linked: string | undefined;
 }
 
-export function Messages({ messages, progress, step, remembered, linked }: Props): ReactNode {
+export function Messages({ messages, progress, step, approval, remembered, linked }: Props): ReactNode {
   const { memoriesChanged } = useMessageActions();
   const rememberedFrom = Map.groupBy(remembered, ({ messageId }) => messageId);
   return messages.map((message, index) => {
@@ -44,6 +46,7 @@ export function Messages({ messages, progress, step, remembered, linked }: Props
         <Answer
           message={running && progress ? withProgress(message, progress) : message}
           step={running ? step : undefined}
+          approval={approval?.kind === "tool" && approval.messageId === id ? approval : undefined}
           last={index === messages.length - 1}
           linked={id === linked}
         />

@@ -21,6 +21,7 @@ export function advance(progress: Progress, event: RunEvent): Progress {
   if (event.type === "data-step") return { ...next, step: event.data };
   if (event.type === "data-answer") return change(event.data);
   if (event.type === "data-tool") return change({ tools: withToolUse(answer.tools, event.data) });
+  if (event.type === "data-call") return change({ calls: withToolUse(answer.calls, event.data) });
   if (event.type === "data-reasoning") return change({ reasoning: (answer.reasoning ?? "") + event.data });
   if (event.type === "text-delta") return { ...change({ text: (answer.text ?? "") + event.delta }), step: undefined };
   return next;
@@ -32,6 +33,7 @@ export function withProgress(stored: MessageView, { answer }: Progress): Message
   return {
     ...stored,
     ...answer,
+    calls: answer.calls ? answer.calls.reduce(withToolUse, stored.calls ?? []) : stored.calls,
     text: longer(answer.text, stored.text),
     reasoning: longer(answer.reasoning, stored.reasoning),
   };

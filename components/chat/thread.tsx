@@ -78,6 +78,11 @@ export function Thread({
         retrying = false;
         returnToComposer();
       },
+      decide: async (approvalId, decision, query) => {
+        const begun = await begin(decideAction(id, approvalId, decision, query));
+        if (begun) returnToComposer();
+        return begun;
+      },
       showVersion: async (messageId) => {
         setFollowing(false);
         await act(goToMessageAction(id, messageId), continuing);
@@ -112,7 +117,11 @@ export function Thread({
               </p>
             )}
             <MessageActionsContext value={actions}>
-              <Messages {...{ messages, progress, step, remembered }} linked={navigation.linked} />
+              <Messages
+                {...{ messages, progress, step, remembered }}
+                approval={sending ? null : approval}
+                linked={navigation.linked}
+              />
             </MessageActionsContext>
             {thread.later && (
               <More edge={messages.at(-1)?.id ?? ""} label="Later messages" onMore={navigation.loadLater} />
@@ -123,12 +132,12 @@ export function Thread({
                   <Bubble text={text} />
                 </div>
               ))}
-            {approval && !sending && !thread.later && (
+            {approval?.kind === "web" && !sending && !thread.later && (
               <ApprovalLine
                 key={approval.id}
                 approval={approval}
                 answered={messages.at(-1)?.role === "assistant"}
-                onDecide={(decision, query) => actions.begin(decideAction(id, approval.id, decision, query))}
+                onDecide={(decision, query) => actions.decide(approval.id, decision, query)}
               />
             )}
             <div className="[scroll-initial-target:nearest]" />

@@ -6,6 +6,7 @@ const TOOLS: Record<string, string> = {
   search_memory: "Searched memory",
   save_memory: "Proposed a memory",
   forget_memory: "Asked to forget a memory",
+  find_tools: "Looked for a tool",
 };
 
 function Fold({ title, children }: { title: string; children: ReactNode }): ReactNode {

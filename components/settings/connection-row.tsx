@@ -27,6 +27,7 @@ const ABOUT: Record<ConnectionName, { title: string; hint: string; address?: str
     hint: "A search server of your own, with JSON results turned on.",
     address: "http://127.0.0.1:8080",
   },
+  stocks: { title: "Alpha Vantage", hint: "The free tier gives 25 prices a day. Keys are made at alphavantage.co." },
 };
 
 function describe({ name, state, lockedBy, address }: Connection): string {

@@ -9,7 +9,7 @@ import { Problem } from "@/components/ui/field";
 import { Section } from "@/components/ui/section";
 import { useAction } from "@/components/ui/use-action";
 import { useResource } from "@/components/ui/use-resource";
-import { RIVAL, TEST_QUERY } from "@/lib/connections";
+import { RIVAL, TEST_QUERY, TEST_SYMBOL } from "@/lib/connections";
 import type { Connections } from "@/lib/lifecycle/connections";
 import { ConnectionRow } from "./connection-row";
 
@@ -22,10 +22,10 @@ export function Providers({ initial }: { initial: Connections }): ReactNode {
   const watched = useModelStatus(null);
   const { run, error } = useAction();
   const refresh = (): Promise<unknown> => Promise.all([reread(), watched.refresh()]);
-  const rows = (forSearch: boolean): ReactNode => (
+  const rows = (kind: "models" | "search" | "stocks"): ReactNode => (
     <ul className="divide-y rounded-xl border">
       {connections
-        .filter(({ name }) => name in RIVAL === forSearch)
+        .filter(({ name }) => (name in RIVAL ? "search" : name === "stocks" ? name : "models") === kind)
         .map((connection) => (
           <ConnectionRow key={connection.name} connection={connection} onChange={refresh} />
         ))}
@@ -62,14 +62,17 @@ export function Providers({ initial }: { initial: Connections }): ReactNode {
           )}
           <Problem>{error}</Problem>
         </div>
-        {rows(false)}
+        {rows("models")}
       </Section>
       <Section
         id="search"
         title="Web search"
         lead={`${searchIsSetUp ? "One provider is used at a time." : "With neither connected, searches go to Tavily’s shared keyless allowance."} Connecting tries one search, for the word “${TEST_QUERY}”.`}
       >
-        {rows(true)}
+        {rows("search")}
+      </Section>
+      <Section id="stocks" title="Stock prices" lead={`Connecting asks for one price, that of ${TEST_SYMBOL}.`}>
+        {rows("stocks")}
       </Section>
     </>
   );
