@@ -15,6 +15,7 @@ import { searchDouble } from "../doubles/search";
 import { chatGpt, MARCH_10, makeZip, node, unzip, upload } from "../support/exports";
 import { configure, idle, newActor, newThread, runFootnote, sql } from "../support/in-process";
 import { KETTLE, makePdf } from "../support/pdfs";
+import { addToolRows } from "../support/tool-rows";
 
 runFootnote();
 const search = await searchDouble();
@@ -51,12 +52,14 @@ const LEFT_OUT = {
   document_pages: ["space_id", "document_id"],
   passages: ["space_id", "document_id"],
   memories: ["space_id", "author_id", "fingerprint", "linked"],
+  tool_files: ["profile_id"],
+  expenses: ["profile_id"],
 };
 
 /** A profile's rows, with the ids that they would have in another. */
 async function rowsOf({ profileId }, as = profileId) {
   const move = idMover(profileId, as);
-  const tables = { ...LEFT_OUT, memory_sources: [], document_pieces: [], relations: [] };
+  const tables = { ...LEFT_OUT, memory_sources: [], document_pieces: [], tool_file_pieces: [], relations: [] };
   const found = {};
   for (const [table, leftOut] of Object.entries(tables)) {
     const rows = await sql`
@@ -79,6 +82,7 @@ beforeAll(async () => {
   ada = thread.actor;
   await thread.upload(await makePdf(KETTLE, { padding: 1_200_000 }));
   await thread.say("How long does the warranty last?");
+  await addToolRows(thread);
   await thread.decide((await thread.say("Search the web: who won the harbour regatta today?")).approval, "always");
   const branched = chatGpt("jobs", [
     "I work at Northwind.",
@@ -137,6 +141,7 @@ describe("an archive", () => {
     expect(Object.keys(before).filter((table) => !before[table].length)).toEqual([]);
     const after = await rowsOf(ben);
     for (const table in before) expect(after[table], table).toEqual(before[table]);
+    expect(await sql`select from tool_permissions where profile_id = ${ben.profileId}`).toHaveLength(0);
     // Only those of current memories are used, and so rebuilt.
     expect(after.relations).toEqual(relations.filter((line) => !line.includes("Northwind")));
     expect(await getProfile(ben)).toEqual({ ...(await getProfile(ada)), id: ben.profileId, name: "Ben" });

@@ -8,6 +8,7 @@ import { searchDouble } from "../doubles/search";
 import { ROOT } from "../support/environment";
 import { configure, idle, newActor, newThread, runFootnote, sql } from "../support/in-process";
 import { KETTLE, makePdf } from "../support/pdfs";
+import { addToolRows } from "../support/tool-rows";
 
 runFootnote();
 const search = await searchDouble();
@@ -22,11 +23,7 @@ beforeAll(async () => {
   await thread.say("Remember that I live in Bergen");
   await thread.decide((await thread.say("Search the web for the harbour regatta")).approval, "approve");
   for (let turn = 0; turn < 5; turn++) await thread.say("hello ".repeat(150));
-  await asActor(
-    thread.actor,
-    (tx) =>
-      tx`insert into expenses (number, date, amount, currency, category) values (1, '2026-03-01', 4.5, 'NOK', 'Ferry')`,
-  );
+  await addToolRows(thread);
   await idle();
   tables = (
     await sql`select tablename from pg_tables where schemaname = 'footnote' and tablename not in ('migrations', 'scrubs', 'stored_settings')`

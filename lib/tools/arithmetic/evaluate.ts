@@ -77,18 +77,20 @@ function describe(value: unknown): Calculation {
   return { result: items.map(({ result }) => result).join(", "), rounded: items.some(({ rounded }) => rounded) };
 }
 
-/** The sine of π comes out as the error in π's last digit, and the tangent of a right angle as one over that. */
-const withoutResidue = (name: "sin" | "cos" | "tan") => (angle: BigNumber) => {
+/** The sine of π comes out as the error in π's last digit. */
+const withoutResidue = (name: "sin" | "cos") => (angle: BigNumber) => {
   const value = math.bignumber(math[name](angle));
-  const { e } = value;
-  return e < -DIGITS.trusted ? math.bignumber(0) : e > DIGITS.trusted ? math.bignumber(Number.NaN) : value;
+  return value.e < -DIGITS.trusted ? math.bignumber(0) : value;
 };
+const [sin, cos] = [withoutResidue("sin"), withoutResidue("cos")];
+/** The library's own gives a right angle a value. */
+const tan = (angle: BigNumber): BigNumber => sin(angle).div(cos(angle));
 
 /** Throws an error that says what is wrong with the expression. It can run for ever: see `calculate`. */
 export function evaluate(expression: string): Calculation {
   const tree = math.parse(toNotation(expression));
   tree.traverse(check);
-  const scope = new Map((["sin", "cos", "tan"] as const).map((name) => [name, withoutResidue(name)]));
+  const scope = new Map(Object.entries({ sin, cos, tan }));
   const calculation = describe(tree.compile().evaluate(scope));
   if (calculation.result.length > MOST_CHARACTERS) throw new Error("The result is too long.");
   return calculation;
