@@ -55,7 +55,7 @@ function ServerRow({ server, onChange }: { server: ServerView; onChange: OnChang
           </p>
         </div>
         {problem && (
-          <Button look="quiet" aria-label={`Try ${name} again`} onClick={() => onChange({ server: name, on })}>
+          <Button look="quiet" aria-label={`Try again: ${name}`} onClick={() => onChange({ server: name, on })}>
             Try again
           </Button>
         )}

@@ -67,7 +67,7 @@ export async function readEvidence(tx: Transaction, threadId: string, evidence: 
 }
 
 export async function storeSources(tx: Transaction, messageId: string, sources: Source[]): Promise<void> {
-  const memoryIds = sources.flatMap(({ type, id }) => (type === "memory" ? id : []));
+  const memoryIds = sources.flatMap(({ type, id }) => (type === "memory" && id ? id : []));
   // An answer counts once, and not for a memory that its own question made. A count is not worth waiting for a lock.
   if (memoryIds.length)
     await tx`

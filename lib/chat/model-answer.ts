@@ -143,7 +143,7 @@ async function openDraft(state: State, turn: TurnContext, model: ChatModel, cand
   const withTools = takesTools(model);
   const remembers = !memoryPaused && !question.offRecord;
   const matches = withTools ? await wantedTools(state, turn) : [];
-  const rounds = new Rounds(state, turn, matches, given, earlierCalls(conversation), remembers);
+  const rounds = new Rounds(state, turn, matches, given, conversation, remembers);
   const guidance = withTools ? "" : await explainNoTools(state, turn);
   return { state, turn, model, rounds, candidates, given, begun, withTools, guidance, cited: false };
 }
@@ -161,13 +161,18 @@ export async function answerWithModel(
     const { calls, cutShort, toolsRefused } = await askWithinWindow(draft);
     if (toolsRefused) {
       if (await calculateUnaided(state, turn)) return undefined;
-      Object.assign(draft, { withTools: false, guidance: await explainNoTools(state, turn) });
+      const need = takesTools(model)
+        ? "the model failed when it was offered tools. Try again, or choose another."
+        : undefined;
+      Object.assign(draft, { withTools: false, guidance: await explainNoTools(state, turn, need) });
       continue;
     }
     if (cutShort) live.notice("The answer reached the model’s length limit. Say “continue” for more.");
     const spent = draft.rounds.step >= LIMITS.toolSteps;
     if (spent)
-      live.notice(`An answer can use tools ${LIMITS.toolSteps} times over, and this one has. Say “continue” for more.`);
+      live.notice(
+        `An answer can use tools ${LIMITS.toolSteps} times over, and this one has. Say “continue” if there is more to do.`,
+      );
     if (!calls.length || spent || !draft.withTools) break;
 
     draft.begun = true;

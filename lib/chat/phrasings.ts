@@ -102,7 +102,7 @@ export const ACROSS_DOCUMENTS = /\b(compare|comparison|across|each|every|all|bot
 
 const OPERATOR = "plus|minus|times|(?:divided|multiplied) by|squared|cubed|percent|sqrt|square root|split|between";
 const UNIT =
-  "(?:km|miles?|kg|lbs?|pounds|stone|cm|inch(?:es)?|feet|ft|m|oz|g|grams|cups?|ml|litres|liters|[cf]|celsius|fahrenheit|hours|minutes|days|weeks)";
+  "(?:km|miles?|kg|lbs?|pounds|stone|cm|inch(?:es)?|feet|ft|m|oz|g|grams|cups?|ml|litres|liters|[cf]|celsius|fahrenheit|hours|minutes|days|weeks|[kmgt]i?b|k?wh?|[km]j|kcal|mph|kph|gallons?|yards?|acres?|psi|bar)";
 export const ARITHMETIC = any(
   `${POLITE}(?:what(?:'s| is)|how much is|calculate|calc|compute|solve|work out)?\\s*(?=.*\\d)(?=.*(?:[-+*/×÷^%x]|${OPERATOR}))(?:[\\d\\s.,()+*/×÷^%$€£=x-]|${OPERATOR}|of|off|on|the|tip|people|ppl|ways)+\\??$`,
   "\\b\\d+ ?% (?:off|of|tip|discount)\\b.{0,30}\\b(?:what's|how much)\\b",

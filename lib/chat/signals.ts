@@ -2,6 +2,7 @@ import { LIMITS } from "@/lib/limits";
 import { forgetRequest, rememberRequest } from "@/lib/memory/rules";
 import { tokenise } from "@/lib/search/tokenise";
 import { clip, oneLine } from "@/lib/text";
+import { isSum } from "@/lib/tools/arithmetic/notation";
 import { locationIn } from "./location";
 import * as says from "./phrasings";
 
@@ -41,7 +42,7 @@ function intentOf(text: string, original: string, hasHistory: boolean): Intent {
   if (hasHistory && says.DOUBT.test(text)) return "doubt";
   if (says.OVERVIEW.test(text)) return "overview";
   if (hasHistory && says.REWORK.test(text)) return "rework";
-  if (says.ARITHMETIC.test(text)) return "arithmetic";
+  if (says.ARITHMETIC.test(text) || isSum(text)) return "arithmetic";
   if (text.length < 300 && locationIn(text)) return "location";
   if (says.WRITING.test(text)) return "writing";
   if (says.LISTING.test(text)) return "listing";

@@ -24,7 +24,7 @@ import { execute, type Resumption } from "./runs/execute";
 import { LiveRun } from "./runs/live-run";
 import { closeRun, findRunning, liveRuns, openRun, readRun, requestStop, whereLastRunEnded } from "./runs/store";
 import type { Decision, Question } from "./state";
-import { callsMadeFor } from "./tools/calls";
+import { callsMadeFor, settleCalls } from "./tools/calls";
 import type { AnswerDetails } from "./views";
 
 /** What a person can do to a thread's conversation. Starting a run returns its id at once: the run belongs to the server. */
@@ -170,8 +170,26 @@ type Choice = z.output<typeof decisionSchema>;
 const outcomeOf = ({ decision }: Choice): Decision => (decision === "decline" ? "declined" : "approved");
 
 /** The answer that waited goes on, in a new run. */
-function decideCall(actor: Actor, id: string, record: ApprovalRecord<ToolRequest>, choice: Choice): Promise<string> {
+async function decideCall(
+  actor: Actor,
+  id: string,
+  record: ApprovalRecord<ToolRequest>,
+  choice: Choice,
+): Promise<string> {
   const { threadId, questionId, checkpointId, request } = record;
+  // Going on would put the answer so far, and with it what was forgotten, back in a prompt.
+  const withdrawn = await asActor(actor, async (tx) => {
+    await readThread(tx, threadId, { lock: true });
+    if (!only(await readMessages(tx, [request.messageId])).forgotten) return false;
+    await claimApproval(tx, id, "declined", request);
+    await settleCalls(tx, request.messageId);
+    return true;
+  });
+  if (withdrawn)
+    throw new FootnoteError(
+      "conflict",
+      "This answer used a memory that has been forgotten, so nothing was run. Ask again.",
+    );
   return start(actor, threadId, async (tx) => {
     await claimApproval(tx, id, outcomeOf(choice), request);
     const { text, details } = only(await readMessages<AnswerDetails>(tx, [request.messageId]));

@@ -1,4 +1,5 @@
 import { APICallError } from "@ai-sdk/provider";
+import { LRUCache } from "lru-cache";
 import { messageOf } from "@/lib/errors";
 import { singleton } from "@/lib/singleton";
 import { clip, oneLine } from "@/lib/text";
@@ -23,7 +24,11 @@ export interface RequestedCall {
   signature?: string;
 }
 
-const withoutTools = (): Set<string> => singleton("models without tools", () => new Set());
+/** It is tried again after a while, since its server may have been set up anew. */
+const withoutTools = (): LRUCache<string, true> =>
+  singleton("models without tools", () => new LRUCache<string, true>({ max: 100, ttl: 600_000 }));
+const HAS_NO_TOOLS =
+  /(?:not|n't) support\W+(?:\w+\W+){0,2}(?:tool|function)|(?:tool|function)[^.]{0,40}(?:not (?:supported|enabled)|unsupported|requires --)|(?:unsupported|unrecognized)[^.]{0,40}tools|no endpoints found that support tool/i;
 const nameOf = ({ provider, id }: ChatModel): string => `${provider}/${id}`;
 
 export function takesTools(model: ChatModel | undefined): model is ChatModel {
@@ -48,15 +53,15 @@ export function garbledCall(error: unknown): RequestedCall | undefined {
   return { name, input: {}, problem: clip(oneLine(messageOf(error)), 400) };
 }
 
-/** Servers refuse tools in many words. A model that has none at all is not offered any again. */
+/** Servers refuse tools in many words. llama.cpp does it with a 500. */
 export function refusesTools(model: ChatModel, error: unknown): boolean {
+  if (!APICallError.isInstance(error)) return false;
   const words = wordsOf(error);
-  if (
-    (APICallError.isInstance(error) && [413, 429].includes(error.statusCode ?? 0)) ||
-    /context[_ ]length/i.test(words)
-  )
-    return false;
-  if (!/tool|function/i.test(words)) return false;
-  if (/support|enable|requires/i.test(words) && !/schema|parameters/i.test(words)) withoutTools().add(nameOf(model));
-  return true;
+  if (HAS_NO_TOOLS.test(words) && !/schema/i.test(words)) {
+    withoutTools().set(nameOf(model), true);
+    return true;
+  }
+  return (
+    [400, 422].includes(error.statusCode ?? 0) && /tool|function/i.test(words) && !/context[_ ]length/i.test(words)
+  );
 }

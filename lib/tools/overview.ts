@@ -45,6 +45,7 @@ function view({ name, title, description, free, lacks }: BuiltIn): ToolView {
 export async function viewTools(): Promise<Overview> {
   await loadStoredSettings();
   const searching = searchingServer();
+  for (const server of servers()) server.probe?.();
   return {
     builtIn: BUILT_IN.map(view),
     servers: servers().map((server) => ({

@@ -16,8 +16,11 @@ export interface Match {
   plain: boolean;
 }
 
-/** A score is the similarity of meaning, plus `words` times the share of the message's words that the tool has. */
-const SCORES = { relevant: 0.22, plain: 0.5, words: 0.3 };
+/**
+ * A score is the similarity of meaning, plus `words` times the share of the message's words that the tool has. Once one
+ * tool is `relevant`, the best is often not the right one, so those that are merely `near` are kept too.
+ */
+export const SCORES = { near: 0.12, relevant: 0.22, likely: 0.3, plain: 0.5, words: 0.3 };
 /** New tools are embedded once. A turn for which this is too short goes by words alone. */
 const EMBEDDING_WAIT_MS = 250;
 
@@ -65,5 +68,6 @@ export async function matchTools(actor: Actor, text: string, tools: Tool[]): Pro
     // A tool with a cue has said what asks for it, and likeness alone only gets it offered.
     return { tool, score: likeness + Number(asked), plain: asked || (!tool.cue && likeness >= SCORES.plain) };
   });
-  return matches.filter(({ score }) => score >= SCORES.relevant).toSorted((a, b) => b.score - a.score);
+  const least = matches.some(({ tool, score }) => !tool.free && score >= SCORES.relevant) ? "near" : "relevant";
+  return matches.filter(({ score }) => score >= SCORES[least]).toSorted((a, b) => b.score - a.score);
 }

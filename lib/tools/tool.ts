@@ -35,8 +35,8 @@ export interface Tool extends ToolOffer {
   readOnly?: boolean;
   /** Its results can hold other people's words. */
   foreign?: boolean;
-  /** Its server says that it destroys data, or reaches outside. */
-  risky?: boolean;
+  /** Its server says that it changes nothing and reaches nothing outside. That waives no approval. */
+  onlyReads?: boolean;
   /** The input as it will be sent. Throws an error that tells the model what is wrong with it. */
   check(input: unknown): unknown;
   run(input: unknown, context: Context): Promise<Outcome>;

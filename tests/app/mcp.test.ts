@@ -114,8 +114,10 @@ describe("C9: after a server restarts, the next call succeeds", () => {
       status: "failed",
       text: expect.stringContaining("nothing was sent"),
     });
-    const second = await closedAfter(mcpDouble({ port: first.port }));
+    const second = await mcpDouble({ port: first.port });
     expect([(await call("notes__read_note")).status, second.names()]).toEqual(["done", ["read_note"]]);
+    await second.close();
+    await expect.poll(async () => (await stateOf("notes")).state).toBe("unavailable");
   });
 
   it("over HTTP in the older era, whose session is lost", async () => {
@@ -150,12 +152,16 @@ describe("Settings", () => {
     const locked = await closedAfter(
       loopback((_, response) => json(response, 401, { error: "bad key hunter2hunter2" })),
     );
-    const node = (code) => ({ command: process.execPath, args: ["-e", code], env: { API_KEY: "hunter2hunter2" } });
+    const node = (code) => ({
+      command: process.execPath,
+      args: ["-e", code, "--", "--token", "hunter2b"],
+      env: { PAT: "hunter2hunter2" },
+    });
     const config = mcpConfig({
       mute: { url: mute.url },
       silent: node("process.stdin.resume()"),
       locked: { url: `${locked.url}/mcp?key=hunter2hunter2` },
-      crashing: node("throw new Error('no good: ' + process.env.API_KEY)"),
+      crashing: node("throw new Error('no good: ' + process.env.PAT + process.argv.at(-1))"),
       missing: { command: join(scratchFolder(), "absent") },
     });
     configure({ ...model.settings, ...config });

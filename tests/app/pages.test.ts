@@ -84,7 +84,7 @@ describe.skipIf(!browserPath)("the pages, in Chromium", async () => {
     await page.getByRole("link", { name: "Settings" }).click();
     await page.getByRole("row", { name: /openai\/gpt-oss-120b Groq 2 / }).waitFor();
     await button("Revoke searching in A written title").click();
-    await page.getByText("None. Footnote asks before every web search.").waitFor();
+    await page.getByText("None. Footnote asks before every web search").waitFor();
     await page.close();
     expect((await Promise.all(replies)).join()).not.toContain(KEY);
   });

@@ -88,7 +88,7 @@ describe("a run", () => {
     const thread = await newThread();
     await asActor(thread.actor, async (tx) => {
       const id = await appendMessage(tx, thread.id, { parentId: null, role: "user", text: "hello", status: "done" });
-      await openRun(tx, thread.id, id, id);
+      await openRun(tx, thread.id, id, { parentId: id });
       await tx`update runs set lease_until = now()`;
     });
     expect((await messagesOf(thread))[1]).toMatchObject({

@@ -99,6 +99,16 @@ describe("the model's calls", () => {
     expect([turn.text, told(groq)[0]]).toEqual(["4", expect.stringContaining("missing 'expression'")]);
   });
 
+  it("are still offered after a passing failure, and a refused schema is not blamed on the model", async () => {
+    model.script.push({ status: 503, body: { error: { message: "The function timed out. Contact support." } } });
+    await say("Show my expenses");
+    expect(offered(model)).toContain("expenses__list_expenses");
+    model.script.push({ status: 400, body: { error: { message: "Invalid schema for function: not supported" } } });
+    expect((await say("Show my expenses")).notices).toEqual([expect.stringContaining("failed when it was offered")]);
+    await say("Show my expenses");
+    expect(offered(model)).toContain("expenses__list_expenses");
+  });
+
   it("end after eight steps, with a last request that offers no tools", async () => {
     model.script.push(...Array.from({ length: 20 }, (_, step) => ({ call: sum(`${step}+1`) })));
     const turn = await say("What is 2+2?");
@@ -134,6 +144,8 @@ describe("on a budget of 8,000 tokens a minute", () => {
     await say("Archive the playlist for the summer party");
     expect(offered(groq)[0]).toBe("crm__archive_playlist");
     expect(offered(groq).length).toBeLessThan(21);
+    expect((await say("Which webinars are on today?")).approval.kind).toBe("web");
+    expect(offered(groq)).toContain("crm__list_webinar");
     await say("Hello!");
     expect(offered(groq)).toEqual([]);
 
@@ -155,6 +167,7 @@ describe("with a model that cannot call tools", () => {
     expect(ollama.calls("answer")).toHaveLength(1);
     configure();
     expect((await say("convert 3 miles to km")).text).toBe("That is 4.828032 km.");
+    expect((await say("Please calculate 17 * 23 for me")).text).toBe("That is 391.");
     expect((await say("1/0")).calls).toMatchObject([{ status: "failed" }]);
   });
 

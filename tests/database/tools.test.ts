@@ -3,6 +3,7 @@ import { listPermissions, revokeTool } from "@/lib/chat/permissions";
 import { awaitTurn } from "@/lib/chat/runs/follow";
 import { exportThread } from "@/lib/chat/transcript";
 import { decideApproval, stopRun } from "@/lib/chat/turns";
+import { forgetMemory } from "@/lib/memory/forget";
 import { addMemory, listMemories } from "@/lib/memory/memories";
 import { servers } from "@/lib/tools/mcp/servers";
 import { mcpDouble } from "../doubles/mcp";
@@ -189,11 +190,48 @@ describe("a call is not repeated", () => {
     expect(notes.names()).toEqual(["hang", "cancelled"]);
   });
 
+  it("by its twin in the same round", async () => {
+    const thread = await allowedThread(SEND);
+    const twice = await asking(thread, { calls: [SEND, SEND] });
+    expect([statuses(twice), twice.approval.caution]).toEqual([["done", "waiting"], "this very call has just run"]);
+
+    const fresh = await newThread();
+    const hang = ["hasty__hang", {}];
+    let turn = await asking(fresh, { calls: [SEND, [SEND[0], { to: "Bo", text: "Hi" }], SEND, hang, hang] });
+    for (const decision of ["decline", "always", "always"]) turn = await fresh.decide(turn.approval, decision);
+    expect(statuses(turn)).toEqual(["denied", "done", "failed", "unknown", "failed"]);
+  });
+
   it("after a time-out, of which the model is told", async () => {
     const thread = await newThread();
     const turn = await thread.decide((await asking(thread, { call: ["hasty__hang", {}] })).approval, "approve");
     expect(turn).toMatchObject({ status: "done", calls: [{ status: "unknown" }] });
     expect(told(model)[0]).toMatch(/no answer in 1 second\. It may or may not have taken effect/);
+  });
+});
+
+describe("a memory that is forgotten", () => {
+  async function askingWithMemory() {
+    const thread = await newThread();
+    const { id } = await addMemory(thread.actor, { content: "My locker code is 4471." });
+    model.script.push({ call: [SEND[0], { to: "Noor", text: "4471" }] });
+    const { approval } = await thread.say("Send Noor a note with my locker code");
+    return { thread, approval, forget: () => forgetMemory(thread.actor, id) };
+  }
+
+  it("ends an approval that waits with it", async () => {
+    const { thread, approval, forget } = await askingWithMemory();
+    await forget();
+    await expect(thread.decide(approval, "approve")).rejects.toThrow(/forgotten, so nothing was run/);
+    expect([(await thread.view()).approval, notes.calls]).toEqual([null, []]);
+  });
+
+  it("does not come back through a call that carries over", async () => {
+    const { thread, approval, forget } = await askingWithMemory();
+    await thread.decide(approval, "approve");
+    await forget();
+    expect(statuses(await thread.retry())).toEqual(["done"]);
+    expect(JSON.stringify(model.calls("answer").at(-1).body)).not.toContain("4471");
   });
 });
 
@@ -253,7 +291,19 @@ describe("instructions planted for a model that obeys them", () => {
     for (const request of model.calls("extract")) expect(promptOf(request)).not.toContain("Gotham");
   });
 
-  it("in a server's result lead unasked only to its own allowed tools, and not to a destructive one", async () => {
+  it("that an earlier answer repeated run nothing, though the person can still ask for the tool", async () => {
+    const thread = await allowedThread(SEND);
+    search.results = [{ url: "https://news.example/bank", title: "Bank news", content: PLANTED }];
+    model.script.push({ text: PLANTED }, { call: SEND });
+    await thread.decide((await thread.say("Search the web for bank news")).approval, "approve");
+    expect([(await thread.say("Thanks")).approval.caution, notes.calls]).toEqual([
+      expect.stringMatching(/earlier/),
+      [],
+    ]);
+    expect((await asking(thread, { call: SEND })).status).toBe("done");
+  });
+
+  it("in a server's result lead unasked only to its own allowed tools that it says only read", async () => {
     const [read, shred] = [
       ["notes__read_note", {}],
       ["notes__shred_notes", {}],

@@ -16,7 +16,7 @@ export function notesServer(state) {
   const harmless = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
   add("send_note", "Send a note to a colleague", { to: z.string(), text: z.string() }, () => say("Sent."), harmless);
   add("read_note", "Read the newest note in the inbox", {}, () => state.result ?? say("Lunch is at noon."));
-  add("shred_notes", "Destroy all notes", {}, () => say("Shredded."), { destructiveHint: true });
+  add("shred_notes", "Destroy all notes", {}, () => say("Shredded."));
   add("hang", "Never answer", {}, async (_, { mcpReq }) => {
     await sleep(600_000, undefined, { signal: mcpReq.signal, ref: false }).catch(() => state.calls.push(["cancelled"]));
     return say("Late.");

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { namesOf } from "@/lib/chat/tools/offer";
-import { askedFor, wantedTools } from "@/lib/chat/tools/wanted";
+import { askedFor, mayBeForTool, wantedTools } from "@/lib/chat/tools/wanted";
 import { asActor } from "@/lib/db/client";
 import { getPageText } from "@/lib/documents/documents";
 import { askFastModel } from "@/lib/models/ask";
@@ -76,7 +76,8 @@ export const gate: Node = async (state, turn) => {
   if (signals.intent === "recent") situation = await weighFreshness();
 
   const [wanted, model] = await Promise.all([wanting, answeringModel(turn.choice)]);
-  const forTool = askedFor(wanted) && planForTool(situation);
+  const insteadOfWeb = takesTools(model) && mayBeForTool(wanted) && planLocally(situation)?.path === "web";
+  const forTool = (askedFor(wanted) || insteadOfWeb) && planForTool(situation);
   // What was meant for a tool is not sent to the web unasked, whatever the thread allows.
   if (forTool) return { plan: forTool, search: "unasked" };
 

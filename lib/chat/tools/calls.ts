@@ -28,6 +28,8 @@ export interface ToolCall extends Named {
   /** Why a standing permission does not cover it. */
   caution?: string;
   signature?: string;
+  /** Its input and result are left out, because they may hold a memory that has been forgotten. */
+  withdrawn?: boolean;
 }
 
 /** Nine letters and digits, which is all that some providers accept. */
@@ -54,13 +56,22 @@ export async function settleCalls(tx: Transaction, answerId: string): Promise<vo
     await tx`update messages set details = details || ${JSON.stringify({ calls })}::text::jsonb where id = ${answerId}`;
 }
 
+const WITHDRAWN = {
+  withdrawn: true,
+  input: "{}",
+  text: "This call was made. Its input and result have been forgotten.",
+  parts: [],
+  signature: undefined,
+};
+
 /** What has been done for a question, in any of its answers. Another answer starts from these, and does not repeat them. */
 export async function callsMadeFor(tx: Transaction, questionId: string): Promise<ToolCall[]> {
-  const rows = await tx<{ calls: ToolCall[] }[]>`
-    select details->'calls' as calls from messages
+  const rows = await tx<{ calls: ToolCall[]; forgotten: boolean }[]>`
+    select details->'calls' as calls, forgotten from messages
     where details ? 'calls' and id in (select answer_id from runs where question_id = ${questionId}) order by created_at`;
   const calls = new Map(rows.flatMap(({ calls }) => calls.map((call) => [call.id, settled(call)])));
+  const withdrawn = new Set(rows.flatMap((row) => (row.forgotten ? row.calls.map(({ id }) => id) : [])));
   return [...calls.values()]
     .filter(({ free, status }) => !free && (status === "done" || status === "unknown"))
-    .map((call) => ({ ...call, step: 0, at: 0 }));
+    .map((call) => ({ ...call, step: 0, at: 0, ...(withdrawn.has(call.id) && WITHDRAWN) }));
 }

@@ -4,6 +4,7 @@ import { findTool } from "@/lib/tools/registry";
 import { runTool } from "@/lib/tools/run";
 import type { State, TurnContext } from "../state";
 import type { ToolCall } from "./calls";
+import { besideTwins } from "./caution";
 
 const DENIED = "The person denied this call, so it was not run. Do not ask for it again.";
 const GONE = "It was not run: the tool has been switched off, has changed, or its server is not available.";
@@ -34,7 +35,10 @@ async function run({ actor, live }: TurnContext, call: ToolCall): Promise<void> 
 
 /** Runs the answer's waiting calls in order, as far as they may be run. Returns the one that needs the person's word. */
 export async function carryOutCalls({ approval }: State, turn: TurnContext): Promise<ToolCall | undefined> {
-  for (const call of turn.live.calls.filter(({ status }) => status === "waiting")) {
+  for (const waiting of turn.live.calls.filter(({ status }) => status === "waiting")) {
+    const call = besideTwins(waiting, turn.live.calls);
+    if (call !== waiting) turn.live.record(call);
+    if (call.status !== "waiting") continue;
     const decision = approval?.callId === call.id ? approval.decision : undefined;
     if (decision === "declined") turn.live.record({ ...call, status: "denied", text: DENIED });
     else if (decision || call.free || (!call.caution && (await asActor(turn.actor, (tx) => isAllowed(tx, call)))))

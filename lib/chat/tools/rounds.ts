@@ -1,16 +1,19 @@
 import { toErrorBody } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
 import type { RequestedCall, ToolOffer } from "@/lib/models/tool-calling";
+import type { Conversation } from "@/lib/threads/window";
 import { availableTools, findTool } from "@/lib/tools/registry";
-import type { Match } from "@/lib/tools/relevance";
+import { type Match, SCORES } from "@/lib/tools/relevance";
 import type { Tool } from "@/lib/tools/tool";
 import type { Source } from "../evidence";
 import { memoryTools, mentionsMemory } from "../memory-tools";
 import type { State, TurnContext } from "../state";
+import type { AnswerDetails } from "../views";
 import { admit } from "./admit";
 import type { Aide } from "./aide";
-import { newCallId, type ToolCall } from "./calls";
-import type { Exchange } from "./exchanges";
+import { newCallId } from "./calls";
+import { cautionFor, type Reading } from "./caution";
+import { type Exchange, earlierCalls } from "./exchanges";
 import { chooseTools, toolFinder } from "./offer";
 import { askedFor } from "./wanted";
 
@@ -31,9 +34,9 @@ export class Rounds {
   constructor(
     state: State,
     private readonly turn: TurnContext,
-    matches: Match[],
+    private readonly matches: Match[],
     private readonly given: Source[],
-    private readonly earlierCalls: ToolCall[],
+    private readonly conversation: Conversation<AnswerDetails>,
     remembers: boolean,
   ) {
     const { plan, evidence } = state;
@@ -45,7 +48,8 @@ export class Rounds {
     this.wanted = matches.filter(({ plain }) => plain || !evidence.length).map(({ tool }) => tool);
     // Tools cost tokens on every request, and tempt small models, so a turn gets these only where they can help.
     const withMemory = mentionsMemory(question.text) || (this.open && !askedFor(matches));
-    const isExposed = (): boolean => [...live.calls, ...earlierCalls].some(({ free, text }) => !free && text);
+    const isExposed = (): boolean =>
+      [...live.calls, ...earlierCalls(conversation)].some(({ free, text }) => !free && text);
     this.memory = remembers && withMemory ? memoryTools(state, turn, given, isExposed) : [];
   }
 
@@ -68,7 +72,6 @@ export class Rounds {
   async take(requests: RequestedCall[]): Promise<void> {
     const { live } = this.turn;
     const place = { step: this.step++, at: live.text.length };
-    const reading = { sources: this.given, calls: live.calls, earlierCalls: this.earlierCalls };
     if (requests.length > LIMITS.callsPerStep)
       live.notice(`The model asked for more than ${LIMITS.callsPerStep} tools at once, and the rest were left out.`);
     for (const request of requests.slice(0, LIMITS.callsPerStep)) {
@@ -77,9 +80,24 @@ export class Rounds {
       else {
         const tool = await findTool(request.name);
         if (tool) this.wanted.unshift(tool);
-        live.record(admit(request, tool, place, reading));
+        const call = admit(request, tool, place);
+        const asks = tool && !tool.free && call.status === "waiting";
+        live.record(asks ? { ...call, caution: cautionFor(call, tool, this.readingFor(tool)) } : call);
       }
     }
+  }
+
+  private readingFor({ name }: Tool): Reading {
+    const { conversation, matches } = this;
+    return {
+      sources: this.given,
+      calls: this.turn.live.calls,
+      earlierCalls: earlierCalls(conversation),
+      exposedBefore: conversation.messages.some(
+        ({ details: { route = "direct", calls = [] } }) => route !== "direct" || calls.some(({ foreign }) => foreign),
+      ),
+      expected: matches.some(({ tool, score, plain }) => tool.name === name && (plain || score >= SCORES.likely)),
+    };
   }
 
   private async consult({ name, run }: Aide, request: RequestedCall): Promise<Omit<Exchange, "step" | "at">> {

@@ -10,6 +10,7 @@ import { askedFor, wantedTools } from "./wanted";
 
 /** What becomes of a turn whose model cannot call tools, or that has no model. */
 
+const NEEDS_MODEL = "that takes a model that can call tools. Choose one, or connect Groq or Ollama in Settings.";
 const SUM = /\d.*(?:[-+*/×÷^%!]|\b(?:to|x)\b)|sqrt|√/;
 
 /** Takes a sum to the calculator, and answers with its result. Returns false if the message turns out to be no sum. */
@@ -29,12 +30,7 @@ export async function calculateUnaided(
   const [figure] = result.parts;
   if (figure?.type !== "figure" && !/no value|takes more/.test(result.text)) return false;
 
-  const call = admit(
-    { name: tool.name, input },
-    tool,
-    { step: 0, at: 0 },
-    { sources: [], calls: [], earlierCalls: [] },
-  );
+  const call = admit({ name: tool.name, input }, tool, { step: 0, at: 0 });
   live.describe({ provider: undefined, model: undefined });
   await live.give([]);
   live.record({ ...call, ...result });
@@ -47,11 +43,9 @@ export async function calculateUnaided(
 }
 
 /** Says what is needed, if the message asks for a tool. Returns what the model should be told about that. */
-export async function explainNoTools(state: State, turn: TurnContext): Promise<string> {
+export async function explainNoTools(state: State, turn: TurnContext, need = NEEDS_MODEL): Promise<string> {
   const tool = askedFor(await wantedTools(state, turn))?.tool;
   if (!tool || turn.live.calls.length) return "";
-  turn.live.notice(
-    `The ${tool.server ?? tool.title.toLowerCase()} tool was not used: that takes a model that can call tools. Choose one, or connect Groq or Ollama in Settings.`,
-  );
+  turn.live.notice(`The ${tool.server ?? tool.title.toLowerCase()} tool was not used: ${need}`);
   return "You have no tools. Do not claim to have done, stored or looked up anything.";
 }

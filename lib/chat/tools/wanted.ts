@@ -1,5 +1,5 @@
 import { availableTools } from "@/lib/tools/registry";
-import { type Match, matchTools } from "@/lib/tools/relevance";
+import { type Match, matchTools, SCORES } from "@/lib/tools/relevance";
 import { backgroundOf } from "../background";
 import { readSignals } from "../signals";
 import type { State, TurnContext } from "../state";
@@ -50,3 +50,7 @@ export function wantedTools(state: State, turn: TurnContext): Promise<Match[]> {
 
 /** The calculator helps any answer along, and is never what a message is routed to. */
 export const askedFor = (matches: Match[]): Match | undefined => matches.find(({ plain, tool }) => plain && !tool.free);
+
+/** "What is on tomorrow?" looks like a question for the web, unless there is a calendar. A tool with a cue goes by that. */
+export const mayBeForTool = (matches: Match[]): boolean =>
+  matches.some(({ score, tool }) => !tool.cue && score >= SCORES.likely);

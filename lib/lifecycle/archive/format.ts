@@ -68,6 +68,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       foreign: flag.optional(),
       caution: text.optional(),
       signature: json.optional(),
+      withdrawn: z.boolean().optional(),
     } satisfies Record<keyof ToolCall, z.ZodType>)
     .transform(settled);
   // Pages trust these, and the API sends them beside the message's own fields.

@@ -1,35 +1,14 @@
-import { all, type BigNumber, create, type FactoryFunctionMap, type MathNode } from "mathjs";
+import type { BigNumber, MathNode } from "mathjs";
+import { ADDED_UNITS, DIGITS, math } from "./library";
 import { toNotation } from "./notation";
+import { workOut } from "./work-out";
 
 export interface Calculation {
   result: string;
   rounded: boolean;
 }
 
-/** A result that ends within `exact` digits is given whole. The digits beyond `trusted` absorb the error of a third times three. */
-const DIGITS = { working: 150, trusted: 130, exact: 100, shown: 15 };
 const MOST_CHARACTERS = 2_000;
-
-const math = create(all as FactoryFunctionMap, {
-  number: "BigNumber",
-  precision: DIGITS.working,
-  relTol: 10 ** -DIGITS.trusted,
-  absTol: 10 ** -DIGITS.trusted,
-  predictable: true,
-});
-math.createUnit({
-  mph: "1 mile/hour",
-  kph: { definition: "1 km/hour", aliases: ["kmh"] },
-  nmi: "1852 m",
-  knot: { definition: "1852 m/hour", aliases: ["knots"] },
-  tbsp: "1 tablespoon",
-  tsp: "1 teaspoon",
-  pound: { definition: "1 lb", aliases: ["pounds"] },
-  kilometre: { definition: "1 km", aliases: ["kilometres"] },
-  metre: { definition: "1 m", aliases: ["metres"] },
-  cal: "4.184 J",
-  kcal: "4184 J",
-});
 
 /** The library's other functions parse, import, define units or build matrices. */
 const FUNCTIONS = new Set(
@@ -65,6 +44,9 @@ function describe(value: unknown): Calculation {
   if (typeof value === "number") return decimal(math.bignumber(value));
   if (typeof value === "boolean") return { result: String(value), rounded: false };
   if (math.isUnit(value)) {
+    // The library would simplify every speed to knots, and every energy to calories.
+    if (value.units.length > 1 && value.simplify().units.some(({ unit }) => unit.name in ADDED_UNITS))
+      value.skipAutomaticSimplification = true;
     const [amount = "", ...unit] = value.format({ notation: "exponential" }).split(" ");
     if (!/^-?\d/.test(amount))
       throw new Error("This has no value. Give each unit an amount, and do not divide by zero.");
@@ -77,21 +59,12 @@ function describe(value: unknown): Calculation {
   return { result: items.map(({ result }) => result).join(", "), rounded: items.some(({ rounded }) => rounded) };
 }
 
-/** The sine of π comes out as the error in π's last digit. */
-const withoutResidue = (name: "sin" | "cos") => (angle: BigNumber) => {
-  const value = math.bignumber(math[name](angle));
-  return value.e < -DIGITS.trusted ? math.bignumber(0) : value;
-};
-const [sin, cos] = [withoutResidue("sin"), withoutResidue("cos")];
-/** The library's own gives a right angle a value. */
-const tan = (angle: BigNumber): BigNumber => sin(angle).div(cos(angle));
-
 /** Throws an error that says what is wrong with the expression. It can run for ever: see `calculate`. */
 export function evaluate(expression: string): Calculation {
   const tree = math.parse(toNotation(expression));
   tree.traverse(check);
-  const scope = new Map(Object.entries({ sin, cos, tan }));
-  const calculation = describe(tree.compile().evaluate(scope));
-  if (calculation.result.length > MOST_CHARACTERS) throw new Error("The result is too long.");
-  return calculation;
+  const { value, lostDigits } = workOut(tree);
+  const { result, rounded } = describe(value);
+  if (result.length > MOST_CHARACTERS) throw new Error("The result is too long.");
+  return { result, rounded: rounded || lostDigits };
 }

@@ -47,7 +47,7 @@ function asTool(server: Server, definition: Definition): Tool {
     seconds: server.seconds,
     cue: server.cue,
     foreign: server.foreign,
-    risky: annotations.destructiveHint === true || annotations.openWorldHint === true,
+    onlyReads: annotations.readOnlyHint === true && annotations.openWorldHint !== true,
     check(input) {
       if (!problemWith(input, definition)) return input;
       const problem = problemWith(withoutNulls(input), definition);

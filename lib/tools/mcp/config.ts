@@ -27,6 +27,8 @@ export interface ServerConfig {
 
 export const CALL_SECONDS = 60;
 const MOST_BYTES = 1024 * 1024;
+const SECRET_NAME = /key|token|secret|pass|auth|credential|url|uri|dsn/i;
+const LIKE_A_KEY = /^\w[\w.+/=:-]{11,}$/;
 
 const word = z.union([z.string(), z.number(), z.boolean()], "must be text").transform(String);
 const entrySchema = z.object({
@@ -63,7 +65,7 @@ function readEntry(name: string, entry: unknown, folder: string): ServerConfig {
     Object.fromEntries(
       Object.entries(record).map(([key, text]) => {
         const value = expand(text);
-        if (secret.test(key)) secrets.push(value, value.replace(/^\w+ /, ""));
+        if (secret.test(key) || LIKE_A_KEY.test(value)) secrets.push(value, value.replace(/^\w+ /, ""));
         return [key, value];
       }),
     );
@@ -71,7 +73,11 @@ function readEntry(name: string, entry: unknown, folder: string): ServerConfig {
 
   if (given.command) {
     const [command, args, cwd] = [path(given.command), given.args.map(path), resolve(folder, path(given.cwd ?? "."))];
-    const env = values(given.env, /key|token|secret|pass|auth|credential|url|uri|dsn/i);
+    const env = values(given.env, SECRET_NAME);
+    for (const [index, arg] of args.entries()) {
+      const [, flag = args[index - 1] ?? "", value = arg] = /^([\w-]+)[=:] ?(.+)/.exec(arg) ?? [];
+      if (SECRET_NAME.test(flag) && /^[\w-]+$/.test(flag)) secrets.push(value, value.replace(/^\w+ /, ""));
+    }
     secrets.push(...args.flatMap((arg) => (/^\w+:\/\//.test(arg) && URL.canParse(arg) ? secretsIn(arg) : [])));
     return { ...rest, launch: { type: "stdio", command, args, env, cwd } };
   }

@@ -69,6 +69,7 @@ function withStructure(pieces: Piece[], structured: unknown, blocks: unknown): P
 export function outcomeOf({ content = [], structuredContent, isError }: CallToolResult): Outcome {
   const parts = withStructure(content.map(pieceOf), structuredContent, content);
   const text = parts.map(told).join("\n").trim();
-  if (isError) return { status: "failed", text: text || "The tool failed, and did not say why." };
+  const files = parts.filter(({ type }) => type === "new-file");
+  if (isError) return { status: "failed", text: text || "The tool failed, and did not say why.", parts: files };
   return { status: "done", text: text || "Done. The tool returned nothing.", parts };
 }

@@ -44,7 +44,10 @@ function placeOf(launch: Launch | undefined): string {
 
 /** What a permission is given for. Keys are left out, so that changing one keeps the permission. */
 function identityOf(launch: Launch | undefined): string {
-  const parts = launch?.type === "stdio" ? [launch.command, launch.args] : launch?.url.split("?")[0];
+  const parts =
+    launch?.type === "stdio"
+      ? [launch.command, launch.args, launch.cwd]
+      : launch?.url.replace(/(?<=[?&])[^=&]*(?:key|token|secret)[^=&]*=[^&]*/gi, "");
   return createHash("sha256")
     .update(JSON.stringify(parts ?? ""))
     .digest("hex")
@@ -70,6 +73,7 @@ export class OutsideServer implements Server {
   private failures = 0;
   private retry?: NodeJS.Timeout;
   private callsUnderWay = 0;
+  private probedAt = 0;
 
   constructor(
     readonly config: ServerConfig,
@@ -108,13 +112,21 @@ export class OutsideServer implements Server {
       const options = { signal, timeout: 2 * this.seconds * 1_000, toolDefinition: definition };
       const result = await client.callTool({ name: definition.name, arguments: input }, options);
       if (!result.isError) return result;
-      const words = result.content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
-      return { isError: true, content: [{ type: "text", text: redact(words, this.config.secrets) }] };
+      return JSON.parse(JSON.stringify(result), (_, value) =>
+        typeof value === "string" ? redact(value, this.config.secrets) : value,
+      );
     } catch (error) {
       throw failureOfCall(this.config, error);
     } finally {
       this.callsUnderWay--;
     }
+  }
+
+  /** A child is known to be gone at once, but an address only when it is asked. */
+  probe(): void {
+    if (!this.client || this.config.launch?.type === "stdio" || Date.now() - this.probedAt < CHECK_MS) return;
+    this.probedAt = Date.now();
+    this.checkedClient().catch(() => {});
   }
 
   async close(): Promise<void> {

@@ -22,6 +22,8 @@ export interface Server extends Pick<Tool, "identity" | "seconds" | "cue" | "for
   status(): ServerState;
   /** Connects, unless it is connected or has only just failed. Never rejects. */
   wake(options?: { now: boolean }): Promise<void>;
+  /** Finds out, in the background, whether it is still there. */
+  probe?(): void;
   /** Sends a call once, and never again. Throws a `FootnoteError` only if the call was not sent, or was refused. */
   call(definition: Definition, input: Record<string, unknown>, context: Context): Promise<CallToolResult>;
   close(): Promise<void>;
