@@ -10,6 +10,7 @@ import { measureIndexing } from "./indexing";
 import { evaluateKeeper } from "./keeper";
 import { evaluateMemory } from "./memory";
 import { evaluateRouting } from "./routing";
+import { evaluateTools } from "./tools";
 
 /** `npm run eval`: measures the product's own code, with local models and no chat model. */
 export async function main(root: string, args: string[]): Promise<never> {
@@ -43,6 +44,11 @@ export async function main(root: string, args: string[]): Promise<never> {
     .description("the gate's local signals")
     .option("--misses", "list the misses in the tuning set")
     .action(evaluateRouting);
+  program
+    .command("tools")
+    .description("which of a hundred tools a message is offered")
+    .option("--misses", "list the misses in the tuning sets")
+    .action(evaluateTools);
   program
     .command("claims")
     .description("the check of cited sentences")
