@@ -24,6 +24,10 @@ function File({ id, name, mime, bytes }: Extract<Part, { type: "file" }>): React
           {...media}
           controls
           playsInline
+          // An animation starts out blank, so it rests on its last frame. Playing goes back to the start.
+          onLoadedMetadata={({ currentTarget: video }) => {
+            if (video.paused && Number.isFinite(video.duration)) video.currentTime = video.duration;
+          }}
           preload="metadata"
           aria-label={name}
           className="aspect-video w-full rounded-lg bg-black"
