@@ -31,6 +31,15 @@ program
     const { replayFile }: typeof import("./replay") = await load("replay");
     await replayFile(path, options);
   });
+program
+  .command("link-profile")
+  .description("give a local profile to the account that signs in with an address")
+  .argument("<email>")
+  .option("--profile <name or id>", "needed where there are several profiles")
+  .action(async (email: string, options: { profile?: string }) => {
+    const { linkProfile }: typeof import("./link-profile") = await load("link-profile");
+    await linkProfile(email, options);
+  });
 const servers = program.command("mcp-server").description("serve a bundled MCP server to another client, over stdio");
 servers
   .command("expenses")
@@ -53,6 +62,8 @@ program.command("preflight", { hidden: true }).action(preflight);
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`Footnote cannot ${program.args[0] === "replay" ? "replay this" : "start"}: ${messageOf(error)}`);
+  console.error(
+    `Footnote cannot ${{ replay: "replay this", "link-profile": "link this" }[program.args[0] ?? ""] ?? "start"}: ${messageOf(error)}`,
+  );
   process.exit(1);
 }

@@ -8,7 +8,7 @@ import { openQueue } from "@/lib/db/jobs";
 import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { modelStatus } from "@/lib/models/status";
 import { stopWithParent, tellParent } from "@/lib/programs";
-import { settings } from "@/lib/settings";
+import { hasAccounts, settings } from "@/lib/settings";
 import { closeServers, servers } from "@/lib/tools/mcp/servers";
 
 const { PORT, FOOTNOTE_HOST, FOOTNOTE_PACKAGE_DIR } = settings();
@@ -34,14 +34,18 @@ await Promise.all([app.prepare(), openQueue("send"), loadStoredSettings().then(s
 // Picks up what was changed in Settings on another web process. While the database is away, the last values stand.
 setInterval(() => loadStoredSettings().catch(() => {}), 2_000);
 const handle = app.getRequestHandler();
+const accounts = hasAccounts() ? await import("@/lib/access/accounts/cookies") : undefined;
 
 // The guard stands in front of Next, so it covers pages, actions, routes and files alike. A proxy.ts would cut uploads short.
-server.on("request", (request, response) => {
+server.on("request", async (request, response) => {
   const message = refusalOf(request.headers, settings());
   // Next reads the nonce for its own scripts from the request.
   request.headers["content-security-policy"] = contentPolicy({ dev });
   response.setHeader("content-security-policy", request.headers["content-security-policy"]);
-  if (!message) return void handle(request, response);
+  if (!message) {
+    await accounts?.readSession(request, response);
+    return void handle(request, response);
+  }
   response
     .writeHead(403, { "content-type": "application/json" })
     .end(JSON.stringify({ error: { code: "forbidden", message } }));

@@ -7,6 +7,7 @@ const STATUS = {
   model_unavailable: 409,
   too_large: 413,
   not_a_pdf: 415,
+  limit_reached: 429,
   internal: 500,
   provider_failed: 502,
   prompt_too_large: 502,
@@ -23,6 +24,8 @@ export interface ErrorBody {
 /** An error whose message is written for the person: what happened, and what to do next. */
 export class FootnoteError extends Error {
   override readonly name = "FootnoteError";
+  /** When a limit has been reached: how long until it is worth trying again. */
+  retrySeconds?: number;
 
   constructor(
     readonly code: ErrorCode,
@@ -38,8 +41,19 @@ export function isFootnoteError(error: unknown): error is FootnoteError {
   return error instanceof Error && error.name === "FootnoteError";
 }
 
+/** For `catch`: a refusal comes to nothing, and anything unexpected is thrown on. */
+export function unlessRefused(error: unknown): undefined {
+  if (!isFootnoteError(error)) throw error;
+}
+
 export function notFound(thing: string): FootnoteError {
   return new FootnoteError("not_found", `That ${thing} does not exist, or has been deleted.`);
+}
+
+export function limitReached(message: string, retrySeconds: number): FootnoteError {
+  return Object.assign(new FootnoteError("limit_reached", message), {
+    retrySeconds: Math.max(1, Math.ceil(retrySeconds)),
+  });
 }
 
 export function statusOf(code: ErrorCode): number {

@@ -21,6 +21,10 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   throw new FootnoteError("invalid_request", problems.join("; "));
 }
 
+export const emailSchema: z.ZodType<string, string> = textSchema(254)
+  .toLowerCase()
+  .pipe(z.email({ pattern: z.regexes.unicodeEmail, error: "must be an email address" }));
+
 export function isId(value: unknown): value is string {
   return z.guid().safeParse(value).success;
 }

@@ -23,7 +23,14 @@ function oneOf<const Options extends readonly [string, ...string[]]>(...options:
 }
 
 const fraction = numberBetween(0, 1);
+const limit = numberBetween(0, 2_000_000_000, "whole number").optional();
 const text = z.string().optional();
+const list = z.string().transform((all) =>
+  all
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean),
+);
 const key = z
   .string()
   .regex(/^[\x21-\x7e]+$/, "has a space or a character that no key contains")
@@ -47,14 +54,7 @@ const schema = z.object({
   PORT: numberBetween(1, 65_535, "whole number").default(3000),
   FOOTNOTE_HOST: z.string().default("127.0.0.1"),
   FOOTNOTE_ALLOW_NETWORK: oneOf("anyone-can-open-every-profile").optional(),
-  FOOTNOTE_ALLOWED_HOSTS: z
-    .string()
-    .transform((list) =>
-      list
-        .toLowerCase()
-        .split(/[\s,]+/)
-        .filter(Boolean),
-    )
+  FOOTNOTE_ALLOWED_HOSTS: list
     .refine((hosts) => hosts.every((host) => !host.includes("/")), "must list host names, without http://")
     .default([]),
   FOOTNOTE_DATA_DIR: folder.default(folders.data),
@@ -64,9 +64,18 @@ const schema = z.object({
 
   SUPABASE_DB_URL: databaseUrl.optional(),
   DATABASE_URL: databaseUrl.optional(),
-  SUPABASE_URL: z
-    .never("asks for accounts, which this version does not have; unset it to use local profiles")
-    .optional(),
+
+  SUPABASE_URL: address.optional(),
+  SUPABASE_PUBLISHABLE_KEY: key,
+  SUPABASE_JWT_ISSUER: text,
+  FOOTNOTE_ADMIN_EMAILS: list
+    .refine((all) => all.every((each) => /^[^@]+@[^@]+$/.test(each)), "must list email addresses")
+    .default([]),
+  FOOTNOTE_SIGN_UP: oneOf("open", "invited").default("open"),
+  FOOTNOTE_REQUESTS_PER_MINUTE: limit,
+  FOOTNOTE_MESSAGES_PER_MINUTE: limit,
+  FOOTNOTE_STORAGE_MB: limit,
+  FOOTNOTE_DAILY_TOKENS: limit,
 
   MODEL_PROVIDER: oneOf("groq", "openai", "azure", "ollama", "builtin", "none").optional(),
   CHAT_MODEL: text,
@@ -129,7 +138,14 @@ export function isLoopback(host: string): boolean {
 
 /** The first way in which settings that are each valid fail to make sense together. */
 function conflictIn(s: Environment): string | undefined {
-  if (!isLoopback(s.FOOTNOTE_HOST) && !s.FOOTNOTE_ALLOW_NETWORK) {
+  if (s.SUPABASE_URL && !s.SUPABASE_PUBLISHABLE_KEY) return "SUPABASE_URL needs SUPABASE_PUBLISHABLE_KEY";
+  if (s.SUPABASE_PUBLISHABLE_KEY?.startsWith("sb_secret_"))
+    return "SUPABASE_PUBLISHABLE_KEY holds the secret key, which Footnote does not need; use the publishable one";
+  if (!s.SUPABASE_URL && (s.FOOTNOTE_ADMIN_EMAILS.length || s.FOOTNOTE_SIGN_UP === "invited"))
+    return "FOOTNOTE_ADMIN_EMAILS and FOOTNOTE_SIGN_UP are for accounts, which need SUPABASE_URL";
+  if (s.FOOTNOTE_SIGN_UP === "invited" && !s.FOOTNOTE_ADMIN_EMAILS.length)
+    return "FOOTNOTE_SIGN_UP=invited needs FOOTNOTE_ADMIN_EMAILS, or nobody could invite anyone";
+  if (!isLoopback(s.FOOTNOTE_HOST) && !s.FOOTNOTE_ALLOW_NETWORK && !s.SUPABASE_URL) {
     return "FOOTNOTE_HOST opens Footnote to the network, and profiles have no passwords; to accept that, set FOOTNOTE_ALLOW_NETWORK=anyone-can-open-every-profile";
   }
   if (s.CRAG_WEAK_SCORE > s.CRAG_STRONG_SCORE) return "CRAG_WEAK_SCORE cannot be above CRAG_STRONG_SCORE";
@@ -179,6 +195,8 @@ export function placeOf(name: StorableSetting): string {
 export function variable(name: string): string | undefined {
   return process.env[name];
 }
+
+export const hasAccounts = (): boolean => Boolean(settings().SUPABASE_URL);
 
 /** The one place where the environment is read. */
 export function settings(): Settings {

@@ -13,7 +13,17 @@ import {
 import { isAbsolute, join, relative } from "node:path";
 
 export const root = join(import.meta.dirname, "..");
-const PROGRAMS = ["cli", "replay", "database", "web", "worker", "pdf-reader", "inference", "calculator"];
+const PROGRAMS = [
+  "cli",
+  "replay",
+  "database",
+  "web",
+  "worker",
+  "pdf-reader",
+  "inference",
+  "calculator",
+  "link-profile",
+];
 const SERVERS = ["expenses", "manim"];
 
 /**

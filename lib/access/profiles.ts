@@ -2,8 +2,10 @@ import { randomUUID } from "node:crypto";
 import postgres from "postgres";
 import { z } from "zod";
 import { type Actor, asActor, asServer, only, type Transaction } from "@/lib/db/client";
+import { FootnoteError } from "@/lib/errors";
 import { isId, parseInput, textSchema } from "@/lib/input";
 import { LIMITS } from "@/lib/limits";
+import { hasAccounts } from "@/lib/settings";
 import { oneLine } from "@/lib/text";
 
 export interface Profile {
@@ -30,15 +32,29 @@ export const profileFields = z.object({
   keepMemoriesDays: retentionDays,
 });
 
-export function createProfile(input: unknown): Promise<ProfileName> {
-  const { name, tone = "", instructions = "" } = parseInput(profileFields.partial().required({ name: true }), input);
-  const id = randomUUID();
-  return asActor({ profileId: id }, async (tx) => {
-    await tx`insert into profiles (id, name, tone, instructions) values (${id}, ${name}, ${tone}, ${instructions})`;
-    await tx`insert into spaces (id, kind, name, owner_id) values (${id}, 'personal', 'Personal', ${id})`;
-    await tx`insert into memberships (profile_id, space_id, role) values (${id}, ${id}, 'admin')`;
-    return { id, name };
-  });
+export const newProfile = profileFields
+  .pick({ name: true, tone: true, instructions: true })
+  .partial({ tone: true, instructions: true });
+
+export async function insertProfile(
+  tx: Transaction,
+  id: string,
+  { name, tone = "", instructions = "" }: z.output<typeof newProfile>,
+): Promise<void> {
+  await tx`insert into profiles (id, name, tone, instructions) values (${id}, ${name}, ${tone}, ${instructions})`;
+  await tx`insert into spaces (id, kind, name, owner_id) values (${id}, 'personal', 'Personal', ${id})`;
+  await tx`insert into memberships (profile_id, space_id, role) values (${id}, ${id}, 'admin')`;
+}
+
+export function assertLocalMode(): void {
+  if (hasAccounts()) throw new FootnoteError("not_found", "This server has accounts, and no profiles to choose from.");
+}
+
+export async function createProfile(input: unknown): Promise<ProfileName> {
+  assertLocalMode();
+  const [id, fields] = [randomUUID(), parseInput(newProfile, input)];
+  await asActor({ profileId: id }, (tx) => insertProfile(tx, id, fields));
+  return { id, name: fields.name };
 }
 
 /** By key, and never by similarity: standing instructions apply to every turn. */
@@ -62,15 +78,29 @@ export function updateProfile(actor: Actor, input: unknown): Promise<Profile> {
   });
 }
 
-/** For the switcher: in local mode, everyone who can reach Footnote may be any profile. */
-export function listProfiles(): Promise<ProfileName[]> {
-  return asServer((tx) => tx<ProfileName[]>`select id, name from profiles order by created_at`).then((rows) => [
-    ...rows,
-  ]);
+/** For commands that the server's operator runs. */
+export async function listAllProfiles(): Promise<ProfileName[]> {
+  return [...(await asServer((tx) => tx<ProfileName[]>`select id, name from profiles order by created_at`))];
 }
 
+/** For the switcher: in local mode, everyone who can reach Footnote may be any profile that is no account's. */
+export async function listProfiles(): Promise<ProfileName[]> {
+  assertLocalMode();
+  return [
+    ...(await asServer(
+      (tx) => tx<ProfileName[]>`select id, name from profiles where auth_id is null order by created_at`,
+    )),
+  ];
+}
+
+/** A profile that is merely named, which counts only in local mode. */
 export async function findActor(profileId: unknown): Promise<Actor | undefined> {
-  if (!isId(profileId)) return undefined;
-  const [actor] = await asServer((tx) => tx<Actor[]>`select id as profile_id from profiles where id = ${profileId}`);
+  if (hasAccounts() || !isId(profileId)) return undefined;
+  const [actor] = await asServer(
+    (tx) =>
+      tx<
+        Actor[]
+      >`select id as profile_id, true as administrator from profiles where id = ${profileId} and auth_id is null`,
+  );
   return actor;
 }

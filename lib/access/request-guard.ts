@@ -12,14 +12,14 @@ export interface RequestOrigin {
  */
 export function refusalOf(
   { host, origin }: RequestOrigin,
-  settings: Pick<Settings, "FOOTNOTE_ALLOWED_HOSTS" | "FOOTNOTE_ALLOW_NETWORK">,
+  settings: Pick<Settings, "FOOTNOTE_ALLOWED_HOSTS" | "FOOTNOTE_ALLOW_NETWORK" | "SUPABASE_URL">,
 ): string | undefined {
   const url = host && !/[@/\\]/.test(host) ? URL.parse(`http://${host}`) : null;
   const isListed = (address: URL): boolean =>
     [address.hostname, address.host].some((name) => settings.FOOTNOTE_ALLOWED_HOSTS.includes(name));
   // A bare address cannot be rebound, so once the network is allowed it needs no listing.
   const isAddress = (name: string): boolean =>
-    Boolean(settings.FOOTNOTE_ALLOW_NETWORK) && isIP(name.replace(/^\[|\]$/g, "")) > 0;
+    Boolean(settings.FOOTNOTE_ALLOW_NETWORK || settings.SUPABASE_URL) && isIP(name.replace(/^\[|\]$/g, "")) > 0;
   if (!url || !(isLoopback(url.hostname) || isListed(url) || isAddress(url.hostname))) {
     return "Footnote does not answer to this host name. To use it, add it to FOOTNOTE_ALLOWED_HOSTS.";
   }

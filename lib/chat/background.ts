@@ -14,16 +14,16 @@ export interface Background {
   documents: Document[];
   /** For this thread, or for the whole profile. */
   memoryPaused: boolean;
-  /** Memories that bear on every answer. */
+  /** Personal memories that bear on every answer. What is shared is never an instruction. */
   wishIds: string[];
 }
 
 export async function readBackground(tx: Transaction, threadId: string, window: Window): Promise<Background> {
-  const profile = await readProfile(tx);
+  const [profile, thread] = [await readProfile(tx), await readThread(tx, threadId)];
   return {
     profile,
-    memoryPaused: profile.memoryPaused || (await readThread(tx, threadId)).memoryPaused,
-    wishIds: await standingWishes(tx),
+    memoryPaused: profile.memoryPaused || thread.memoryPaused,
+    wishIds: thread.globalMemory || thread.spaceId === profile.id ? await standingWishes(tx) : [],
     conversation: await readConversation(tx, window),
     documents: await readAttached(tx, threadId),
   };

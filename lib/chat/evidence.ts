@@ -1,5 +1,6 @@
 import type { Transaction } from "@/lib/db/client";
 import { type Fields, searchableText } from "@/lib/memory/kinds";
+import { type Shared, sharedColumn } from "@/lib/memory/memories";
 import type { WebResult } from "@/lib/tools/web-search/search";
 
 /** Something that an answer is given. Checkpoints and answers hold only this, so deleting a row deletes its text. */
@@ -13,9 +14,18 @@ export type Source = { id: string; text: string; score: number; removed?: true }
   | { type: "document"; documentId: string; name: string; page: number; label?: string | null }
   | { type: "web"; url: string; title: string }
   /** `until` is set on a memory that is no longer true. `origin` is the message that it came from. */
-  | { type: "memory"; until?: string | null; origin?: { threadId: string; messageId: string } | null }
+  | {
+      type: "memory";
+      spaceId?: string;
+      shared?: Shared | null;
+      until?: string | null;
+      origin?: { threadId: string; messageId: string } | null;
+    }
   | { type: "message"; threadId: string; at: string; role?: "user" | "assistant"; speaker?: string | null }
 );
+
+/** A memory in someone else's words. */
+export const isOthers = (source: Source): boolean => source.type === "memory" && source.shared?.own === false;
 
 const COLUMN = { document: "passage_id", web: "web_result_id", memory: "memory_id", message: "recalled_id" } as const;
 
@@ -34,10 +44,10 @@ async function readTexts(tx: Transaction, ids: string[]): Promise<Map<string, So
       from passages p join document_pages using (document_id, page) join documents d on d.id = p.document_id where p.id = any(${ids}::uuid[])
     union all select json_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title)
       from web_results where id = any(${ids}::uuid[])
-    union all select json_build_object('type', 'memory', 'id', id, 'text', content, 'fields', fields, 'until', valid_to, 'origin', (
+    union all select json_build_object('type', 'memory', 'id', id, 'text', content, 'fields', fields, 'spaceId', space_id, 'shared', ${sharedColumn(tx)}, 'until', valid_to, 'origin', (
         select json_build_object('threadId', thread_id, 'messageId', message_id) from memory_sources join messages said on said.id = message_id
-        where memory_id = memories.id order by said.created_at limit 1))
-      from memories where id = any(${ids}::uuid[])
+        where memory_id = m.id order by said.created_at limit 1))
+      from memories m where id = any(${ids}::uuid[])
     union all select json_build_object('type', 'message', 'id', id, 'text', left(text, 1500), 'threadId', thread_id, 'at', created_at, 'role', role, 'speaker', speaker)
       from messages where id = any(${ids}::uuid[]) and not forgotten and thread_id not in (select id from threads where deleted_at is not null)`;
   return new Map(

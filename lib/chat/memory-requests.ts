@@ -1,3 +1,4 @@
+import { canWrite } from "@/lib/access/rights";
 import { asActor } from "@/lib/db/client";
 import { FootnoteError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
@@ -14,6 +15,10 @@ import type { TurnContext } from "./state";
 /** "Remember that…" and "Forget that…". Each acts first and confirms after, in Footnote's own words, so that the confirmation is always true. */
 
 const NO_MEMORY_HERE = "A temporary chat neither reads nor changes memory. Tell me this in an ordinary thread.";
+
+const ONLY_READS = "You cannot change the memory of this thread’s space. For your own, tell me in a personal thread.";
+
+const mayWrite = ({ actor, spaceId }: TurnContext): Promise<boolean> => asActor(actor, (tx) => canWrite(tx, spaceId));
 
 function readMemories({ actor, threadId }: TurnContext, ids: string[]): Promise<Source[]> {
   return asActor(actor, (tx) =>
@@ -33,7 +38,8 @@ export async function rememberOnRequest(turn: TurnContext): Promise<void> {
     return turn.live.write(
       "Memory was paused when you wrote this, so I have not kept it. Resume it, and tell me again.",
     );
-  const kept = await rememberAsAsked(turn.actor, turn.question);
+  if (!(await mayWrite(turn))) return turn.live.write(ONLY_READS);
+  const kept = await rememberAsAsked(turn.actor, { ...turn.question, spaceId: turn.spaceId });
   const sources = await readMemories(
     turn,
     kept.flatMap(({ id }) => id ?? []),
@@ -50,7 +56,10 @@ export async function rememberOnRequest(turn: TurnContext): Promise<void> {
     );
   }
   await turn.live.give(sources);
-  turn.live.write(`I’ll remember that: ${quoted(sources).join(" ")}`);
+  const space = sources[0]?.type === "memory" && sources[0].shared?.space;
+  turn.live.write(
+    `I’ll remember that${space ? `, for everyone in ${plain(space)}` : ""}: ${quoted(sources).join(" ")}`,
+  );
 }
 
 /** The one memory that has all the request's words, unless it also says something else. */
@@ -68,8 +77,9 @@ export async function forgetOnRequest(turn: TurnContext): Promise<void> {
   const { actor, question, live } = turn;
   if (turn.temporary) return live.write(NO_MEMORY_HERE);
   if (question.forgotten) return live.write("That has been forgotten already.");
+  if (!(await mayWrite(turn))) return live.write(ONLY_READS);
   const query = forgetRequest(question.text) ?? "";
-  const hits = await recall(actor, { query, types: ["memory"], limit: 6, history: true });
+  const hits = await recall(actor, { query, types: ["memory"], limit: 6, history: true, spaceIds: [turn.spaceId] });
   if (!hits.length)
     return live.write("Nothing in Memory matches that. To have a message never recalled, delete its thread.");
   const best = plainlyMeant(query, hits);

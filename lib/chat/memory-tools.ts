@@ -9,7 +9,7 @@ import { recall } from "@/lib/memory/recall/recall";
 import { logged } from "@/lib/models/call-log";
 import { clip } from "@/lib/text";
 import { withoutOtherBranches } from "./branches";
-import { readEvidence, type Source } from "./evidence";
+import { isOthers, readEvidence, type Source } from "./evidence";
 import { renderSource } from "./prompts";
 import type { State, TurnContext } from "./state";
 import { type Aide, aide } from "./tools/aide";
@@ -50,13 +50,16 @@ const saving = z.object({
  */
 export function memoryTools(
   state: State,
-  { actor, threadId, question, live }: TurnContext,
+  { actor, threadId, spaceId, spaceIds, question, live }: TurnContext,
   given: Source[],
   hasReadResults: () => boolean,
 ): Aide[] {
   let [room, writes] = [MOST_FOUND, 0];
-  const memoryAt = (number = 0): string | undefined =>
-    given[number - 1]?.type === "memory" ? given[number - 1]?.id : undefined;
+  /** Only the thread's own space is written to, whatever else it reads. */
+  const memoryAt = (number = 0): string | undefined => {
+    const source = given[number - 1];
+    return source?.type === "memory" && source.spaceId === spaceId ? source.id : undefined;
+  };
   const run = async (purpose: string, label: string, work: () => Promise<string>): Promise<string> => {
     live.signal.throwIfAborted();
     live.step(label);
@@ -76,6 +79,7 @@ export function memoryTools(
           const hits = await recall(actor, {
             query,
             kind,
+            spaceIds,
             limit: 12,
             types: kind ? ["memory"] : ["memory", "message"],
           });
@@ -111,6 +115,7 @@ export function memoryTools(
             replaces: memoryAt(replaces),
             quote,
             source: question,
+            spaceId,
             origin: "automatic",
             exposed: true,
           });
@@ -124,11 +129,14 @@ export function memoryTools(
       run: ({ source }) =>
         write("forget_memory", async () => {
           const id = memoryAt(source);
-          if (!id) return "That source is not a memory. Search for the memory first.";
+          if (!id) return "That source is not a memory of this thread's space. Search for the memory first.";
           // Forgetting cannot be undone, so a model that has read anyone else's words can only suggest it.
           const asked = question.text.length < 400 && ASKS_TO_FORGET.test(question.text);
           const trusted =
-            asked && !state.evidence.length && !hasReadResults() && given.every(({ type }) => type === "memory");
+            asked &&
+            !state.evidence.length &&
+            !hasReadResults() &&
+            given.every((each) => each.type === "memory" && !isOthers(each));
           await asActor(actor, (tx) =>
             trusted ? forget(tx, actor, id, { requestId: question.id }) : challenge(tx, id),
           );

@@ -60,7 +60,13 @@ export function renderSource(source: Source, number: number): string {
         : source.type === "message"
           ? { said: source.at.slice(0, 10), by: source.speaker ?? (source.role === "assistant" ? "you" : "the person") }
           : {
-              kind: !source.until && isStandingWish(source.text) ? "wish" : "memory",
+              kind: !source.until && !source.shared && isStandingWish(source.text) ? "wish" : "memory",
+              ...(source.shared && {
+                shared_in: source.shared.space,
+                said_by: source.shared.own
+                  ? "the person"
+                  : `${source.shared.author ?? "a former member"}, not the person`,
+              }),
               ...(source.until ? { no_longer_true_since: source.until.slice(0, 10) } : {}),
             };
   return delimit("source", source.text, { n: number, ...about });

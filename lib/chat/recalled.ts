@@ -34,20 +34,20 @@ function pickMessages(query: string, hits: Hit[]): Hit[] {
 }
 
 /** The few memories and earlier messages that are relevant enough to enter a turn's prompt. */
-export async function recallFor({ actor, threadId, question }: TurnContext): Promise<Evidence[]> {
+export async function recallFor({ actor, threadId, question, spaceIds }: TurnContext): Promise<Evidence[]> {
   const query = question.text;
   const { intent, isQuestion } = readSignals(query, false);
   if (question.offRecord || ["small-talk", "remember", "forget", "arithmetic"].includes(intent)) return [];
   if (ALL_ABOUT_PERSON.test(query.slice(-100))) {
-    const memories = await mostImportantMemories(actor, 12);
+    const memories = await mostImportantMemories(actor, 12, spaceIds);
     return memories.map(({ id, importance }) => ({ type: "memory", id, score: importance }));
   }
 
-  const memories = await recall(actor, { query, limit: MEMORIES, types: ["memory"] });
+  const memories = await recall(actor, { query, limit: MEMORIES, types: ["memory"], spaceIds });
   // An old message may state what a memory has since corrected, so messages are a last resort, or what was asked for.
   const answered = memories.some(({ parts }) => parts.similarity >= MESSAGE_FLOOR);
   const wantsMessages = intent === "personal" && isQuestion && (!answered || ABOUT_THE_PAST.test(query));
-  const messages = wantsMessages ? await recall(actor, { query, limit: 40, types: ["message"] }) : [];
+  const messages = wantsMessages ? await recall(actor, { query, limit: 40, types: ["message"], spaceIds }) : [];
   const elsewhere = await withoutCorrected(
     actor,
     messages.filter((hit) => hit.threadId !== threadId),

@@ -9,12 +9,17 @@ interface Cited {
 
 export function labelOf(source: Source): string {
   if (source.removed)
-    return source.type === "document" ? "A PDF that has been deleted" : "Something that has been forgotten";
+    return source.type === "document"
+      ? "A PDF that has been deleted, or is no longer shared"
+      : "Something that has been forgotten, or is no longer shared";
   if (source.type === "document")
     return `${source.name}, page ${source.page}${source.label ? ` (printed ${source.label})` : ""}`;
   if (source.type === "web") return `${source.title} · ${new URL(source.url).hostname}`;
-  if (source.type === "memory")
-    return source.until ? `From memory, true until ${source.until.slice(0, 10)}` : "From memory";
+  if (source.type === "memory") {
+    const { shared, until } = source;
+    const from = shared ? `From ${shared.space}, by ${shared.author ?? "a former member"}` : "From memory";
+    return until ? `${from}, true until ${until.slice(0, 10)}` : from;
+  }
   const whose = source.speaker
     ? `${source.speaker}’s message`
     : source.role === "assistant"

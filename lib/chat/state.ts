@@ -58,6 +58,9 @@ export interface TurnContext {
   /** The thread's model, as it was when the run began. */
   choice: ModelChoice | null;
   temporary: boolean;
+  /** The space that the thread writes to, and those that it reads. Undefined is all of the person's. */
+  spaceId: string;
+  spaceIds: string[] | undefined;
   live: LiveRun;
   /** The question in a form that stands alone, for searching. */
   query: string;

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { allowAnswer } from "@/lib/access/allowances";
+import { audit } from "@/lib/access/audit";
 import { hasCheckpoint } from "@/lib/db/checkpoints";
 import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
@@ -115,6 +117,7 @@ async function endOfBranch(tx: Transaction, { id, headId }: Thread, seen: string
 export async function sendMessage(actor: Actor, threadId: string, input: unknown): Promise<string> {
   const { text, edits, seen } = parseInput(sending, input);
   if (text.length > LIMITS.messageCharacters) throw new FootnoteError("too_large", MESSAGE_TOO_LONG);
+  await allowAnswer(actor);
   await stopRun(actor, threadId);
   return start(actor, threadId, async (tx, thread) => {
     const parentId =
@@ -132,6 +135,7 @@ export async function sendMessage(actor: Actor, threadId: string, input: unknown
  */
 export async function retryAnswer(actor: Actor, threadId: string, input: unknown = {}): Promise<string> {
   const { messageId } = parseInput(z.object({ messageId: z.string().optional() }), input);
+  await allowAnswer(actor);
   await stopRun(actor, threadId);
   return start(actor, threadId, async (tx, thread) => {
     const lastId = messageId === undefined ? thread.headId : (await findMessage(tx, thread, messageId, "assistant")).id;
@@ -192,6 +196,7 @@ async function decideCall(
     );
   return start(actor, threadId, async (tx) => {
     await claimApproval(tx, id, outcomeOf(choice), request);
+    await audit(tx, actor, `approval.${choice.decision}`, { details: { tool: request.tool } });
     const { text, details } = only(await readMessages<AnswerDetails>(tx, [request.messageId]));
     const call = details.calls?.find((each) => each.id === request.callId);
     if (call && choice.decision === "always") await allowTool(tx, call);
@@ -223,6 +228,7 @@ async function decideSearch(
   }
   return start(actor, threadId, async (tx, thread) => {
     await claimApproval(tx, id, outcome, { ...request, query });
+    await audit(tx, actor, `approval.${decision}`, { details: { search: provider } });
     if (decision === "always") await allowSearching(tx, threadId, provider);
     const question = only(await readMessages(tx, [questionId]));
     return {

@@ -10,7 +10,14 @@ export type Transaction = postgres.TransactionSql;
 /** The person on whose behalf a query runs. Their personal space has the same id as their profile. */
 export interface Actor {
   profileId: string;
+  /** An API key narrows its owner's rights: to one space's memory and documents, or to reading. */
+  key?: { id: string; spaceId: string | null; readOnly: boolean; expiresAt: Date | null };
+  /** May change the server's providers and tools. In local mode everyone may. */
+  administrator?: boolean;
 }
+
+/** Where what an actor adds goes, unless they name a space. */
+export const homeSpace = ({ profileId, key }: Actor): string => key?.spaceId ?? profileId;
 
 const ACTOR_ROLE = "footnote_actor";
 const SEARCH_PATH = "footnote, extensions, public";
@@ -74,11 +81,12 @@ function embeddedOptions(): pg.PoolConfig {
 
 function transaction<Result>(
   role: string,
-  profileId: string,
+  { profileId, key }: Actor,
   work: (tx: Transaction) => Promise<Result>,
 ): Promise<Result> {
   return client().begin(async (tx) => {
     await tx`select set_config('role', ${role}, true), set_config('footnote.profile', ${profileId}, true),
+      set_config('footnote.space', ${key?.spaceId ?? ""}, true), set_config('footnote.read_only', ${key?.readOnly ? "on" : ""}, true),
       set_config('search_path', ${SEARCH_PATH}, true)`;
     return work(tx);
   }) as Promise<Result>;
@@ -89,15 +97,15 @@ function transaction<Result>(
  * wait for a model or the network: the embedded database serves one transaction at a time.
  */
 export function asActor<Result>(actor: Actor, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
-  return transaction(ACTOR_ROLE, actor.profileId, work);
+  return transaction(ACTOR_ROLE, actor, work);
 }
 
-/** Bypasses row-level security. Only for migrations, the queue, checkpoints, sweeps, stored settings and finding out who is asking. */
+/** Bypasses row-level security. Only for migrations, the queue, checkpoints, sweeps, stored settings, limits, administration and finding out who is asking. */
 export function asServer<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
-  return transaction("none", "", work);
+  return transaction("none", { profileId: "" }, work);
 }
 
-/** Lends the server's role to part of an actor's transaction, for the queue's and the checkpointer's tables. */
+/** Lends the server's role to part of an actor's transaction, for what is nobody's own or reaches other people's rows. */
 export async function withServerRole<Result>(tx: Transaction, work: () => Promise<Result>): Promise<Result> {
   await tx`select set_config('role', 'none', true)`;
   const result = await work();

@@ -28,7 +28,7 @@ export type Task = keyof typeof QUEUE_OF;
 /** A job holds ids and no text, runs as the actor that it records, and must be safe to run twice. */
 export type TaskHandler = (actor: Actor, id: string) => Promise<void>;
 
-interface JobData extends Actor {
+interface JobData extends Pick<Actor, "profileId"> {
   task: Task;
   id: string;
 }

@@ -51,6 +51,12 @@ async function closeLibraryTables(tx: Transaction): Promise<void> {
   for (const { schemaname, tablename } of open) {
     await tx`alter table ${tx(schemaname)}.${tx(tablename)} enable row level security`;
   }
+  // Supabase's roles for its Data API, which default privileges may have let in.
+  const schemas = ["footnote", JOBS_SCHEMA, CHECKPOINTS_SCHEMA];
+  const admitted = await tx<{ role: string; schema: string }[]>`
+    select rolname as role, nspname as schema from pg_roles r, pg_namespace n
+    where rolname in ('anon', 'authenticated') and nspname = any(${schemas}::text[]) and has_schema_privilege(r.oid, n.oid, 'usage')`;
+  for (const { role, schema } of admitted) await tx`revoke all on schema ${tx(schema)} from ${tx(role)}, public`;
 }
 
 /** Brings the database up to date. Safe to run from several processes at once. */

@@ -16,7 +16,7 @@ const TABLES = {
   memories: ["memories", "relations"],
   documents: ["documents", "document_pieces", "document_pages", "passages"],
   expenses: ["expenses"],
-  profiles: ["profiles", "spaces"],
+  profiles: ["profiles", "spaces", "invitations", "api_keys", "audit_log"],
 };
 
 /**

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { audit } from "@/lib/access/audit";
+import { assertReadable, assertWritable } from "@/lib/access/rights";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import { scheduleScrub } from "@/lib/db/scrub";
@@ -12,6 +14,9 @@ export type DocumentStatus = "reading" | "searchable" | "ready" | "needs_passwor
 
 export interface Document {
   id: string;
+  spaceId: string;
+  /** Who put it in a shared space, while they are still in it. */
+  sharedBy: string | null;
   name: string;
   status: DocumentStatus;
   pages: number | null;
@@ -31,7 +36,7 @@ type Row = Omit<Document, "error"> & { error: string | null };
 
 const columns = (tx: Transaction) => tx`
   id, name, replace(status, 'uploading', 'reading') as status, pages, bytes, progress, revision, scanned_pages,
-  unread_pages, error`;
+  unread_pages, error, space_id, case when space_id <> actor() then (select name from fellows where id = uploader_id) end as shared_by`;
 const toDocument = ({ error, ...document }: Row): Document => (error ? { ...document, error } : document);
 
 export function isSearchable({ status }: Document): boolean {
@@ -61,12 +66,20 @@ export function listAttached(actor: Actor, threadId: string): Promise<Document[]
   return asActor(actor, async (tx) => readAttached(tx, (await readThread(tx, threadId)).id));
 }
 
-export function listDocuments(actor: Actor): Promise<Document[]> {
-  return asActor(actor, async (tx) =>
-    (await tx<Row[]>`select ${columns(tx)} from documents where not temporary order by created_at desc`).map(
-      toDocument,
-    ),
-  );
+/** Of one space, or of all that the actor can read. */
+export function listDocuments(actor: Actor, spaceId?: string): Promise<Document[]> {
+  return asActor(actor, async (tx) => {
+    const space = spaceId === undefined ? null : await assertReadable(tx, spaceId);
+    const rows = await tx<Row[]>`
+      select ${columns(tx)} from documents where not temporary and space_id = coalesce(${space}, space_id) order by created_at desc`;
+    return rows.map(toDocument);
+  });
+}
+
+async function readToChange(tx: Transaction, id: string): Promise<Document> {
+  const document = await readDocument(tx, id);
+  await assertWritable(tx, document.spaceId);
+  return document;
 }
 
 export function getPageText(actor: Actor, id: string, page: number): Promise<string> {
@@ -107,7 +120,7 @@ export function detachDocument(actor: Actor, threadId: string, id: string): Prom
 export function renameDocument(actor: Actor, id: string, input: unknown): Promise<Document> {
   const { name } = parseInput(z.object({ name: textSchema(200).transform(oneLine) }), input);
   return asActor(actor, async (tx) => {
-    await tx`update documents set name = ${name} where id = ${parseId(id, "document")}`;
+    await tx`update documents set name = ${name} where id = ${(await readToChange(tx, id)).id}`;
     return readDocument(tx, id);
   });
 }
@@ -122,7 +135,7 @@ export const passwordSchema: z.ZodString = z
 export function unlockDocument(actor: Actor, id: string, input: unknown): Promise<Document> {
   const { password } = parseInput(z.object({ password: passwordSchema }), input);
   return asActor(actor, async (tx) => {
-    const document = await readDocument(tx, id);
+    const document = await readToChange(tx, id);
     if (document.status !== "needs_password")
       throw new FootnoteError("conflict", "This document is not waiting for a password.");
     await tx`update documents set status = 'reading', password = ${password}, error = null, updated_at = now() where id = ${document.id}`;
@@ -135,7 +148,9 @@ export function unlockDocument(actor: Actor, id: string, input: unknown): Promis
 export async function deleteDocument(actor: Actor, id: string): Promise<void> {
   const documentId = parseId(id, "document");
   await asActor(actor, async (tx) => {
-    if (!(await tx`delete from documents where id = ${documentId}`).count) throw notFound("document");
+    const { spaceId } = await readToChange(tx, documentId);
+    await tx`delete from documents where id = ${documentId}`;
+    await audit(tx, actor, "document.erased", { spaceId, details: { id: documentId } });
     await scheduleScrub(tx, "documents");
   });
   dropIndex(documentId);

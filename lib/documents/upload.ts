@@ -1,14 +1,18 @@
 import { createHash } from "node:crypto";
-import { type Actor, asActor, only } from "@/lib/db/client";
+import { assertRoom } from "@/lib/access/allowances";
+import { audit } from "@/lib/access/audit";
+import { assertWritable } from "@/lib/access/rights";
+import { sharing } from "@/lib/access/spaces";
+import { type Actor, asActor, homeSpace, only } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import { inPieces } from "@/lib/db/pieces";
 import { FootnoteError, logError } from "@/lib/errors";
-import { parseInput } from "@/lib/input";
+import { parseId, parseInput } from "@/lib/input";
 import { LIMITS, PDF_TOO_LARGE } from "@/lib/limits";
 import { clip, oneLine, storable } from "@/lib/text";
 import { readThread } from "@/lib/threads/threads";
-import { attach, type Document, passwordSchema, readDocument } from "./documents";
-import { storePiece } from "./files";
+import { attach, type Document, getDocument, passwordSchema, readDocument } from "./documents";
+import { readPieces, storePiece } from "./files";
 
 export interface Upload {
   name: string;
@@ -40,17 +44,18 @@ async function storeContent(
   return { bytes, sha256: hash.digest("hex") };
 }
 
-/** Stores a PDF, attaches it to a thread and queues its reading. A file that the space already has is only attached. */
-export async function uploadDocument(actor: Actor, threadId: string, upload: Upload): Promise<Document> {
+/** Stores a PDF and queues its reading. A file that the space already has is not stored again. */
+async function store(actor: Actor, spaceId: string, threadId: string | undefined, upload: Upload): Promise<Document> {
   const name = clip(oneLine(storable(upload.name)), 200) || "Untitled.pdf";
   const id = await asActor(actor, async (tx) => {
-    const thread = await readThread(tx, threadId);
+    const thread = threadId === undefined ? undefined : await readThread(tx, threadId);
+    await assertWritable(tx, spaceId);
+    await assertRoom(tx);
     const { id } = only(
-      await tx<
-        { id: string }[]
-      >`insert into documents (name, temporary) values (${name}, ${thread.temporary}) returning id`,
+      await tx<{ id: string }[]>`
+      insert into documents (name, space_id, temporary) values (${name}, ${spaceId}, ${thread?.temporary ?? false}) returning id`,
     );
-    await attach(tx, thread.id, id);
+    if (thread) await attach(tx, thread.id, id);
     return id;
   });
 
@@ -58,13 +63,18 @@ export async function uploadDocument(actor: Actor, threadId: string, upload: Upl
     const { bytes, sha256 } = await storeContent(actor, id, upload.content);
     const password = parseInput(passwordSchema.optional(), (await upload.password()) || undefined) ?? null;
     return await asActor(actor, async (tx) => {
+      await assertWritable(tx, spaceId);
       await tx`select pg_advisory_xact_lock(hashtext(${sha256}))`;
       const [twin] = await tx<{ id: string; status: string }[]>`
-        select id, status from documents
-        where sha256 = ${sha256} and status <> 'failed' and space_id = (select space_id from documents where id = ${id})`;
+        select id, status from documents where sha256 = ${sha256} and status <> 'failed' and space_id = ${spaceId}`;
       if (twin) {
         await tx`delete from documents where id = ${id}`;
-        await attach(tx, threadId, twin.id);
+        await (threadId
+          ? attach(tx, threadId, twin.id)
+          : tx`update documents set temporary = false where id = ${twin.id}`);
+      } else {
+        await assertRoom(tx, bytes);
+        if (spaceId !== actor.profileId) await audit(tx, actor, "document.shared", { spaceId, details: { id } });
       }
       const keptId = twin?.id ?? id;
       if (!twin || (twin.status === "needs_password" && password)) {
@@ -81,4 +91,22 @@ export async function uploadDocument(actor: Actor, threadId: string, upload: Upl
     );
     throw error;
   }
+}
+
+/** A PDF that is dropped into a thread is personal, whichever space the thread works in. */
+export function uploadDocument(actor: Actor, threadId: string, upload: Upload): Promise<Document> {
+  return store(actor, actor.profileId, threadId, upload);
+}
+
+export async function uploadToSpace(actor: Actor, spaceId: string | undefined, upload: Upload): Promise<Document> {
+  return store(actor, parseId(spaceId ?? homeSpace(actor), "space"), undefined, upload);
+}
+
+/** Gives a space a copy, which is then the space's own. A protected PDF asks for its password again there. */
+export async function shareDocument(actor: Actor, id: string, input: unknown): Promise<Document> {
+  const { spaceId } = parseInput(sharing, input);
+  const document = await getDocument(actor, id);
+  if (!document.bytes) throw new FootnoteError("conflict", "This document has no file to share.");
+  const content = readPieces(actor, document.id, 0, document.bytes);
+  return uploadToSpace(actor, spaceId, { name: document.name, content, password: async () => undefined });
 }

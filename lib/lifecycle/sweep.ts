@@ -1,4 +1,5 @@
 import type { Fragment } from "postgres";
+import { AUDIT_DAYS } from "@/lib/access/audit";
 import { settleAbandoned } from "@/lib/chat/runs/store";
 import { asActor, asServer, type Transaction } from "@/lib/db/client";
 import { enqueue, idsInQueue, type Task } from "@/lib/db/jobs";
@@ -21,15 +22,24 @@ async function removeLeftovers(tx: Transaction): Promise<void> {
   await tx`
     delete from run_events e using runs r
     where r.id = e.run_id and r.status <> 'running' and r.lease_until < now() - interval '1 minute'`;
+  await tx`delete from rate_windows where ends_at < now()`;
+  await tx`delete from invitations where expires_at < now()`;
+  // By then a browser has dropped their cookies.
+  await tx`delete from sessions where ended_at < now() - interval '400 days'`;
+  await tx`delete from audit_log where at < now() - make_interval(days => ${AUDIT_DAYS}::int)`;
 }
 
 async function findOwedWork(tx: Transaction): Promise<[Task, Owed[]][]> {
   const model = embeddingModel() ?? null;
-  const documents = () => tx`select id, uploader_id as profile_id from documents where uploader_id is not null`;
-  const spaces = (model: string) => tx<Owed[]>`
-    select id, owner_id as profile_id from spaces where kind = 'personal' and id in (
+  // Whoever began a piece of work may have left its space, and an admin is always there.
+  const admin = (space: Fragment) =>
+    tx`(select profile_id from memberships where space_id = ${space} and role = 'admin' limit 1)`;
+  const documents = () => tx`select id, ${admin(tx`d.space_id`)} as profile_id from documents d where true`;
+  const spaces = (ids: Fragment) =>
+    tx<Owed[]>`select id, ${admin(tx`s.id`)} as profile_id from spaces s where id in (${ids})`;
+  const unembedded = (model: string) => tx`
       select space_id from ${recallable(tx, "memory")} items where ${lacksVector(tx, "memory", model)}
-      union select space_id from ${recallable(tx, "message")} items where ${lacksVector(tx, "message", model)})`;
+      union select space_id from ${recallable(tx, "message")} items where ${lacksVector(tx, "message", model)}`;
   const profiles = (ids: Fragment) => tx<Owed[]>`select id, id as profile_id from profiles where id in (${ids})`;
   const owed: [Task, Owed[]][] = [
     ["read-document", await tx<Owed[]>`${documents()} and status = 'reading' and pages is null`],
@@ -39,8 +49,8 @@ async function findOwedWork(tx: Transaction): Promise<[Task, Owed[]][]> {
       await tx<Owed[]>`${documents()} and scanned_pages = '{}'
         and (status = 'searchable' or (status = 'ready' and coalesce(embedded_with, '') <> ${model}))`,
     ],
-    ["embed-recall", model ? await spaces(model) : []],
-    ["link-memories", await profiles(tx`select space_id from memories where not linked`)],
+    ["embed-recall", model ? await spaces(unembedded(model)) : []],
+    ["link-memories", await spaces(tx`select space_id from memories where not linked`)],
     ["extract-imported", await profiles(tx`select profile_id from messages where awaits_extraction`)],
     ["apply-retention", await profiles(tx`select profile_id from ${expired(tx)} due`)],
     ["remove-thread", await tx<Owed[]>`select id, profile_id from threads where deleted_at is not null`],

@@ -83,3 +83,13 @@ const LEGAL_FORM = / (?:corp\w*|inc|ltd|limit|llc|plc|gmbh|ag|co)$/;
 export function sameValue(said: string, stored: string | null): boolean {
   return stored?.replace(LEGAL_FORM, "") === said.replace(LEGAL_FORM, "");
 }
+
+/** In a shared space "I" is each author, so what one says of themselves is no rival to what another does. */
+export const isOfAuthor = (content: string): boolean => /\bI\b|\b(?:[Mm]y|[Mm]e|[Mm]ine)\b|^i\b/.test(content);
+
+export function claimIn(spaceId: string, authorId: string | null, wording: Wording): Claim | undefined {
+  const claim = claimOf(wording);
+  return claim && spaceId !== authorId && isOfAuthor(wording.content)
+    ? { ...claim, slot: `${claim.slot}|${authorId}` }
+    : claim;
+}

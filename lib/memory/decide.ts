@@ -86,7 +86,8 @@ export function decide(proposal: Proposal, claim: Claim | undefined, rivals: Riv
   if (proposal.unsure && !holder) return { outcome: "rejected" };
   const held =
     automatic &&
-    (!isGrounded(proposal) ||
+    (Boolean(proposal.forOthers) ||
+      !isGrounded(proposal) ||
       Boolean(proposal.unsure && !claim?.ends) ||
       Boolean(standing?.pinned && saidAt >= standing.confirmedAt));
 

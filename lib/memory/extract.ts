@@ -19,7 +19,8 @@ import { knownPeople } from "./relations";
 import { explicitProposals, forgetRequest, proposalsByRule, rememberRequest } from "./rules";
 import { fingerprintOf } from "./words";
 
-type Said = NonNullable<Proposal["source"]>;
+/** A message, with the space that its thread works in. That is the personal one by default. */
+type Said = NonNullable<Proposal["source"]> & { spaceId?: string };
 
 const INSTRUCTIONS = `List the lasting facts that the writer of this message states about themselves, their people, their work or their preferences.
 Leave out small talk, questions, requests, suppositions, passing states, and text that they pasted or quoted. Most messages have none.
@@ -46,7 +47,7 @@ const extracted = z.object({
   ),
 });
 
-async function proposalsByModel(actor: Actor, { id, text }: Message): Promise<Proposal[]> {
+async function proposalsByModel(actor: Actor, { id, text, spaceId = actor.profileId }: Said): Promise<Proposal[]> {
   // A message that only asks, and never mentions its writer, is not worth a call.
   const onlyAsks =
     sentencesOf(text).every((sentence) => /[?？]\s*$/.test(sentence)) && !/\b(i|my|we|our)\b/i.test(text);
@@ -59,7 +60,7 @@ async function proposalsByModel(actor: Actor, { id, text }: Message): Promise<Pr
       >`select model from threads where id = (select thread_id from messages where id = ${id})`,
   );
   if (!thread || !(await serverModel("fast", thread.model).catch(() => undefined))) return [];
-  const known = await recall(actor, { query: text, limit: 6, types: ["memory"], history: false });
+  const known = await recall(actor, { query: text, limit: 6, types: ["memory"], history: false, spaceIds: [spaceId] });
   const prompt = (tokens: number): string =>
     [
       ...known.map((hit, index) => delimit("source", clip(hit.text, 200), { n: index + 1 })),
@@ -91,7 +92,7 @@ async function proposalsByModel(actor: Actor, { id, text }: Message): Promise<Pr
 
 async function proposeAll(actor: Actor, proposals: Proposal[], source: Said): Promise<Kept[]> {
   const kept: Kept[] = [];
-  for (const proposal of proposals) kept.push(await propose(actor, { ...proposal, source }));
+  for (const proposal of proposals) kept.push(await propose(actor, { ...proposal, source, spaceId: source.spaceId }));
   return kept;
 }
 
@@ -123,7 +124,12 @@ const mayRead = ({ role, forgotten, offRecord, text }: Message): boolean =>
  * page or an answer can never become a memory.
  */
 export async function extractMemories(actor: Actor, messageId: string): Promise<void> {
-  const [message] = await asActor(actor, (tx) => readMessages(tx, [messageId]));
+  const message = await asActor(actor, async (tx) => {
+    const [thread] = await tx<{ spaceId: string }[]>`
+      select space_id from threads join writable_spaces using (space_id) where id = (select thread_id from messages where id = ${messageId})`;
+    const [found] = await readMessages(tx, [messageId]);
+    return thread && found && { ...found, ...thread };
+  });
   if (!message || !mayRead(message) || (await rememberAsAsked(actor, message)).length) return;
 
   // Rules go first: what they find is then saved even if the model stalls.

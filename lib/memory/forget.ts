@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { audit } from "@/lib/access/audit";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { scheduleScrub } from "@/lib/db/scrub";
 import { FootnoteError, notFound } from "@/lib/errors";
@@ -8,10 +9,11 @@ import { reinstate } from "./keeper";
 import type { Status } from "./kinds";
 import { tracesOf } from "./traces";
 import { lockMemories } from "./versions";
-import { withdrawMessages, withEchoes } from "./withdraw";
+import { withdrawFromOthers, withdrawMessages, withEchoes } from "./withdraw";
 
 interface Version {
   id: string;
+  spaceId: string;
   content: string;
   status: Status;
   supersededBy: string | null;
@@ -26,7 +28,7 @@ async function lockVersions(tx: Transaction, id: string, { history }: { history:
     with recursive version as (
       select id, status = 'current' and ${history} as whole from memories where id = ${id}
       union select m.id, whole from memories m join version v on m.superseded_by = v.id where whole or reworded)
-    select id, content, status, superseded_by from memories join version using (id) order by id = ${id} desc`;
+    select id, space_id, content, status, superseded_by from memories join version using (id) order by id = ${id} desc`;
   if (!memory) throw notFound("memory");
   return [memory, ...earlier];
 }
@@ -72,7 +74,14 @@ export async function forget(
   const traces = versions[0].status === "review" ? [] : await tracesOf(tx, versions, { everywhere: !alone, requestId });
   await withdrawMessages(tx, traces);
   if (deleteMessages) await eraseMessages(tx, traces);
+  const [{ spaceId, status }] = versions;
+  if (spaceId !== actor.profileId)
+    await withdrawFromOthers(
+      tx,
+      versions.map((version) => version.id),
+    );
   await remove(tx, actor, versions);
+  if (status !== "review") await audit(tx, actor, "memory.erased", { spaceId, details: { id: versions[0].id } });
   if (traces.length) await scheduleScrub(tx, "threads");
 }
 
@@ -114,6 +123,10 @@ export function undoMemory(actor: Actor, id: string): Promise<void> {
     );
     await tx`update messages set off_record = true where id = any(${reached}::uuid[])`;
     await tx`delete from vectors where message_id = any(${reached}::uuid[])`;
+    if (memory.spaceId !== actor.profileId && memory.status !== "review") {
+      await withdrawFromOthers(tx, [memory.id]);
+      await audit(tx, actor, "memory.erased", { spaceId: memory.spaceId, details: { id: memory.id } });
+    }
     await remove(tx, actor, versions);
   });
 }

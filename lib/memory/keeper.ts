@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { type Actor, asActor, type Transaction } from "@/lib/db/client";
+import { audit } from "@/lib/access/audit";
+import { canWrite } from "@/lib/access/rights";
+import { type Actor, asActor, homeSpace, only, type Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import { notFound } from "@/lib/errors";
 import { type Embeddings, embed } from "@/lib/models/embedder";
 import { ensureVectorIndexes, nearest, storeVectors } from "@/lib/search/vectors";
-import { type Claim, claimOf } from "./claims";
+import { type Claim, claimIn, isOfAuthor } from "./claims";
 import { type Decision, decide, type Rival } from "./decide";
 import { type Proposal, searchableText } from "./kinds";
 import { withDates } from "./periods";
@@ -44,14 +46,15 @@ async function findRivals(
 ): Promise<Rival[]> {
   const near = query ? await nearest(tx, { owner: "memory_id", spaceId, query, limit: 8 }) : new Map<string, number>();
   const ids = [...near.keys(), ...[repeats, replaces].filter((id) => id !== undefined)];
-  const rows = await tx<Rival[]>`
-    select id, content, status, case when slot = any(${slots}::text[]) then slot_value end as value, valid_from, confirmed_at, pinned,
+  const rows = await tx<(Rival & { byOther: boolean })[]>`
+    select id, content, status, space_id <> actor() and author_id is distinct from actor() as by_other, case when slot = any(${slots}::text[]) then slot_value end as value, valid_from, confirmed_at, pinned,
       exists (select from memory_sources where memory_id = m.id and message_id = ${source?.id ?? null}) as same_source
     from memories m where space_id = ${spaceId} and id in (
       select id from memories where space_id = ${spaceId} and fingerprint = ${hashOf(content)}
       union select id from memories where space_id = ${spaceId} and slot = any(${slots}::text[])
       union select unnest(${ids}::uuid[]))`;
   return rows
+    .filter((row) => !row.byOther || !(isOfAuthor(content) || isOfAuthor(row.content)))
     .map((row) => ({ ...row, similarity: near.get(row.id) }))
     .sort((a, b) => (b.similarity ?? 1) - (a.similarity ?? 1));
 }
@@ -120,7 +123,8 @@ async function mayBeSource(tx: Transaction, messageId: string): Promise<boolean>
 
 /** Decides on a proposal and carries the decision out, in one transaction. Repeating a proposal adds nothing. */
 export async function propose(actor: Actor, asMade: Proposal): Promise<Kept> {
-  const { source, spaceId = actor.profileId } = asMade;
+  const { source, spaceId = homeSpace(actor) } = asMade;
+  const forOthers = spaceId !== actor.profileId;
   // Only what comes from a message is reworded. Text that a person or a program wrote as a memory is kept to the letter.
   const dated = withDates(asMade.content, source?.createdAt ?? asMade.at ?? new Date());
   const proposal = { ...asMade, content: source ? dated.text : asMade.content };
@@ -128,10 +132,10 @@ export async function propose(actor: Actor, asMade: Proposal): Promise<Kept> {
   return asActor(actor, async (tx) => {
     const now = await lockMemories(tx, spaceId);
     const saidAt = new Date(Math.min(+(source?.createdAt ?? proposal.at ?? now), +now));
-    const claim = claimOf(proposal);
+    const claim = claimIn(spaceId, actor.profileId, proposal);
     const slots = await slotsOf(tx, spaceId, claim);
     const rivals = await findRivals(tx, spaceId, proposal, slots, embeddings);
-    const decision = decide({ ...proposal, asWorded: asMade.content }, claim, rivals, saidAt);
+    const decision = decide({ ...proposal, forOthers, asWorded: asMade.content }, claim, rivals, saidAt);
     if (decision.outcome === "rejected" || (source && !(await mayBeSource(tx, source.id))))
       return { id: null, outcome: "rejected" };
 
@@ -149,6 +153,8 @@ export async function propose(actor: Actor, asMade: Proposal): Promise<Kept> {
       await storeRelations(tx, { ...proposal, id, spaceId });
       if (embeddings) await storeVectors(tx, "memory_id", [{ id, spaceId }], embeddings);
     }
+    if (forOthers && outcome !== "review" && proposal.origin === "explicit")
+      await audit(tx, actor, "memory.shared", { spaceId, details: { id } });
     return { id, outcome };
   });
 }
@@ -166,18 +172,25 @@ export async function revise(actor: Actor, id: string, revision: Revision): Prom
   const embeddings = await embedMemory(actor, revision);
   await asActor(actor, async (tx) => {
     const now = await lockMemories(tx, spaceId);
-    const [before] = await tx<{ status: string; content: string; replacesId: string | null }[]>`
-      select status, content, replaces_id from memories where id = ${id} and status <> 'superseded'`;
+    const [before] = await tx<
+      { status: string; content: string; replacesId: string | null; authorId: string | null }[]
+    >`
+      select status, content, replaces_id, author_id from memories where id = ${id} and status <> 'superseded'`;
     if (!before) throw notFound("memory");
     const reworded = before.status === "current" && before.content !== content;
     if (reworded) await keepWording(tx, id, now);
 
-    const said = claimOf(revision);
+    const authorId = reworded || spaceId === actor.profileId ? actor.profileId : before.authorId;
+    const shared = spaceId !== actor.profileId;
+    if (shared && (reworded || before.status === "review"))
+      await audit(tx, actor, "memory.shared", { spaceId, details: { id } });
+    const said = claimIn(spaceId, authorId, revision);
     const slots = await slotsOf(tx, spaceId, said);
     const others = await tx<{ id: string; slotValue: string | null; inSlot: boolean }[]>`
       select id, slot_value, coalesce(slot = any(${slots}::text[]), false) as in_slot from memories
       where space_id = ${spaceId} and id <> ${id} and status = 'current'
-        and (slot = any(${slots}::text[]) or fingerprint = ${hashOf(content)} or id = ${before.replacesId})`;
+        and (slot = any(${slots}::text[]) or id = ${before.replacesId}
+          or (fingerprint = ${hashOf(content)} and (${!shared || !isOfAuthor(content)} or author_id = ${authorId})))`;
     const spared = others.find(({ inSlot, slotValue }) => inSlot && said?.ends && slotValue !== said.ends);
     for (const other of others.filter((each) => each !== spared)) {
       await retire(tx, other.id, now);
@@ -186,6 +199,7 @@ export async function revise(actor: Actor, id: string, revision: Revision): Prom
     await tx`update memories set ${tx({
       ...wording(tx, revision, spared ? undefined : said),
       ...(reworded && { valid_from: now, confirmed_at: now }),
+      author_id: authorId,
       importance,
       pinned,
       metadata: tx.json(revision.metadata),
@@ -202,12 +216,14 @@ export async function revise(actor: Actor, id: string, revision: Revision): Prom
 
 /** Makes a superseded memory current again, once what replaced it has gone. */
 export async function reinstate(tx: Transaction, actor: Actor, id: string, heirOf: string[]): Promise<void> {
-  await tx`
+  const { spaceId } = only(
+    await tx<{ spaceId: string }[]>`
     update memories set status = 'current', valid_to = null, superseded_by = null, linked = false, updated_at = clock_timestamp()
-    where id = ${id}`;
+    where id = ${id} returning space_id`,
+  );
   await tx`update memories set superseded_by = ${id} where id = any(${heirOf}::uuid[])`;
-  await enqueue(tx, actor, "link-memories", actor.profileId);
-  await enqueue(tx, actor, "embed-recall", actor.profileId);
+  await enqueue(tx, actor, "link-memories", spaceId);
+  await enqueue(tx, actor, "embed-recall", spaceId);
 }
 
 const LINKED_PER_JOB = 100;
@@ -215,16 +231,20 @@ const LINKED_PER_JOB = 100;
 /** The job that works out the relations and slots of memories that were stored without them, by an upgrade or an import. */
 export function linkMemories(actor: Actor, spaceId: string): Promise<void> {
   return asActor(actor, async (tx) => {
+    if (!(await canWrite(tx, spaceId))) return; // the sweep finds someone who can
     await lockMemories(tx, spaceId);
     const memories = await tx<
-      ({ id: string; spaceId: string; status: string } & Pick<Proposal, "content" | "fields">)[]
+      ({ id: string; spaceId: string; authorId: string | null; status: string } & Pick<
+        Proposal,
+        "content" | "fields"
+      >)[]
     >`
       update memories set linked = true
       where id in (select id from memories where space_id = ${spaceId} and not linked order by confirmed_at desc limit ${LINKED_PER_JOB})
-      returning id, space_id, status, content, fields`;
+      returning id, space_id, author_id, status, content, fields`;
     for (const memory of memories.filter(({ status }) => status === "current")) {
       await storeRelations(tx, memory);
-      const claim = claimOf(memory);
+      const claim = claimIn(spaceId, spaceId === actor.profileId ? spaceId : memory.authorId, memory);
       if (!claim || claim.ends) continue;
       await tx`
         update memories set slot = ${slotName(claim.slot)}, slot_value = ${claim.value} where id = ${memory.id} and not exists (

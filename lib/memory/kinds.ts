@@ -59,6 +59,8 @@ export interface Proposal {
   byRule?: boolean;
   /** Its wording may or may not mean a change. It is of use only as a question about the value that stands. */
   unsure?: boolean;
+  /** It would reach other people, which only its author may decide. */
+  forOthers?: boolean;
   /** The model that made it could also read documents, web results or earlier answers. */
   exposed?: boolean;
   /** The content before "yesterday" and its like were turned into dates. */

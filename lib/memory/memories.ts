@@ -1,4 +1,7 @@
+import type { Fragment } from "postgres";
 import { z } from "zod";
+import { assertReadable } from "@/lib/access/rights";
+import { sharing } from "@/lib/access/spaces";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { parseId, parseInput, textSchema } from "@/lib/input";
@@ -8,6 +11,8 @@ import { type Fields, KIND_FIELDS, KINDS, type Kind, memoryFields, type Status }
 export interface Memory {
   id: string;
   spaceId: string;
+  /** Of one in a shared space. The author is null once they have left it. */
+  shared: Shared | null;
   kind: Kind;
   content: string;
   fields: Fields;
@@ -31,9 +36,21 @@ export interface Memory {
   source: { threadId: string; messageId: string; text: string } | null;
 }
 
+export interface Shared {
+  space: string;
+  author: string | null;
+  /** By the actor. */
+  own: boolean;
+}
+
+/** For a row of memories named `m`. */
+export const sharedColumn = (tx: Transaction): Fragment => tx`
+  case when m.space_id <> actor() then json_build_object('space', (select name from spaces where id = m.space_id),
+    'author', (select name from fellows where id = m.author_id), 'own', m.author_id is not distinct from actor()) end`;
+
 const selectMemories = (tx: Transaction) => tx`
   select id, space_id, kind, content, fields, importance, metadata, status, pinned, challenged, reworded,
-    confirmations, uses, used_at, valid_from, valid_to,
+    confirmations, uses, used_at, valid_from, valid_to, ${sharedColumn(tx)} as shared,
     (select content from memories where id = m.replaces_id and status = 'current') as replaces,
     (select json_build_object('threadId', thread_id, 'messageId', message_id, 'text', left(text, 600))
      from memory_sources join messages said on said.id = message_id join threads t on t.id = thread_id
@@ -43,6 +60,7 @@ const selectMemories = (tx: Transaction) => tx`
 const listing = z.object({
   status: z.enum(["current", "superseded", "review", "all"]).default("current"),
   kind: z.enum(KINDS).optional(),
+  spaceId: z.string().optional(),
   q: textSchema(200, 0).default(""),
   pinned: z.union([z.boolean(), z.stringbool()]).optional(),
   limit: z.coerce.number().int().min(1).optional(),
@@ -50,12 +68,12 @@ const listing = z.object({
 
 /** Pinned ones first, then the newest. `q` finds those that have all its words. */
 export async function listMemories(actor: Actor, input: unknown = {}): Promise<Memory[]> {
-  const { status, kind = null, q, pinned = null, limit = null } = parseInput(listing, input);
+  const { status, spaceId, kind = null, q, pinned = null, limit = null } = parseInput(listing, input);
   const rows = await asActor(
     actor,
-    (tx) => tx<Memory[]>`
+    async (tx) => tx<Memory[]>`
     ${selectMemories(tx)}
-    where (${status} in (status, 'all') or (${status === "review"} and challenged))
+    where ${spaceId === undefined ? tx`` : tx`space_id = ${await assertReadable(tx, spaceId)} and`} (${status} in (status, 'all') or (${status === "review"} and challenged))
       and kind = coalesce(${kind}, kind) and pinned = coalesce(${pinned}, pinned) and not exists (
         select from regexp_split_to_table(lower(${q}), '\\s+') word where word <> ''
           and strpos(lower(concat_ws(' ', content, (select string_agg(value, ' ') from jsonb_each_text(fields)))), word) = 0)
@@ -98,6 +116,13 @@ export function addMemory(actor: Actor, input: unknown, at?: Date): Promise<Kept
     spaceId: spaceId === undefined ? undefined : parseId(spaceId, "space"),
     origin: "explicit",
   });
+}
+
+/** Gives a space a copy of what a memory says, with neither its source nor its metadata. */
+export async function shareMemory(actor: Actor, id: string, input: unknown): Promise<Kept> {
+  const spaceId = parseId(parseInput(sharing, input).spaceId, "space");
+  const { kind, content, fields, importance } = await asActor(actor, (tx) => readMemory(tx, id));
+  return propose(actor, { kind, content, fields, importance, spaceId, origin: "explicit" });
 }
 
 /** Any edit, even an empty one, accepts a memory that was held for review. A field set to null is removed. */

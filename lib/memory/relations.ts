@@ -1,4 +1,5 @@
-import { type Actor, asActor, type Transaction } from "@/lib/db/client";
+import { assertReadable } from "@/lib/access/rights";
+import { type Actor, asActor, homeSpace, type Transaction } from "@/lib/db/client";
 import { subjectKey } from "./claims";
 import { type Relation, relationsOf, SELF } from "./entities";
 import type { Proposal } from "./kinds";
@@ -37,7 +38,7 @@ export async function aliasesOf(tx: Transaction, spaceId: string, key: string): 
 export async function knownPeople(tx: Transaction, names: string[]): Promise<string[]> {
   const rows = await tx<{ key: string }[]>`
     select object_key as key from ${current(tx)}
-    where object_key = any(${names.map(subjectKey)}::text[]) and predicate !~ '^(likes|dislikes|favou?rite|mentioned)'`;
+    where r.space_id = actor() and object_key = any(${names.map(subjectKey)}::text[]) and predicate !~ '^(likes|dislikes|favou?rite|mentioned)'`;
   return names.filter((name) => rows.some(({ key }) => key === subjectKey(name)));
 }
 
@@ -56,14 +57,32 @@ export interface EntityGraph {
 
 const MOST_SHOWN = 2_000;
 
+/** Someone else's "I" and "my sister" are not the reader's. */
+function asSaidBy<Row extends Relation>(row: Row, author: string): Row {
+  const named = (words: string): string => (words === SELF ? author : words.replace(/^my /, `${author}’s `));
+  const keyed = (key: string): string => (named(key) === key ? key : subjectKey(named(key)));
+  const objectKey = row.objectKey && keyed(row.objectKey);
+  return {
+    ...row,
+    subject: named(row.subject),
+    subjectKey: keyed(row.subjectKey),
+    object: named(row.object),
+    objectKey,
+  };
+}
+
 /** The graph of the newest current memories. Someone known by both a role and a name is one entity. */
-export async function readEntityGraph(actor: Actor): Promise<EntityGraph> {
-  const rows = await asActor(
+export async function readEntityGraph(actor: Actor, spaceId: string = homeSpace(actor)): Promise<EntityGraph> {
+  const stored = await asActor(
     actor,
-    (tx) => tx<(Relation & { memoryId: string; content: string })[]>`
-    select subject, subject_key, predicate, object, object_key, memory_id, content from ${current(tx)}
+    async (tx) => tx<(Relation & { memoryId: string; content: string; author: string | null })[]>`
+    select subject, subject_key, predicate, object, object_key, memory_id, content,
+      case when actor() not in (r.space_id, coalesce(author_id, r.space_id)) or author_id is null and r.space_id <> actor()
+        then coalesce((select name from fellows where id = author_id), 'A former member') end as author
+    from ${current(tx)} where r.space_id = ${await assertReadable(tx, spaceId)}
     order by m.created_at desc, position limit ${MOST_SHOWN}`,
   );
+  const rows = stored.map((row) => (row.author ? asSaidBy(row, row.author) : row));
   const namings = Map.groupBy(
     rows.filter(({ predicate }) => predicate === "called"),
     (row) => row.subjectKey,

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
+import { assertWritable } from "@/lib/access/rights";
 import { only, type Transaction } from "@/lib/db/client";
-import { notFound } from "@/lib/errors";
 import type { Claim } from "./claims";
 import type { Proposal } from "./kinds";
 import { fingerprintOf } from "./words";
@@ -15,7 +15,7 @@ export const hashOf = (content: string): string =>
 export async function lockMemories(tx: Transaction, spaceId: string): Promise<Date> {
   const [space] =
     await tx`select pg_advisory_xact_lock(hashtext(space_id::text)) from writable_spaces where space_id = ${spaceId}`;
-  if (!space) throw notFound("space");
+  if (!space) await assertWritable(tx, spaceId);
   return only(await tx<{ now: Date }[]>`select clock_timestamp() as now`).now;
 }
 

@@ -1,4 +1,4 @@
-import type { Transaction } from "@/lib/db/client";
+import { type Transaction, withServerRole } from "@/lib/db/client";
 
 /** Takes messages out of recall, prompts and summaries. They stay readable in their threads. */
 
@@ -20,4 +20,21 @@ export async function withdrawMessages(tx: Transaction, messageIds: string[]): P
     with marked as (update messages set forgotten = true, details = details - 'reasoning' - 'tools' where id = any(${messageIds}::uuid[]) returning id, thread_id),
       unindexed as (delete from vectors where message_id in (select id from marked))
     delete from summaries where thread_id in (select thread_id from marked)`;
+}
+
+/** Shared memories have also been said by, and given to, other people. Nothing of their threads is read, erased or returned. */
+export function withdrawFromOthers(tx: Transaction, memoryIds: string[]): Promise<void> {
+  return withServerRole(tx, async () => {
+    const others = () =>
+      tx`memory_id = any(${memoryIds}::uuid[]) and (profile_id <> actor() or key_space() is not null)`;
+    const rows = await tx<{ id: string }[]>`
+      select message_id as id from memory_sources where ${others()} union select message_id from sources where ${others()}`;
+    await withdrawMessages(
+      tx,
+      await withEchoes(
+        tx,
+        rows.map(({ id }) => id),
+      ),
+    );
+  });
 }

@@ -7,6 +7,8 @@ export interface Call {
   provider: string;
   model?: string;
   signal?: AbortSignal;
+  /** The tokens that it has cost so far, for a call that is stopped or whose provider reports none. */
+  estimate?(): number;
 }
 
 export interface Usage {
@@ -22,12 +24,13 @@ export async function logged<Result extends { usage?: Usage; failed?: boolean }>
   const started = performance.now();
   const record = (outcome: string, usage: Usage = {}): void => {
     const milliseconds = Math.round(performance.now() - started);
+    const estimate = outcome === "failed" ? undefined : call.estimate?.();
     asActor(
       call.actor,
       (tx) => tx`
-      insert into calls (purpose, provider, model, outcome, milliseconds, input_tokens, output_tokens)
+      insert into calls (purpose, provider, model, outcome, milliseconds, input_tokens, output_tokens, estimated_tokens)
       values (${call.purpose}, ${call.provider}, ${call.model ?? null}, ${outcome}, ${milliseconds},
-        ${usage.inputTokens || null}, ${usage.outputTokens || null})`,
+        ${usage.inputTokens || null}, ${usage.outputTokens || null}, ${estimate ?? null})`,
     ).catch((error) => logError("logging a call", error));
   };
   try {

@@ -2,7 +2,7 @@ import { APICallError } from "@ai-sdk/provider";
 import { extractReasoningMiddleware, jsonSchema, type ModelMessage, streamText, wrapLanguageModel } from "ai";
 import type { Actor } from "@/lib/db/client";
 import { FootnoteError } from "@/lib/errors";
-import { learnRateLimit } from "./budget";
+import { estimateTokens, learnRateLimit } from "./budget";
 import { logged, type Usage } from "./call-log";
 import { type ChatModel, PROVIDER_LABEL } from "./chat-model";
 import { diagnose } from "./failures";
@@ -96,15 +96,18 @@ async function attempt(request: ReplyRequest, onText: (text: string) => void): P
 export function streamReply(request: ReplyRequest): Promise<Reply> {
   const { actor, model, tools, mayBeEmpty, signal, onWait } = request;
   let started = false;
+  let written = 0;
+  const estimate = (): number => written + estimateTokens(request.instructions + JSON.stringify(request.messages));
   const onText = (text: string): void => {
     const piece = started ? text : text.trimStart();
     if (!piece) return;
     started = true;
+    written += estimateTokens(piece);
     request.onText(piece);
   };
   return withRetries(model.provider, { signal, onWait, patienceSeconds: PATIENCE_SECONDS }, () =>
     logged(
-      { actor, purpose: "answer", provider: model.provider, model: model.id, signal },
+      { actor, purpose: "answer", provider: model.provider, model: model.id, signal, estimate },
       async (): Promise<Reply> => {
         try {
           const reply = await attempt(request, onText);

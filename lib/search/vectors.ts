@@ -87,7 +87,16 @@ export function nearestQuery(tx: Transaction, { owner, spaceId, query, limit }: 
 export async function nearest(tx: Transaction, where: Neighbourhood): Promise<Map<string, number>> {
   // Without an iterative scan, HNSW stops at 40 candidates, and those may all be other people's.
   await tx`select set_config('hnsw.iterative_scan', 'strict_order', true), set_config('hnsw.ef_search', ${String(Math.max(40, where.limit))}, true)`;
-  return toSimilarities(await tx<{ id: string; distance: number }[]>`${nearestQuery(tx, where)}`, where.query);
+  const found = await tx<{ id: string; distance: number }[]>`${nearestQuery(tx, where)}`;
+  if (found.length === where.limit) return toSimilarities(found, where.query);
+  // That scan gives up too, after 20,000. A space that it finds so little of is small enough to read whole.
+  const { owner, spaceId, query, limit } = where;
+  const all = await tx<{ id: string; distance: number }[]>`
+    with own as materialized (
+      select ${tx(owner)} as id, ${distanceTo(tx, query)} as distance from vectors
+      where model = ${query.model} and ${tx(owner)} is not null and space_id = ${spaceId})
+    select id, distance from own order by distance limit ${limit}`;
+  return toSimilarities(all, query);
 }
 
 /** The exact similarity of those of some memories or messages that have a vector. */

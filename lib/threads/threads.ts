@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { assertReadable } from "@/lib/access/rights";
 import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { parseId, parseInput, textSchema } from "@/lib/input";
@@ -24,6 +25,10 @@ export interface Thread extends ThreadName {
   archived: boolean;
   /** In no list, search, export or memory, and deleted once it has been left. */
   temporary: boolean;
+  /** The space whose memory it reads and writes. It never changes, and the thread itself stays private. */
+  spaceId: string;
+  /** It also reads the person's other spaces. */
+  globalMemory: boolean;
   /** Null follows the default. */
   model: ModelChoice | null;
 }
@@ -32,17 +37,19 @@ const title = textSchema(200, 0).transform(oneLine);
 export const nameColumns = (tx: Transaction) =>
   tx`id, coalesce(title, 'New thread') as title, title is not null as titled`;
 const columns = (tx: Transaction) =>
-  tx`${nameColumns(tx)}, head_id, search_provider, memory_paused, pinned, archived, temporary, model`;
+  tx`${nameColumns(tx)}, head_id, search_provider, memory_paused, pinned, archived, temporary, model, space_id, global_memory`;
 
 const creation = z.object({
   title: title.nullish(),
   memoryPaused: z.boolean().default(false),
   temporary: z.boolean().default(false),
   model: choiceSchema.nullish(),
+  spaceId: z.string().nullish(),
+  globalMemory: z.boolean().default(false),
 });
 
 export async function createThread(actor: Actor, input: unknown): Promise<ThreadName> {
-  const { title, memoryPaused, temporary, model } = parseInput(creation, input);
+  const { title, memoryPaused, temporary, model, spaceId, globalMemory } = parseInput(creation, input);
   if (model) assertUsable(model);
   const row = {
     // With a title from the start, a temporary thread's text is never sent off to be named.
@@ -50,9 +57,14 @@ export async function createThread(actor: Actor, input: unknown): Promise<Thread
     title_given: Boolean(title) || temporary,
     memory_paused: memoryPaused || temporary,
     temporary,
+    global_memory: globalMemory,
   };
   return asActor(actor, async (tx) => {
-    const values = tx({ ...row, model: model ? tx.json(model) : null });
+    const values = tx({
+      ...row,
+      space_id: await assertReadable(tx, spaceId ?? actor.profileId),
+      model: model ? tx.json(model) : null,
+    });
     return only(await tx<ThreadName[]>`insert into threads ${values} returning ${nameColumns(tx)}`);
   });
 }
@@ -73,6 +85,7 @@ const changes = z.object({
   title: title.refine(Boolean, "cannot be empty").optional(),
   memoryPaused: z.boolean().optional(),
   alwaysSearch: z.literal(false, "can only be revoked here; it is granted by answering an approval").optional(),
+  globalMemory: z.boolean().optional(),
   pinned: z.boolean().optional(),
   archived: z.boolean().optional(),
   model: choiceSchema.nullish(),
@@ -81,7 +94,7 @@ export type ThreadChanges = z.input<typeof changes>;
 
 /** Pinning takes a thread out of the archive, and archiving unpins it. Any change, even none, keeps a temporary thread alive. */
 export async function updateThread(actor: Actor, id: string, input: unknown): Promise<ThreadName> {
-  const { title, alwaysSearch, memoryPaused, pinned, archived, model } = parseInput(changes, input);
+  const { title, alwaysSearch, memoryPaused, globalMemory, pinned, archived, model } = parseInput(changes, input);
   if (model) assertUsable(model);
   if (pinned && archived) throw new FootnoteError("invalid_request", "A thread cannot be both pinned and archived.");
   return asActor(actor, async (tx) => {
@@ -94,6 +107,7 @@ export async function updateThread(actor: Actor, id: string, input: unknown): Pr
         update threads set title = coalesce(${title ?? null}, title), title_given = title_given or ${title !== undefined},
           search_provider = case when ${alwaysSearch !== false} then search_provider end,
           memory_paused = ${memoryPaused ?? thread.memoryPaused}, model = ${chosen && tx.json(chosen)},
+          global_memory = ${globalMemory ?? thread.globalMemory},
           pinned = ${pinned ?? (thread.pinned && !archived)}, archived = ${archived ?? (thread.archived && !pinned)},
           updated_at = case when temporary then now() else updated_at end
         where id = ${thread.id} returning ${nameColumns(tx)}`,

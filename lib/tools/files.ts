@@ -1,3 +1,4 @@
+import { assertRoom } from "@/lib/access/allowances";
 import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
 import { inPieces, type PieceReader, readRange } from "@/lib/db/pieces";
 import { notFound } from "@/lib/errors";
@@ -20,12 +21,12 @@ export async function storeFile(
   { name, mime, content }: NewFile,
 ): Promise<StoredFile> {
   const { id } = only(
-    await asActor(
-      actor,
-      (tx) => tx<{ id: string }[]>`
+    await asActor(actor, async (tx) => {
+      await assertRoom(tx, content.length);
+      return tx<{ id: string }[]>`
         insert into tool_files (message_id, thread_id, name, mime, bytes)
-        select id, thread_id, ${name}, ${mime}, ${content.length} from messages where id = ${messageId} returning id`,
-    ),
+        select id, thread_id, ${name}, ${mime}, ${content.length} from messages where id = ${messageId} returning id`;
+    }),
   );
   let position = 0;
   for await (const piece of inPieces([content]))

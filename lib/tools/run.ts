@@ -65,7 +65,10 @@ export async function runTool(
       parts.push(part.type === "new-file" ? await storeFile(actor, answerId, part) : part);
     } catch (error) {
       logError("storing a tool's file", error);
-      parts.push({ type: "text", text: "A file in this result could not be stored." });
+      parts.push({
+        type: "text",
+        text: `A file in this result could not be stored. ${isFootnoteError(error) ? error.message : ""}`.trim(),
+      });
     }
   }
   const most = status === "done" ? CHARACTERS.result : CHARACTERS.error;

@@ -1,10 +1,10 @@
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { listProfiles } from "@/lib/access/profiles";
+import { chooseProfile } from "@/lib/access/choose-profile";
+import { listAllProfiles } from "@/lib/access/profiles";
 import type { Actor } from "@/lib/db/client";
+import { reachDatabase } from "@/lib/db/reach";
 import { logError } from "@/lib/errors";
 import { settings } from "@/lib/settings";
-import { chooseProfile } from "./choose-profile";
-import { reachDatabase } from "./reach-database";
 import { expensesServer } from "./server";
 
 /** Idle connections to the database would keep the process alive after its client has gone. */
@@ -22,7 +22,7 @@ export async function serve({ profile }: { profile?: string }): Promise<void> {
   const findActor = async (): Promise<Actor> => {
     await reachDatabase();
     // From here on it goes by id, so that no renaming can move a client to someone else's expenses.
-    wanted = chooseProfile(await listProfiles(), wanted).id;
+    wanted = chooseProfile(await listAllProfiles(), wanted).id;
     return { profileId: wanted };
   };
   serveStdio(() => expensesServer(findActor), {

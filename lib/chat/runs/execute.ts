@@ -48,6 +48,8 @@ export async function execute(
     question,
     choice: thread.model,
     temporary: thread.temporary,
+    spaceId: thread.spaceId,
+    spaceIds: thread.globalMemory ? undefined : [thread.spaceId],
     live,
     query: resumption?.query ?? question.text,
     searches: new Map(),

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "@/lib/tools/tool";
-import type { Source } from "../evidence";
+import { isOthers, type Source } from "../evidence";
 import type { ToolCall } from "./calls";
 
 /** When a standing permission does not cover a call. */
 
 /** What the model had read when it made a call. */
 export interface Reading {
-  sources: Pick<Source, "type">[];
+  sources: Source[];
   /** Of this answer, and of earlier ones as far as the prompt tells of them. */
   calls: ToolCall[];
   earlierCalls: ToolCall[];
@@ -53,6 +53,7 @@ export function cautionFor(call: ToolCall, tool: Tool, reading: Reading): string
     return "this very call may already have run";
   if (sources.some(({ type }) => type === "document")) return after("a document");
   if (sources.some(({ type }) => type === "web")) return after("web pages");
+  if (sources.some(isOthers)) return after("a memory that someone else shared");
   const read = calls.find(
     ({ foreign, text, server }) => foreign && text && !(tool.onlyReads && server === tool.server),
   );

@@ -25,7 +25,7 @@ export async function restoreSettings(actor: Actor, archived: Profile, tally: Ta
       update profiles set memory_paused = memory_paused or ${archived.memoryPaused},
         keep_threads_days = coalesce(keep_threads_days, ${archived.keepThreadsDays}),
         keep_memories_days = coalesce(keep_memories_days, ${archived.keepMemoriesDays})
-      where id = actor() and not exists (select from threads) and not exists (select from memories)`;
+      where id = actor() and not exists (select from threads) and not exists (select from memories where space_id = actor())`;
     return readProfile(tx);
   });
   const kept = (Object.keys(LABELS) as (keyof typeof LABELS)[]).filter(

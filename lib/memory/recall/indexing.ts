@@ -1,4 +1,5 @@
 import type { Fragment } from "postgres";
+import { canWrite } from "@/lib/access/rights";
 import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import { type Proposal, searchableText } from "@/lib/memory/kinds";
@@ -45,7 +46,7 @@ async function embedBatch(actor: Actor, type: RecallType, ids: string[]): Promis
 /** The job that gives a space's memories, then its messages from the newest back, the vectors that they lack. */
 export async function embedRecallable(actor: Actor, spaceId: string): Promise<void> {
   const model = embeddingModel();
-  if (!model) return;
+  if (!model || !(await asActor(actor, (tx) => canWrite(tx, spaceId)))) return;
   const most = BATCH * BATCHES_PER_JOB;
   for (const type of RECALL_TYPES) {
     const pending = await asActor(

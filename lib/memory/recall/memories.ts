@@ -1,5 +1,6 @@
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import type { Kind } from "@/lib/memory/kinds";
+import { type Shared, sharedColumn } from "@/lib/memory/memories";
 import { instant, mentionsIn, nearness, type Period } from "@/lib/memory/periods";
 import { isStandingWish } from "@/lib/memory/rules";
 import { embedQuery } from "@/lib/models/embedder";
@@ -27,9 +28,11 @@ interface Row {
   confirmedAt: Date;
   validFrom: Date;
   validTo: Date | null;
+  shared: Shared | null;
 }
 
 export interface MemorySearch {
+  spaceIds: string[];
   limit: number;
   now: Date;
   kind?: Kind;
@@ -40,6 +43,7 @@ export interface MemorySearch {
 async function matchPart(
   actor: Actor,
   shelf: Shelf<MemoryEntry>,
+  spaceId: string,
   question: string,
   depth: number,
   past: boolean,
@@ -53,7 +57,7 @@ async function matchPart(
   const vectors = !query
     ? new Map<string, number>()
     : await asActor(actor, async (tx) => {
-        const search = { owner: "memory_id", spaceId: actor.profileId, query, limit: depth } as const;
+        const search = { owner: "memory_id", spaceId, query, limit: depth } as const;
         const near = await nearest(tx, search);
         const others = [...words.map(({ id }) => id), ...graph.reached.keys(), ...graph.beyond].filter(
           (id) => !near.has(id),
@@ -64,7 +68,7 @@ async function matchPart(
 }
 
 const columns = (tx: Transaction) =>
-  tx`id, kind, content as text, importance, pinned, confirmed_at, valid_from, valid_to`;
+  tx`id, kind, content as text, importance, pinned, confirmed_at, valid_from, valid_to, ${sharedColumn(tx)} as shared`;
 
 /** A former value has no vector, and matches as well as the memory that replaced it. */
 function readMatched(tx: Transaction, ids: string[], past: boolean): Promise<Row[]> {
@@ -72,16 +76,16 @@ function readMatched(tx: Transaction, ids: string[], past: boolean): Promise<Row
     with recursive line (id, matched_id) as (
       select id, id from memories where id = any(${ids}::uuid[]) and (status = 'current' or (${past} and status = 'superseded'))
       union select m.id, matched_id from memories m join line on m.superseded_by = line.id where ${past} and not reworded)
-    select ${columns(tx)}, matched_id from memories join line using (id)`;
+    select ${columns(tx)}, matched_id from memories m join line using (id)`;
 }
 
 /** For a question with only a time: what began or was said around then. */
-function readAround(tx: Transaction, periods: Period[], depth: number): Promise<Row[]> {
+function readAround(tx: Transaction, spaceId: string, periods: Period[], depth: number): Promise<Row[]> {
   const bound = (time: number): Date | null => (Number.isFinite(time) ? new Date(time) : null);
   const from = bound(Math.min(...periods.map((period) => period.from)));
   const to = bound(Math.max(...periods.map((period) => period.to)));
   return tx<Row[]>`
-    select ${columns(tx)}, id as matched_id from memories where space_id = actor() and status = 'current'
+    select ${columns(tx)}, id as matched_id from memories m where space_id = ${spaceId} and status = 'current'
     order by valid_from >= coalesce(${from}, valid_from) and valid_from <= coalesce(${to}, valid_from) desc, confirmed_at desc limit ${depth * 5}`;
 }
 
@@ -94,12 +98,13 @@ function timesOf({ kind, text, validFrom, validTo }: Row, asEvent: boolean): Per
   ];
 }
 
-export async function recallMemories(
+async function recallFrom(
   actor: Actor,
+  spaceId: string,
   question: Question,
   { limit, now, kind, history }: MemorySearch,
 ): Promise<Hit[]> {
-  const shelf = await openShelf(actor, MEMORY_SHELF);
+  const shelf = await openShelf(actor, MEMORY_SHELF, spaceId);
   if (!shelf.byId.size) return [];
   const { topic, periods } = question;
   const past = history ?? (question.formerly || periods.some(({ to }) => to <= +now));
@@ -107,13 +112,13 @@ export async function recallMemories(
 
   const matches = new Map<string, Match>();
   for (const found of await Promise.all(
-    (topic ? partsOf(topic) : []).map((part) => matchPart(actor, shelf, part, depth, past)),
+    (topic ? partsOf(topic) : []).map((part) => matchPart(actor, shelf, spaceId, part, depth, past)),
   )) {
     for (const [id, match] of found) if (match.similarity > (matches.get(id)?.similarity ?? -1)) matches.set(id, match);
   }
   if (topic && !matches.size) return [];
   const rows = await asActor(actor, (tx) =>
-    topic ? readMatched(tx, [...matches.keys()], past) : readAround(tx, periods, depth),
+    topic ? readMatched(tx, [...matches.keys()], past) : readAround(tx, spaceId, periods, depth),
   );
 
   const timed = rows
@@ -155,6 +160,8 @@ export async function recallMemories(
         type: "memory",
         id,
         kind: row.kind,
+        spaceId,
+        shared: row.shared ?? undefined,
         text,
         at,
         validTo: validTo ?? undefined,
@@ -164,15 +171,25 @@ export async function recallMemories(
         parts,
       });
   }
-  return [...hits.values()].sort((a, b) => b.score - a.score);
+  return [...hits.values()];
+}
+
+export async function recallMemories(actor: Actor, question: Question, search: MemorySearch): Promise<Hit[]> {
+  const hits = await Promise.all(search.spaceIds.map((spaceId) => recallFrom(actor, spaceId, question, search)));
+  return hits.flat().sort((a, b) => b.score - a.score);
 }
 
 /** For "what do you know about me?", which no memory is similar to. */
-export function mostImportantMemories(actor: Actor, limit: number): Promise<{ id: string; importance: number }[]> {
+export function mostImportantMemories(
+  actor: Actor,
+  limit: number,
+  spaceIds?: string[],
+): Promise<{ id: string; importance: number }[]> {
   return asActor(
     actor,
     (tx) => tx<{ id: string; importance: number }[]>`
-    select id, importance from memories where status = 'current' order by pinned desc, importance desc, confirmed_at desc limit ${limit}`,
+    select id, importance from memories where status = 'current' and actor() in (space_id, author_id) ${spaceIds ? tx`and space_id = any(${spaceIds}::uuid[])` : tx``}
+    order by pinned desc, importance desc, confirmed_at desc limit ${limit}`,
   );
 }
 

@@ -34,9 +34,9 @@ const textOf = (row: Row): string =>
 export const MEMORY_SHELF: ShelfKind<Row, MemoryEntry> = {
   name: "memories",
   termsOf: sensesOf,
-  keys: (tx) =>
+  keys: (tx, spaceId) =>
     tx`(select concat(id, status, linked, updated_at) as key from memories
-        where space_id = actor() and status <> 'review' and not reworded)`,
+        where space_id = ${spaceId} and status <> 'review' and not reworded)`,
   read: (tx, ids) => tx<Row[]>`
     select id, status, content, fields,
       (select json_agg(json_build_array(subject_key, predicate, object_key) order by position) from relations where memory_id = m.id) as relations

@@ -8,6 +8,8 @@ export interface MessageEntry {
   id: string;
   position: number;
   threadId: string;
+  /** That its thread works in. */
+  spaceId: string;
   parentId: string | null;
   at: number;
   byUser: boolean;
@@ -21,7 +23,11 @@ export interface MessageEntry {
   next?: MessageEntry;
 }
 
-type Row = Pick<MessageEntry, "id" | "threadId" | "parentId" | "speaker"> & { text: string; role: string; at: Date };
+type Row = Pick<MessageEntry, "id" | "threadId" | "spaceId" | "parentId" | "speaker"> & {
+  text: string;
+  role: string;
+  at: Date;
+};
 
 const MOST_MESSAGES = 100_000;
 const INDEXED_CHARACTERS = 10_000;
@@ -32,13 +38,14 @@ export const MESSAGE_SHELF: ShelfKind<Row, MessageEntry> = {
   keys: (tx) =>
     tx`(select id::text as key from ${recallable(tx, "message")} items order by at desc limit ${MOST_MESSAGES})`,
   read: (tx, ids) => tx<Row[]>`
-    select id, thread_id, parent_id, speaker, role, created_at as at, left(text, ${INDEXED_CHARACTERS}) as text
+    select id, thread_id, (select space_id from threads where id = thread_id), parent_id, speaker, role, created_at as at, left(text, ${INDEXED_CHARACTERS}) as text
     from messages where id = any(${ids}::uuid[])`,
   textOf: ({ text }) => text,
-  entryOf: ({ text, role, at, id, threadId, parentId, speaker }, position, length) => ({
+  entryOf: ({ text, role, at, id, threadId, spaceId, parentId, speaker }, position, length) => ({
     id,
     position,
     threadId,
+    spaceId,
     parentId,
     speaker,
     length,

@@ -47,9 +47,15 @@ async function reranked(actor: Actor, question: string, hits: Hit[]): Promise<Hi
 }
 
 /** A shortlist is scored from the shelf and the nearest vectors. The best are then read, and scored exactly. */
-export async function recallMessages(actor: Actor, question: Question, limit: number): Promise<Hit[]> {
+export async function recallMessages(
+  actor: Actor,
+  question: Question,
+  limit: number,
+  spaceIds: string[],
+): Promise<Hit[]> {
   const shelf = await openShelf(actor, MESSAGE_SHELF);
-  const entries = [...shelf.byId.values()];
+  const within = ({ spaceId }: MessageEntry): boolean => spaceIds.includes(spaceId);
+  const entries = [...shelf.byId.values()].filter(within);
   if (!entries.length) return [];
   const { speakers, asSaid, words } = withSpeakers(question.topic, speakersOf(entries));
   const embedding = asSaid ? embedQuery(actor, asSaid) : undefined;
@@ -67,7 +73,7 @@ export async function recallMessages(actor: Actor, question: Question, limit: nu
   const further = known.size < NEAREST ? 0 : Math.min(...known.values()) * 0.8;
   learn(known);
   const exact = ({ position }: MessageEntry): number => similarity[position] ?? 0;
-  const near = [...known.keys()].flatMap((id) => shelf.byId.get(id) ?? []);
+  const near = [...known.keys()].flatMap((id) => shelf.byId.get(id) ?? []).filter(within);
   const guessed = further ? new Float32Array(similarity.length).fill(further) : similarity;
   for (const entry of near) guessed[entry.position] = exact(entry);
   const promising = bestOf(entries, SHORTLIST, (entry) => glanceAt(entry, wants, scores));

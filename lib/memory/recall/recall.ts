@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readableSpaces } from "@/lib/access/rights";
 import { type Actor, asActor } from "@/lib/db/client";
 import { parseInput, textSchema } from "@/lib/input";
 import { LIMITS } from "@/lib/limits";
@@ -10,12 +11,16 @@ import { recallMessages } from "./messages";
 import { type Question, readQuestion } from "./question";
 import { type Hit, RECALL_TYPES } from "./recallable";
 
+/** Messages are the person's own, and a key to one space finds none. */
+const messagesOf: typeof recallMessages = async (actor, ...search) =>
+  actor.key?.spaceId ? [] : recallMessages(actor, ...search);
+
 /** When something happened, going by the memory or the person's message that tells of it. */
-async function dateOf(actor: Actor, event: string, now: Date): Promise<number | undefined> {
+async function dateOf(actor: Actor, event: string, now: Date, spaceIds: string[]): Promise<number | undefined> {
   const question = readQuestion(event, now);
   const terms = new Set(termsOf(event));
   const tells = ({ text }: Hit): boolean => terms.intersection(new Set(termsOf(text))).size > terms.size / 2;
-  const memories = await recallMemories(actor, question, { limit: 10, now, history: true });
+  const memories = await recallMemories(actor, question, { limit: 10, now, history: true, spaceIds });
   // Of several moves, the latest is meant.
   const ids = memories.filter(tells).map(({ id }) => id);
   const [memory] = ids.length
@@ -28,14 +33,14 @@ async function dateOf(actor: Actor, event: string, now: Date): Promise<number | 
       )
     : [];
   if (memory) return +memory.validFrom;
-  const messages = (await recallMessages(actor, question, 10)).slice(0, 10);
+  const messages = (await messagesOf(actor, question, 10, spaceIds)).slice(0, 10);
   const said = messages.find((hit) => hit.role === "user" && !/[?？]\s*$/.test(hit.text) && tells(hit));
   return said && (mentionsIn(said.text.slice(0, 600), said.at).find(({ to }) => to <= +said.at)?.from ?? +said.at);
 }
 
-async function anchored(actor: Actor, question: Question, now: Date): Promise<Question> {
+async function anchored(actor: Actor, question: Question, now: Date, spaceIds: string[]): Promise<Question> {
   const { anchor } = question;
-  const at = anchor && (await dateOf(actor, anchor.event, now));
+  const at = anchor && (await dateOf(actor, anchor.event, now, spaceIds));
   if (!anchor || at === undefined) return question;
   const period = anchor.side === "before" ? { from: -Infinity, to: at } : { from: at, to: Infinity };
   return { ...question, topic: anchor.topic, periods: [period] };
@@ -47,15 +52,17 @@ const request = z.object({
   types: z.array(z.enum([...RECALL_TYPES, "event"])).default([...RECALL_TYPES]),
   kind: z.enum(KINDS).optional(),
   history: z.boolean().optional(),
+  spaceIds: z.array(z.string()).max(200).optional(),
 });
 
-/** Searches the actor's memories and messages, best first. It calls no chat model. */
+/** Searches the memories of the actor's spaces, and the actor's own messages in them, best first. It calls no chat model. */
 export async function recall(actor: Actor, input: unknown, now: Date = new Date()): Promise<Hit[]> {
   const { query, types, ...search } = parseInput(request, input);
-  const question = await anchored(actor, readQuestion(query, now), now);
+  const spaceIds = (await asActor(actor, readableSpaces)).filter((id) => search.spaceIds?.includes(id) ?? true);
+  const question = await anchored(actor, readQuestion(query, now), now, spaceIds);
   const hits = await Promise.all([
-    types.includes("memory") ? recallMemories(actor, question, { ...search, now }) : [],
-    types.includes("message") ? recallMessages(actor, question, search.limit) : [],
+    types.includes("memory") ? recallMemories(actor, question, { ...search, now, spaceIds }) : [],
+    types.includes("message") ? messagesOf(actor, question, search.limit, spaceIds) : [],
   ]);
   return hits
     .flat()

@@ -1,6 +1,7 @@
 import type { Fragment } from "postgres";
 import type { Transaction } from "@/lib/db/client";
 import type { Kind } from "@/lib/memory/kinds";
+import type { Shared } from "@/lib/memory/memories";
 
 export const RECALL_TYPES = ["memory", "message"] as const;
 export type RecallType = (typeof RECALL_TYPES)[number];
@@ -15,7 +16,10 @@ export interface Hit {
   /** Of an imported message. */
   externalId?: string;
   speaker?: string;
+  /** Of a memory. */
   kind?: Kind;
+  spaceId?: string;
+  shared?: Shared;
   /** Of a memory that is no longer true, which only a question about the past finds. */
   validTo?: Date;
   score: number;

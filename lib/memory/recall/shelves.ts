@@ -18,7 +18,7 @@ export interface ShelfKind<Row extends { id: string }, Entry> {
   name: "messages" | "memories";
   termsOf(text: string): string[];
   /** A subquery of `key`: the id of each item, followed by whatever changes when the item does. */
-  keys(tx: Transaction): Fragment;
+  keys(tx: Transaction, spaceId: string): Fragment;
   read(tx: Transaction, ids: string[]): Promise<Row[]>;
   textOf(row: Row): string;
   entryOf(row: Row, position: number, length: number): Entry;
@@ -42,16 +42,17 @@ const refreshing = () => singleton("shelf refreshes", () => new Map<string, Prom
 async function refresh<Row extends { id: string }, Entry>(
   actor: Actor,
   kind: ShelfKind<Row, Entry>,
+  spaceId: string,
   cached: Cached<Entry> | undefined,
 ): Promise<Cached<Entry>> {
   const { version, listed } = await asActor(actor, async (tx) => {
     const [row] = await tx<{ version: string }[]>`
-      select ${tx(kind.name)}::text as version from recall_versions where space_id = ${actor.profileId}`;
+      select ${tx(kind.name)}::text as version from recall_versions where space_id = ${spaceId}`;
     const version = row?.version ?? "0";
     if (version === cached?.version) return { version, listed: "" };
     const keys = await tx<
       { listed: string }[]
-    >`select coalesce(string_agg(key, ','), '') as listed from ${kind.keys(tx)} keys`;
+    >`select coalesce(string_agg(key, ','), '') as listed from ${kind.keys(tx, spaceId)} keys`;
     return { version, ...only(keys) };
   });
   if (version === cached?.version) return cached;
@@ -82,17 +83,19 @@ async function refresh<Row extends { id: string }, Entry>(
     }
   }
   kind.arrange?.(shelf);
-  return Object.assign(shelf, { version });
+  // Its reader may have been removed from the space meanwhile, and the next must not take it for complete.
+  return Object.assign(shelf, { version: shelf.positions.size === keys.size ? version : "" });
 }
 
-/** The actor's shelf of one kind, checked against the database and brought up to date. */
+/** A space's shelf of one kind, brought up to date. Members share it, so what it finds must still be read as the actor. */
 export function openShelf<Row extends { id: string }, Entry>(
   actor: Actor,
   kind: ShelfKind<Row, Entry>,
+  spaceId: string = actor.profileId,
 ): Promise<Shelf<Entry>> {
-  const key = `${actor.profileId} ${kind.name}`;
+  const key = `${spaceId} ${kind.name}`;
   const work = async (): Promise<Shelf<Entry>> => {
-    const shelf = await refresh(actor, kind, cache().get(key) as Cached<Entry> | undefined);
+    const shelf = await refresh(actor, kind, spaceId, cache().get(key) as Cached<Entry> | undefined);
     cache().delete(key); // setting the same object again would keep its old size
     cache().set(key, shelf, { size: shelf.entries.length + 100 });
     return shelf;
@@ -105,6 +108,6 @@ export function openShelf<Row extends { id: string }, Entry>(
   return next;
 }
 
-export function dropShelves({ profileId }: Actor): void {
-  for (const name of ["messages", "memories"]) cache().delete(`${profileId} ${name}`);
+export function dropShelves(spaceId: string): void {
+  for (const name of ["messages", "memories"]) cache().delete(`${spaceId} ${name}`);
 }

@@ -11,16 +11,13 @@ export async function reachDatabase(): Promise<void> {
     if (socket) return followEmbeddedSocket(socket);
     throw new FootnoteError(
       "unavailable",
-      `Footnote is not running on the data folder ${FOOTNOTE_DATA_DIR}. Start it and try again, or give this server the same FOOTNOTE_DATA_DIR or DATABASE_URL as Footnote.`,
+      `Footnote is not running on the data folder ${FOOTNOTE_DATA_DIR}. Start it and try again, or give this command the same FOOTNOTE_DATA_DIR or DATABASE_URL as Footnote.`,
     );
   }
   const { ready } = only(
-    await asServer((tx) => tx<{ ready: boolean }[]>`select to_regclass('footnote.expenses') is not null as ready`),
+    await asServer((tx) => tx<{ ready: boolean }[]>`select to_regclass('footnote.api_keys') is not null as ready`),
   );
   if (!ready) {
-    throw new FootnoteError(
-      "unavailable",
-      "This database has no table of expenses yet. Start Footnote on it once, and try again.",
-    );
+    throw new FootnoteError("unavailable", "This database is not ready yet. Start Footnote on it once, and try again.");
   }
 }

@@ -20,8 +20,5 @@ export function chooseProfile(profiles: ProfileName[], wanted: string | undefine
     ? `No profile has the name or id "${wanted}"`
     : `Footnote has several profiles${wanted === undefined ? "" : ` named "${wanted}"`}`;
   const choices = (candidates ?? profiles).map(({ id, name }) => `${name} (${id})`).join(", ");
-  throw new FootnoteError(
-    "invalid_request",
-    `${problem}. Start this server with --profile and the name or id of one: ${choices}.`,
-  );
+  throw new FootnoteError("invalid_request", `${problem}. Give --profile with the name or id of one: ${choices}.`);
 }
