@@ -3,15 +3,21 @@ import { pageActor } from "@/app/identity";
 import { readPreference } from "@/app/preferences";
 import { Shell } from "@/components/shell/shell";
 import { Toasts } from "@/components/ui/toasts";
+import { listReceived } from "@/lib/access/invitations";
 import { getProfile, listProfiles } from "@/lib/access/profiles";
+import { listSpaces } from "@/lib/access/spaces";
 import { PAGE_SIZES } from "@/lib/limits";
+import { hasAccounts } from "@/lib/settings";
 import { listThreads } from "@/lib/threads/listing";
 
 export default async function ShellLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const actor = await pageActor();
-  const [{ name, memoryPaused }, profiles, threads, sidebar] = await Promise.all([
+  const accounts = hasAccounts();
+  const [{ name, memoryPaused }, profiles, spaces, invitations, threads, sidebar] = await Promise.all([
     getProfile(actor),
-    listProfiles(),
+    accounts ? [] : listProfiles(),
+    listSpaces(actor),
+    listReceived(actor),
     listThreads(actor, { limit: PAGE_SIZES.threads }),
     readPreference("sidebar"),
   ]);
@@ -20,7 +26,8 @@ export default async function ShellLayout({ children }: { children: ReactNode })
     <Toasts key={actor.profileId}>
       <Shell
         profile={{ id: actor.profileId, name }}
-        {...{ memoryPaused, profiles, threads, clock }}
+        {...{ memoryPaused, profiles, spaces, invitations, accounts, threads, clock }}
+        administrator={Boolean(actor.administrator)}
         sidebarHidden={sidebar === "hidden"}
       >
         {children}

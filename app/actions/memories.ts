@@ -27,6 +27,6 @@ export async function undoMemoryAction(id: string): Promise<Result<void>> {
   return asPerson((actor) => undoMemory(actor, id));
 }
 
-export async function recallAction(query: string, type: RecallType): Promise<Result<Hit[]>> {
-  return asPerson((actor) => recall(actor, { query, types: [type] }));
+export async function recallAction(query: string, type: RecallType, spaceId: string): Promise<Result<Hit[]>> {
+  return asPerson((actor) => recall(actor, { query, types: [type], spaceIds: [spaceId] }));
 }

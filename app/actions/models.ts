@@ -1,8 +1,9 @@
 "use server";
 
 import { retryLocalModels } from "@/lib/models/status";
-import { attempt, type Result } from "./result";
+import { hasAccounts } from "@/lib/settings";
+import { asPerson, attempt, type Result } from "./result";
 
 export async function retryModelsAction(): Promise<Result<void>> {
-  return attempt(async () => retryLocalModels());
+  return (hasAccounts() ? asPerson : attempt)(async () => retryLocalModels());
 }

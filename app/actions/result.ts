@@ -1,5 +1,7 @@
 import { type Actor, browserActor } from "@/app/identity";
+import { countRequest } from "@/lib/access/allowances";
 import { type ErrorBody, FootnoteError, toErrorBody } from "@/lib/errors";
+import { hasAccounts } from "@/lib/settings";
 
 /** Next hides the message of an error that an action throws, so failures are returned. */
 export type Result<Value> = { value: Value; error?: undefined } | { error: ErrorBody };
@@ -15,7 +17,12 @@ export async function attempt<Value>(work: () => Promise<Value>): Promise<Result
 export function asPerson<Value>(work: (actor: Actor) => Promise<Value>): Promise<Result<Value>> {
   return attempt(async () => {
     const actor = await browserActor();
-    if (!actor) throw new FootnoteError("unauthorized", "Reload the page, and choose a profile.");
+    if (!actor)
+      throw new FootnoteError(
+        "unauthorized",
+        `Reload the page, and ${hasAccounts() ? "sign in" : "choose a profile"}.`,
+      );
+    await countRequest(actor);
     return work(actor);
   });
 }

@@ -5,7 +5,7 @@ import { deleteThread, restoreThread } from "@/lib/lifecycle/erasure";
 import { createThread, type Thread, type ThreadChanges, type ThreadName, updateThread } from "@/lib/threads/threads";
 import { asPerson, type Result } from "./result";
 
-export type ThreadOptions = Partial<Pick<Thread, "memoryPaused" | "temporary" | "model">>;
+export type ThreadOptions = Partial<Pick<Thread, "memoryPaused" | "temporary" | "model" | "spaceId" | "globalMemory">>;
 
 /** Makes a thread and, given a first message, starts answering it. The thread's page then follows the run. */
 export async function createThreadAction(text?: string, options: ThreadOptions = {}): Promise<Result<ThreadName>> {

@@ -5,6 +5,7 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { PdfInvitation } from "@/components/documents/pdf-invitation";
 import { useShell } from "@/components/shell/context";
+import { ThreadSpace } from "@/components/spaces/thread-space";
 import { Button } from "@/components/ui/button";
 import { LIMITS } from "@/lib/limits";
 import { Composer } from "./composer";
@@ -16,17 +17,26 @@ import { useThreadOptions } from "./use-thread-options";
 
 export function NewThread({ temporary }: { temporary: boolean }): ReactNode {
   const router = useRouter();
-  const { profile, list, drafts } = useShell();
-  const [{ model, memoryPaused }, change] = useThreadOptions();
+  const { profile, spaces, list, drafts } = useShell();
+  const [{ model, memoryPaused, globalMemory = false, ...chosen }, change] = useThreadOptions();
+  const space = temporary ? undefined : spaces.find(({ id, kind }) => id === chosen.spaceId && kind !== "personal");
+  const spaceId = space?.id ?? profile.id;
   const draftKey = draftKeyOf(temporary);
   const toggleTemporary = (): void => {
     drafts.move(draftKey, draftKeyOf(!temporary), { temporary: !temporary });
     router.replace(temporary ? "/" : "/?temporary");
   };
-  const start = useStartThread({ memoryPaused, temporary, model });
+  const start = useStartThread({ memoryPaused, temporary, model, spaceId, globalMemory });
   return (
     <div className="flex h-full flex-col">
       <TopBar>
+        {!temporary && (
+          <ThreadSpace
+            {...{ spaceId, globalMemory }}
+            onSpace={(spaceId) => change({ spaceId })}
+            onGlobal={(globalMemory) => change({ globalMemory })}
+          />
+        )}
         {!temporary && <MemorySwitch paused={memoryPaused} onChange={(memoryPaused) => change({ memoryPaused })} />}
         <Button
           look="quiet"
@@ -34,7 +44,8 @@ export function NewThread({ temporary }: { temporary: boolean }): ReactNode {
           className="text-xs font-normal aria-pressed:bg-tint aria-pressed:text-accent!"
           onClick={toggleTemporary}
         >
-          <MessageCircleDashed size={14} aria-hidden /> Temporary chat
+          <MessageCircleDashed size={14} aria-hidden />{" "}
+          <span className={spaces.length > 1 ? "max-sm:sr-only" : ""}>Temporary chat</span>
         </Button>
       </TopBar>
       <div className="min-h-0 flex-1 overflow-y-auto">
@@ -51,7 +62,9 @@ export function NewThread({ temporary }: { temporary: boolean }): ReactNode {
           <p className="mt-3 mb-8 font-serif text-lg text-muted">
             {temporary
               ? `It is in no list or search, and uses no memory. It is deleted, with its PDFs, when you go on to another thread, or ${LIMITS.temporaryMinutes} minutes after you close it.`
-              : "Drop in a PDF and ask about it, or just start typing."}
+              : space
+                ? `This thread uses the memory of ${space.name}, and is private to you.${space.writable ? " Say “Remember that…” to add to that memory." : ""}`
+                : "Drop in a PDF and ask about it, or just start typing."}
           </p>
           <Composer
             key={draftKey}

@@ -4,6 +4,7 @@ import { Ellipsis, Globe, MessageCircleDashed, Pencil } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useShell } from "@/components/shell/context";
+import { ThreadSpace } from "@/components/spaces/thread-space";
 import { useThreadActions } from "@/components/threads/thread-actions";
 import { Button, IconButton } from "@/components/ui/button";
 import { InlineEdit } from "@/components/ui/field";
@@ -46,6 +47,13 @@ export function ThreadHeader({ thread }: { thread: ThreadView }): ReactNode {
         )}
         {archived && <span className="rounded-full border px-2 py-0.5 text-xs">Archived</span>}
       </div>
+      {!temporary && (
+        <ThreadSpace
+          spaceId={thread.spaceId}
+          globalMemory={thread.globalMemory}
+          onGlobal={(globalMemory) => change(id, { globalMemory })}
+        />
+      )}
       {thread.alwaysSearch && (
         <Button look="quiet" className="text-xs max-lg:px-2" onClick={() => change(id, { alwaysSearch: false })}>
           <Globe size={14} aria-hidden />

@@ -3,7 +3,7 @@ import { useShell } from "@/components/shell/context";
 import type { Thread } from "@/lib/threads/threads";
 import { draftKeyOf } from "./use-start-thread";
 
-type Options = Pick<Thread, "model" | "memoryPaused">;
+type Options = Pick<Thread, "model" | "memoryPaused"> & Partial<Pick<Thread, "spaceId" | "globalMemory">>;
 
 const KEY = "new options";
 

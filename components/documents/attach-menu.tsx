@@ -2,6 +2,7 @@
 
 import { FileText, Paperclip, Upload } from "lucide-react";
 import { type ReactNode, useRef } from "react";
+import { useShell } from "@/components/shell/context";
 import { IconButton } from "@/components/ui/button";
 import { Menu } from "@/components/ui/menu";
 import { useResource } from "@/components/ui/use-resource";
@@ -16,6 +17,7 @@ export interface AttachProps {
 
 /** Opens the file picker or, when the library has something to offer, a choice between the two. */
 export function AttachMenu({ attachedIds, onFiles, onDocument }: AttachProps): ReactNode {
+  const { profile, spaces } = useShell();
   const input = useRef<HTMLInputElement>(null);
   const [{ documents }, refresh] = useResource<{ documents: Document[] }>(
     "/api/v1/documents",
@@ -34,9 +36,9 @@ export function AttachMenu({ attachedIds, onFiles, onDocument }: AttachProps): R
           items={[
             { label: "Upload a PDF", icon: Upload, onSelect: pick },
             "separator",
-            ...offered.map(({ id, name }) => ({
+            ...offered.map(({ id, name, spaceId }) => ({
               key: id,
-              label: name,
+              label: spaceId === profile.id ? name : `${spaces.find((space) => space.id === spaceId)?.name}: ${name}`,
               icon: FileText,
               onSelect: () => onDocument(id),
             })),

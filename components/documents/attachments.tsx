@@ -4,6 +4,7 @@ import { Ellipsis, FileText, FileWarning, Trash2, Unlink, X } from "lucide-react
 import { type ReactNode, useEffect, useState } from "react";
 import { deleteDocumentAction, detachDocumentAction } from "@/app/actions/documents";
 import { useShell } from "@/components/shell/context";
+import { useSharing } from "@/components/spaces/use-sharing";
 import { IconButton } from "@/components/ui/button";
 import { Problem } from "@/components/ui/field";
 import { Menu } from "@/components/ui/menu";
@@ -57,10 +58,11 @@ function Attached({
 }): ReactNode {
   const { id, name, status, progress } = document;
   const { run, error } = useAction();
+  const { writable, items } = useSharing("document", document);
   const [deleting, setDeleting] = useState(false);
   const remove = (): Promise<boolean> => run(deleteDocumentAction(id), onChange);
   const control =
-    status === "failed" ? (
+    status === "failed" && writable ? (
       <IconButton icon={X} label={`Dismiss ${name}`} onClick={remove} />
     ) : (
       <Menu
@@ -71,7 +73,8 @@ function Attached({
             icon: Unlink,
             onSelect: () => run(detachDocumentAction(threadId, id), onChange),
           },
-          { label: "Delete everywhere", icon: Trash2, onSelect: () => setDeleting(true) },
+          ...items,
+          ...(writable ? [{ label: "Delete everywhere", icon: Trash2, onSelect: () => setDeleting(true) }] : []),
         ]}
       />
     );

@@ -1,9 +1,13 @@
 "use client";
 
 import { Download, Ellipsis, Pencil, Trash2 } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { deleteDocumentAction, renameDocumentAction } from "@/app/actions/documents";
 import { useStartThread } from "@/components/chat/use-start-thread";
+import { useShell } from "@/components/shell/context";
+import { SpaceSelect } from "@/components/spaces/space-select";
+import { useSharing } from "@/components/spaces/use-sharing";
 import { Button, IconButton } from "@/components/ui/button";
 import { InlineEdit, Problem } from "@/components/ui/field";
 import { Menu } from "@/components/ui/menu";
@@ -12,14 +16,16 @@ import { useAction } from "@/components/ui/use-action";
 import { useResource } from "@/components/ui/use-resource";
 import type { Document } from "@/lib/documents/documents";
 import { ConfirmDeletion, describe, PasswordForm, pollInterval } from "./document-state";
+import { SpaceUpload } from "./space-upload";
 
 const sizeOf = (bytes: number): string =>
   bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
 
 function Row({ document, onChange }: { document: Document; onChange(): void }): ReactNode {
-  const { id, name, bytes } = document;
+  const { id, name, bytes, sharedBy } = document;
+  const { writable, items } = useSharing("document", document);
   const { run, error } = useAction();
-  const start = useStartThread();
+  const start = useStartThread({ spaceId: document.spaceId });
   const [mode, setMode] = useState<"renaming" | "deleting">();
   const rename = (changed?: string): void => {
     setMode(undefined);
@@ -38,8 +44,14 @@ function Row({ document, onChange }: { document: Document; onChange(): void }): 
         <p className="mt-1 text-xs text-muted">
           {describe(document)}
           {document.pages !== null && ` · ${sizeOf(bytes)}`}
+          {sharedBy && (
+            <>
+              {" "}
+              · From <bdi>{sharedBy}</bdi>
+            </>
+          )}
         </p>
-        <PasswordForm document={document} onChange={onChange} />
+        {writable && <PasswordForm document={document} onChange={onChange} />}
         <Problem>{error ?? start.error}</Problem>
       </div>
       {!document.error && (
@@ -50,7 +62,8 @@ function Row({ document, onChange }: { document: Document; onChange(): void }): 
       <Menu
         trigger={<IconButton icon={Ellipsis} label={`Options for ${name}`} />}
         items={[
-          { label: "Rename", icon: Pencil, onSelect: () => setMode("renaming") },
+          ...(writable ? [{ label: "Rename", icon: Pencil, onSelect: () => setMode("renaming") }] : []),
+          ...(bytes ? items : []),
           ...(bytes
             ? [
                 {
@@ -60,7 +73,7 @@ function Row({ document, onChange }: { document: Document; onChange(): void }): 
                 },
               ]
             : []),
-          { label: "Delete everywhere", icon: Trash2, onSelect: () => setMode("deleting") },
+          ...(writable ? [{ label: "Delete everywhere", icon: Trash2, onSelect: () => setMode("deleting") }] : []),
         ]}
       />
       {mode === "deleting" && (
@@ -74,13 +87,21 @@ function Row({ document, onChange }: { document: Document; onChange(): void }): 
   );
 }
 
-export function Library({ initial }: { initial: Document[] }): ReactNode {
-  const [{ documents }, refresh] = useResource("/api/v1/documents", { documents: initial }, pollInterval);
+export function Library({ spaceId, initial }: { spaceId: string; initial: Document[] }): ReactNode {
+  const url = `/api/v1/documents?spaceId=${spaceId}`;
+  const [{ documents }, refresh] = useResource(url, { documents: initial }, pollInterval);
+  const router = useRouter();
+  const space = useShell().spaces.find(({ id }) => id === spaceId);
+  const shared = space?.kind !== "personal";
   return (
     <Page
       title="Documents"
-      lead="Every PDF that you have uploaded. Attach one to any thread from its paperclip, with no second upload."
+      lead={`${shared ? `The PDFs that everyone in ${space?.name} can read` : "Every PDF that you have uploaded"}. Attach one to any thread from its paperclip, with no second upload.`}
     >
+      <div className="mb-5 flex flex-wrap items-center gap-2 empty:hidden">
+        <SpaceSelect value={spaceId} onChange={({ target }) => router.push(`/documents?space=${target.value}`)} />
+        {shared && space?.writable && <SpaceUpload url={url} onUploaded={refresh} />}
+      </div>
       {documents.length ? (
         <ul className="divide-y border-t">
           {documents.map((document) => (
@@ -89,7 +110,9 @@ export function Library({ initial }: { initial: Document[] }): ReactNode {
         </ul>
       ) : (
         <p className="font-serif text-lg text-muted">
-          Nothing yet. Drop a PDF into a thread, and it will be listed here.
+          {shared
+            ? "Nothing has been shared yet."
+            : "Nothing yet. Drop a PDF into a thread, and it will be listed here."}
         </p>
       )}
     </Page>

@@ -94,8 +94,12 @@ function Browser({ graph }: { graph: EntityGraph }): ReactNode {
   );
 }
 
-export function EntityBrowser(): ReactNode {
-  const [graph, , failed] = useResource<EntityGraph | undefined>("/api/v1/memories/graph", undefined, () => undefined);
+export function EntityBrowser({ spaceId }: { spaceId: string }): ReactNode {
+  const [graph, , failed] = useResource<EntityGraph | undefined>(
+    `/api/v1/memories/graph?spaceId=${spaceId}`,
+    undefined,
+    () => undefined,
+  );
   if (!graph) return <Waiting failed={failed} />;
   return graph.entities.length ? (
     <Browser graph={graph} />

@@ -14,7 +14,7 @@ interface Props {
   onClose(): void;
 }
 
-export function ForgetDialog({ memory: { id, content }, onForget, onClose }: Props): ReactNode {
+export function ForgetDialog({ memory: { id, content, shared }, onForget, onClose }: Props): ReactNode {
   const [traces, setTraces] = useState(0);
   const [deleting, setDeleting] = useState(false);
   useEffect(() => void settle(countTracesAction(id)).then((result) => result.error || setTraces(result.value)), [id]);
@@ -31,8 +31,8 @@ export function ForgetDialog({ memory: { id, content }, onForget, onClose }: Pro
       onConfirm={() => onForget(deleting ? "delete" : "keep")}
       onClose={onClose}
     >
-      “{clip(content, 200)}” and its earlier versions will be deleted. The messages that it came from are never used
-      again.
+      “{clip(content, 200)}” and its earlier versions will be deleted{shared && `, for everyone in ${shared.space}`}.
+      The messages that it came from are never used again.
     </Confirm>
   );
 }

@@ -47,14 +47,21 @@ function History({ id }: { id: string }): ReactNode {
 }
 
 export function MemoryDetails({
-  memory: { id, kind, source, fields, importance, confirmations, uses },
+  memory: { id, kind, source, fields, importance, confirmations, uses, shared },
 }: {
   memory: Memory;
 }): ReactNode {
   const listed = (value: string | string[]): string =>
     Array.isArray(value) ? value.map((item, index) => `${index + 1}. ${item}`).join("\n") : value;
   const facts: [string, ReactNode][] = [
-    ["source", source ? `“${source.text}”` : "No message: it was added directly, or its thread has been deleted."],
+    [
+      "source",
+      source
+        ? `“${source.text}”`
+        : shared && !shared.own
+          ? "Only its author can see where it came from."
+          : "No message: it was added directly, or its thread has been deleted.",
+    ],
     ...FIELDS_OF[kind].flatMap((name): [string, string][] => (fields[name] ? [[name, listed(fields[name])]] : [])),
     ["importance", importance.toFixed(2)],
     ["use", `Said ${count(confirmations, "time")}, and given to ${count(uses, "answer")}.`],

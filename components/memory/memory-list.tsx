@@ -2,6 +2,7 @@
 
 import { type ReactNode, useDeferredValue, useState } from "react";
 import { addMemoryAction } from "@/app/actions/memories";
+import { useShell } from "@/components/shell/context";
 import { Button } from "@/components/ui/button";
 import { Input, Select } from "@/components/ui/field";
 import { useResource } from "@/components/ui/use-resource";
@@ -37,19 +38,22 @@ function useMemories(query: string, initial: Memory[] | undefined, onChange: () 
 }
 
 export function MemoryList({
+  spaceId,
   initial,
   opened,
   onChange,
 }: {
+  spaceId: string;
   initial: Memory[] | undefined;
   opened: Memory | undefined;
   onChange(): void;
 }): ReactNode {
   const [filter, setFilter] = useState({ q: "", kind: "", shown: SHOWN.Current, limit: PAGE_SIZE });
   const { q, kind, shown, limit } = useDeferredValue(filter);
-  const query = `${shown}&${new URLSearchParams({ q: q.trim(), limit: String(limit), ...(kind && { kind }) })}`;
+  const query = `${shown}&${new URLSearchParams({ spaceId, q: q.trim(), limit: String(limit), ...(kind && { kind }) })}`;
   const { memories: loaded, changed, failed } = useMemories(query, initial, onChange);
   const memories = loaded ?? [];
+  const space = useShell().spaces.find(({ id }) => id === spaceId);
   const [outcome, setOutcome] = useState<string>();
   const [linked, setLinked] = useState(opened);
   const narrow = (change: Partial<typeof filter>): void => {
@@ -61,13 +65,15 @@ export function MemoryList({
 
   return (
     <>
-      <MemoryForm
-        save={addMemoryAction}
-        onDone={(kept) => {
-          setOutcome(kept && OUTCOMES[kept.outcome]);
-          changed();
-        }}
-      />
+      {space?.writable && (
+        <MemoryForm
+          save={(memory) => addMemoryAction({ ...memory, spaceId })}
+          onDone={(kept) => {
+            setOutcome(kept && OUTCOMES[kept.outcome]);
+            changed();
+          }}
+        />
+      )}
       <p role="status" className="mt-1 min-h-5 text-xs text-muted">
         {outcome}
       </p>
@@ -119,7 +125,9 @@ export function MemoryList({
         <Empty>
           {q || kind || shown !== SHOWN.Current
             ? "No memory matches."
-            : "Nothing yet. Tell it about yourself in a thread, or say “Remember that…”."}
+            : space?.kind !== "personal"
+              ? "Nothing has been shared yet."
+              : "Nothing yet. Tell it about yourself in a thread, or say “Remember that…”."}
         </Empty>
       )}
       {memories.length >= limit && (
@@ -131,14 +139,18 @@ export function MemoryList({
   );
 }
 
-export function ReviewQueue({ onChange }: { onChange(): void }): ReactNode {
-  const { memories, changed, failed } = useMemories(`status=review&limit=${PAGE_SIZE}`, undefined, onChange);
+export function ReviewQueue({ spaceId, onChange }: { spaceId: string; onChange(): void }): ReactNode {
+  const { memories, changed, failed } = useMemories(
+    `spaceId=${spaceId}&status=review&limit=${PAGE_SIZE}`,
+    undefined,
+    onChange,
+  );
   if (!memories) return <Waiting failed={failed} />;
   return (
     <>
       <p className="text-muted">
-        These were proposed, but do not plainly follow from your own words, or would change something pinned. Nothing
-        changes until you decide.
+        These were proposed, but do not plainly follow from your own words, would change something pinned, or would
+        reach other people. Nothing changes until you decide.
       </p>
       <ul aria-label="To review" className="mt-2 divide-y">
         {memories.map((memory) => (

@@ -1,10 +1,12 @@
 "use client";
 
-import { Pencil, Pin, Trash2 } from "lucide-react";
+import { Pencil, Pin, Trash2, Users } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { editMemoryAction, forgetMemoryAction } from "@/app/actions/memories";
+import { useSharing } from "@/components/spaces/use-sharing";
 import { Button, IconButton } from "@/components/ui/button";
 import { Problem } from "@/components/ui/field";
+import { Menu } from "@/components/ui/menu";
 import { useAction } from "@/components/ui/use-action";
 import { When } from "@/components/ui/when";
 import type { Memory } from "@/lib/memory/memories";
@@ -22,7 +24,9 @@ export function MemoryRow({
   startsOpen?: boolean;
   onChange(): void;
 }): ReactNode {
-  const { id, content, kind, status, pinned, challenged, replaces, source, validFrom, validTo, usedAt } = memory;
+  const { id, content, kind, status, pinned, challenged, replaces, source, validFrom, validTo, usedAt, shared } =
+    memory;
+  const { writable, items } = useSharing("memory", memory);
   const { run, error } = useAction();
   const [mode, setMode] = useState<"editing" | "forgetting">();
   const [open, setOpen] = useState(startsOpen);
@@ -52,6 +56,11 @@ export function MemoryRow({
           {challenged && <p className="mt-1 text-accent">A model suggests forgetting this.</p>}
           {replaces && <p className="mt-1 wrap-break-word text-muted">It would replace “{replaces}”</p>}
           <p className="mt-1 flex flex-wrap gap-x-1.5 text-xs text-muted *:not-last:after:ms-1.5 *:not-last:after:content-['·']">
+            {shared && (
+              <span>
+                <bdi>{shared.space}</bdi>, by <bdi>{shared.author ?? "a former member"}</bdi>
+              </span>
+            )}
             <span>{KIND_LABELS[kind]}</span>
             <span>
               <When at={validFrom} />
@@ -88,20 +97,29 @@ export function MemoryRow({
             </button>
           </p>
         </div>
-        {(status === "review" || challenged) && <Button onClick={() => edit({})}>Keep</Button>}
-        {status === "current" && (
-          <IconButton
-            icon={Pin}
-            label={pinned ? "Unpin" : "Pin"}
-            className={pinned ? "text-accent! *:fill-current" : ""}
-            onClick={() => edit({ pinned: !pinned })}
-          />
+        {status === "current" && items.length > 0 && (
+          <Menu trigger={<IconButton icon={Users} label="Share" />} items={items} />
         )}
-        {status !== "superseded" && <IconButton icon={Pencil} label="Edit" onClick={() => setMode("editing")} />}
-        {status === "review" ? (
-          <IconButton icon={Trash2} label="Discard" onClick={() => forget("keep")} />
-        ) : (
-          <IconButton icon={Trash2} label="Forget" onClick={() => setMode("forgetting")} />
+        {writable && (
+          <>
+            {(status === "review" || challenged) && (
+              <Button onClick={() => edit({})}>{shared && !challenged ? "Share" : "Keep"}</Button>
+            )}
+            {status === "current" && (
+              <IconButton
+                icon={Pin}
+                label={pinned ? "Unpin" : "Pin"}
+                className={pinned ? "text-accent! *:fill-current" : ""}
+                onClick={() => edit({ pinned: !pinned })}
+              />
+            )}
+            {status !== "superseded" && <IconButton icon={Pencil} label="Edit" onClick={() => setMode("editing")} />}
+            {status === "review" ? (
+              <IconButton icon={Trash2} label="Discard" onClick={() => forget("keep")} />
+            ) : (
+              <IconButton icon={Trash2} label="Forget" onClick={() => setMode("forgetting")} />
+            )}
+          </>
         )}
       </div>
       <Problem>{error}</Problem>

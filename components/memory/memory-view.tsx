@@ -1,8 +1,10 @@
 "use client";
 
+import { useRouter } from "next/navigation";
 import { Tabs } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { useShell } from "@/components/shell/context";
+import { SpaceSelect } from "@/components/spaces/space-select";
 import { Page } from "@/components/ui/page";
 import { useResource } from "@/components/ui/use-resource";
 import type { Profile } from "@/lib/access/profiles";
@@ -16,6 +18,7 @@ import { MemorySettings } from "./memory-settings";
 import { Ranking, type RankingWeights } from "./ranking";
 
 interface Props {
+  spaceId: string;
   memories: Memory[];
   /** One that a link led to. */
   opened: Memory | undefined;
@@ -24,24 +27,43 @@ interface Props {
   weights: RankingWeights;
 }
 
-export function MemoryView({ memories, opened, statistics: initial, profile, weights }: Props): ReactNode {
-  const [statistics, refresh] = useResource("/api/v1/memories/statistics", initial, () => undefined);
+export function MemoryView({ spaceId, memories, opened, statistics: initial, profile, weights }: Props): ReactNode {
+  const [statistics, refresh] = useResource(`/api/v1/memories/statistics?spaceId=${spaceId}`, initial, () => undefined);
   const [tab, setTab] = useState("Memories");
   // What the page came with is out of date once its tab has been left.
   const [left, setLeft] = useState(false);
-  const { memoryPaused } = useShell();
+  const { memoryPaused, spaces } = useShell();
+  const router = useRouter();
+  const shared = spaces.find(({ id, kind }) => id === spaceId && kind !== "personal");
   const tabs = {
     Memories: (
-      <MemoryList initial={left ? undefined : memories} opened={left ? undefined : opened} onChange={refresh} />
+      <MemoryList
+        spaceId={spaceId}
+        initial={left ? undefined : memories}
+        opened={left ? undefined : opened}
+        onChange={refresh}
+      />
     ),
-    Review: <ReviewQueue onChange={refresh} />,
-    Graph: <EntityBrowser />,
-    Ranking: <Ranking weights={weights} />,
+    Review: <ReviewQueue spaceId={spaceId} onChange={refresh} />,
+    Graph: <EntityBrowser spaceId={spaceId} />,
+    Ranking: <Ranking spaceId={spaceId} weights={weights} />,
     Activity: <Activity statistics={statistics} />,
-    Settings: <MemorySettings profile={profile} />,
+    ...(!shared && { Settings: <MemorySettings profile={profile} /> }),
   };
   return (
-    <Page title="Memory" lead="What Footnote keeps about you from one thread to the next. No other profile can see it.">
+    <Page
+      title="Memory"
+      lead={
+        shared
+          ? `What the members of ${shared.name} have shared. They all see it, and none sees another’s threads.`
+          : "What Footnote keeps about you from one thread to the next. No other profile can see it."
+      }
+    >
+      <SpaceSelect
+        className="mb-5"
+        value={spaceId}
+        onChange={({ target }) => router.push(`/memory?space=${target.value}`)}
+      />
       {memoryPaused && (
         <p role="status" className="mb-5 rounded-xl bg-tint px-4 py-3">
           Memory is paused. Threads neither use it nor add to it until you resume it under Settings.

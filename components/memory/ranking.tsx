@@ -53,14 +53,14 @@ function Ranked({ hit, weights }: { hit: Hit; weights: Record<string, number> })
   );
 }
 
-export function Ranking({ weights }: { weights: RankingWeights }): ReactNode {
+export function Ranking({ spaceId, weights }: { spaceId: string; weights: RankingWeights }): ReactNode {
   const [query, setQuery] = useState("");
   const [type, setType] = useState<RecallType>("memory");
   const [hits, setHits] = useState<Hit[]>();
   const { run, busy, error } = useAction();
   const rank = (of: RecallType): void => {
     setType(of);
-    if (query.trim()) void run(recallAction(query, of), setHits);
+    if (query.trim()) void run(recallAction(query, of, spaceId), setHits);
   };
   return (
     <>

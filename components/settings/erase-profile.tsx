@@ -17,7 +17,7 @@ export function EraseProfile(): ReactNode {
     <section className="mt-12 border-t pt-8">
       <h2 className="font-serif text-xl">Erase this profile</h2>
       <p className="mt-2 mb-4 text-muted">
-        Deletes its threads, documents, memories and settings. Other profiles are not touched.
+        Deletes its threads, documents, memories and settings. What it has shared with others stays, without its name.
       </p>
       <Button disabled={busy} onClick={() => setAsking(true)}>
         {busy ? "Erasing…" : "Erase profile"}

@@ -1,8 +1,9 @@
 "use client";
 
-import { Archive, Check, ChevronsUpDown, Plus, SlidersHorizontal } from "lucide-react";
+import { Archive, Check, ChevronsUpDown, KeyRound, LogOut, Plus, Shield, SlidersHorizontal } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { signOutAction } from "@/app/actions/accounts";
 import { switchProfileAction } from "@/app/actions/profiles";
 import { useShell } from "@/components/shell/context";
 import { Problem } from "@/components/ui/field";
@@ -16,9 +17,13 @@ export function enterAfresh(): void {
 }
 
 export function ProfileSwitcher(): ReactNode {
-  const { profile, profiles } = useShell();
+  const { profile, profiles, accounts, administrator, drafts } = useShell();
   const router = useRouter();
   const { run, error } = useAction();
+  const signOut = (): void => {
+    drafts.clear(); // the next person at this browser could read them
+    void run(signOutAction(), enterAfresh);
+  };
   return (
     <>
       <Menu
@@ -44,10 +49,16 @@ export function ProfileSwitcher(): ReactNode {
             icon: id === profile.id ? Check : undefined,
             onSelect: () => run(switchProfileAction(id), enterAfresh),
           })),
-          "separator",
+          ...(accounts ? [] : ["separator" as const]),
           { label: "Edit profile", icon: SlidersHorizontal, onSelect: () => router.push("/profile") },
           { label: "Archived threads", icon: Archive, onSelect: () => router.push("/archive") },
-          { label: "Add a profile", icon: Plus, onSelect: () => router.push("/welcome") },
+          ...(administrator ? [{ label: "Administration", icon: Shield, onSelect: () => router.push("/admin") }] : []),
+          ...(accounts
+            ? [
+                { label: "Change password", icon: KeyRound, onSelect: () => router.push("/password") },
+                { label: "Sign out", icon: LogOut, onSelect: signOut },
+              ]
+            : [{ label: "Add a profile", icon: Plus, onSelect: () => router.push("/welcome") }]),
         ]}
       />
       <Problem>{error}</Problem>

@@ -3,12 +3,19 @@ import type { Drafts } from "@/components/chat/drafts";
 import type { Uploads } from "@/components/documents/use-uploads";
 import type { Subject } from "@/components/threads/thread-actions";
 import type { ThreadList } from "@/components/threads/use-thread-list";
+import type { ReceivedInvitation } from "@/lib/access/invitations";
 import type { ProfileName } from "@/lib/access/profiles";
+import type { Space } from "@/lib/access/spaces";
 
 /** What outlives a move from one page to another. */
 export interface ShellState {
   profile: ProfileName;
   profiles: ProfileName[];
+  /** People sign in, and there are no profiles to choose from. */
+  accounts: boolean;
+  administrator: boolean;
+  spaces: Space[];
+  invitations: ReceivedInvitation[];
   /** For the whole profile. */
   memoryPaused: boolean;
   list: ThreadList;

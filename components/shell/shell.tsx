@@ -20,13 +20,18 @@ import { useOneProfileAtATime } from "./use-one-profile";
 
 const Palette = onDemand(() => import("./palette"));
 
-interface Props extends Pick<ShellState, "profile" | "profiles" | "memoryPaused" | "clock"> {
+interface Props
+  extends Pick<
+    ShellState,
+    "profile" | "profiles" | "accounts" | "administrator" | "spaces" | "invitations" | "memoryPaused" | "clock"
+  > {
   threads: ListedThread[];
   sidebarHidden: boolean;
   children: ReactNode;
 }
 
-export function Shell({ profile, profiles, memoryPaused, clock, threads, sidebarHidden, children }: Props): ReactNode {
+export function Shell({ threads, sidebarHidden, children, ...given }: Props): ReactNode {
+  const { profile, profiles, accounts, administrator, spaces, invitations, memoryPaused, clock } = given;
   useOneProfileAtATime(profile.id);
   const router = useRouter();
   const list = useThreadList(threads, false);
@@ -45,10 +50,25 @@ export function Shell({ profile, profiles, memoryPaused, clock, threads, sidebar
   const shell = useMemo(
     (): ShellState => ({
       ...{ profile, profiles, memoryPaused, clock, list, uploads, drafts, setOpenThread, temporaryId, holdTemporary },
+      ...{ accounts, administrator, spaces, invitations },
       openPalette: () => setPalette(true),
       toggleSidebar: () => setHidden((was) => !was),
     }),
-    [profile, profiles, memoryPaused, clock, list, uploads, drafts, temporaryId, holdTemporary],
+    [
+      profile,
+      profiles,
+      accounts,
+      administrator,
+      spaces,
+      invitations,
+      memoryPaused,
+      clock,
+      list,
+      uploads,
+      drafts,
+      temporaryId,
+      holdTemporary,
+    ],
   );
   useShortcuts({
     palette: () => setPalette(!palette),

@@ -1,6 +1,6 @@
 "use client";
 
-import { Bookmark, Library, MessageCircleDashed, PanelLeft, Search, Settings, SquarePen } from "lucide-react";
+import { Bookmark, Library, MessageCircleDashed, PanelLeft, Search, Settings, SquarePen, Users } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -14,7 +14,7 @@ import { useShortcutLabel } from "./shortcuts";
 const ROW =
   "flex h-9 w-full items-center gap-2.5 rounded-lg px-3 -outline-offset-2 hover:bg-ink/5 aria-[current]:bg-ink/8";
 
-function Place({ href, icon: Icon, children }: { href: string; icon: typeof Search; children: string }): ReactNode {
+function Place({ href, icon: Icon, children }: { href: string; icon: typeof Search; children: ReactNode }): ReactNode {
   return (
     <Link href={href} prefetch={false} aria-current={usePathname() === href ? "page" : undefined} className={ROW}>
       <Icon size={16} aria-hidden className="text-muted" />
@@ -25,7 +25,7 @@ function Place({ href, icon: Icon, children }: { href: string; icon: typeof Sear
 
 /** `onClose` is given where it is a drawer. */
 export function Sidebar({ onClose }: { onClose?(): void }): ReactNode {
-  const { openPalette, toggleSidebar, temporaryId } = useShell();
+  const { openPalette, toggleSidebar, temporaryId, invitations } = useShell();
   const path = usePathname();
   const labelOf = useShortcutLabel();
   return (
@@ -59,6 +59,12 @@ export function Sidebar({ onClose }: { onClose?(): void }): ReactNode {
         </Place>
         <Place href="/memory" icon={Bookmark}>
           Memory
+        </Place>
+        <Place href="/spaces" icon={Users}>
+          Spaces
+          {invitations.length > 0 && (
+            <span className="ms-auto rounded-full bg-tint px-2 text-xs font-semibold text-accent">Invited</span>
+          )}
         </Place>
         <Place href="/settings" icon={Settings}>
           Settings

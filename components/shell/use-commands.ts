@@ -5,6 +5,7 @@ import {
   MessageCircleDashed,
   PanelLeft,
   Settings,
+  Shield,
   SquarePen,
   SunMoon,
   TextCursor,
@@ -32,7 +33,7 @@ export interface Command extends MenuItem {
 export function useCommands(openThread: Subject | undefined): Command[] {
   const router = useRouter();
   const toast = useToast();
-  const { profile, profiles, toggleSidebar } = useShell();
+  const { profile, profiles, administrator, toggleSidebar } = useShell();
   const { itemsFor } = useThreadActions();
   const go = (href: string) => () => router.push(href);
   const become = async (id: string): Promise<void> => {
@@ -48,6 +49,8 @@ export function useCommands(openThread: Subject | undefined): Command[] {
     })),
     { label: "Documents", icon: Library, also: "pdfs files library", onSelect: go("/documents") },
     { label: "Memory", icon: Bookmark, also: "memories", onSelect: go("/memory") },
+    { label: "Spaces", icon: Users, also: "teams organisations members invitations share", onSelect: go("/spaces") },
+    ...(administrator ? [{ label: "Administration", icon: Shield, also: "audit people", onSelect: go("/admin") }] : []),
     { label: "Archived threads", icon: Archive, onSelect: go("/archive") },
     {
       label: "Settings",

@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 
-/** A browser has one profile cookie, so a page that showed someone else must not stay, or come back, to write as this person. */
+/** A browser has one profile cookie, so a page that showed someone else must not stay, or come back, to write as this person. Signed out, the id is empty. */
 export function useOneProfileAtATime(profileId: string): void {
   useEffect(() => {
     const tabs = new BroadcastChannel("profile");

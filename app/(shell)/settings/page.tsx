@@ -1,12 +1,16 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { pageActor } from "@/app/identity";
+import { Allowances } from "@/components/settings/allowances";
 import { Appearance } from "@/components/settings/appearance";
+import { Keys } from "@/components/settings/keys";
 import { Permissions } from "@/components/settings/permissions";
 import { Providers } from "@/components/settings/providers";
 import { Tools } from "@/components/settings/tools";
 import { Usage } from "@/components/settings/usage";
 import { Page } from "@/components/ui/page";
+import { readAllowances } from "@/lib/access/allowances";
+import { listKeys } from "@/lib/access/keys";
 import { listPermissions } from "@/lib/chat/permissions";
 import { listConnections } from "@/lib/lifecycle/connections";
 import { viewTools } from "@/lib/tools/overview";
@@ -15,12 +19,21 @@ export const metadata: Metadata = { title: "Settings" };
 
 export default async function SettingsPage(): Promise<ReactNode> {
   const actor = await pageActor();
-  const [connections, tools, permissions] = await Promise.all([listConnections(), viewTools(), listPermissions(actor)]);
+  const [connections, tools, permissions, keys, allowances] = await Promise.all([
+    actor.administrator && listConnections(),
+    actor.administrator && viewTools(),
+    listPermissions(actor),
+    listKeys(actor),
+    readAllowances(actor),
+  ]);
+  const shared = actor.administrator ? "shared by everyone here" : "set by this server’s administrators";
   return (
-    <Page title="Settings" lead="Changes apply at once. Models, web search and tools are shared by every profile here.">
-      <Providers initial={connections} />
-      <Tools initial={tools} />
+    <Page title="Settings" lead={`Changes apply at once. Models, web search and tools are ${shared}.`}>
+      {connections && <Providers initial={connections} />}
+      {tools && <Tools initial={tools} />}
       <Permissions initial={permissions} />
+      <Keys initial={keys} />
+      <Allowances {...allowances} />
       <Usage />
       <Appearance />
     </Page>

@@ -1,7 +1,9 @@
 import { Readable } from "node:stream";
 import type { ReadableStream } from "node:stream/web";
 import busboy, { type Busboy } from "busboy";
+import type { Upload as PdfUpload } from "@/lib/documents/upload";
 import { FootnoteError } from "@/lib/errors";
+import { LIMITS, PDF_TOO_LARGE } from "@/lib/limits";
 
 /** What a route takes. A request that states a greater length is refused before it is read. */
 export interface Accepted {
@@ -108,4 +110,12 @@ export function receiveContent<Result>(
     await fields();
   }
   return receiveUpload(request, accepted, (file) => store(whole(file)));
+}
+
+const PDF = { bytes: LIMITS.pdfBytes, tooLarge: PDF_TOO_LARGE, fields: ["password"] };
+
+export function receivePdf<Result>(request: Request, store: (upload: PdfUpload) => Promise<Result>): Promise<Result> {
+  return receiveUpload(request, PDF, ({ name, content, fields }) =>
+    store({ name, content, password: async () => (await fields()).password }),
+  );
 }

@@ -1,5 +1,7 @@
 import { type Actor, requestActor } from "@/app/identity";
-import { FootnoteError, statusOf, toErrorBody } from "@/lib/errors";
+import { countRequest } from "@/lib/access/allowances";
+import { assertAdministrator } from "@/lib/access/rights";
+import { FootnoteError, isFootnoteError, statusOf, toErrorBody } from "@/lib/errors";
 
 /** Room for the longest message, with every character escaped. */
 const MAX_JSON_BYTES = 2 * 1024 * 1024;
@@ -48,13 +50,35 @@ export function openRoute<Param extends string = never>(work: (call: Call<Param>
         : Response.json(result ?? { ok: true }, { headers: { "cache-control": "no-store" } });
     } catch (cause) {
       const error = toErrorBody(cause);
-      return Response.json({ error }, { status: statusOf(error.code) });
+      const headers = new Headers();
+      if (isFootnoteError(cause) && cause.retrySeconds) headers.set("retry-after", String(cause.retrySeconds));
+      if (error.code === "unauthorized") headers.set("www-authenticate", "Bearer");
+      return Response.json({ error }, { status: statusOf(error.code), headers });
     }
   };
 }
 
+/** Who may call a route. By default that is any person, and for all but a GET not with a read-only key. */
+interface Access {
+  /** It touches only a space's memory or documents, so a key to one space may call it. */
+  ofSpace?: boolean;
+  /** It changes nothing, whatever its method. */
+  reads?: boolean;
+  administrator?: boolean;
+}
+
 export function route<Param extends string = never>(
   work: (actor: Actor, call: Call<Param>) => Promise<unknown>,
+  { ofSpace, reads, administrator }: Access = {},
 ): Handler<Param> {
-  return openRoute<Param>(async (call) => work(await requestActor(call.request), call));
+  return openRoute<Param>(async (call) => {
+    const actor = await requestActor(call.request);
+    await countRequest(actor);
+    if (actor.key?.spaceId && !ofSpace)
+      throw new FootnoteError("forbidden", "This key opens only one space’s memory and documents.");
+    if (actor.key?.readOnly && !reads && !/^(GET|HEAD)$/.test(call.request.method))
+      throw new FootnoteError("forbidden", "This key can only read.");
+    if (administrator) assertAdministrator(actor);
+    return work(actor, call);
+  });
 }

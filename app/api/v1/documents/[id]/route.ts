@@ -1,6 +1,8 @@
 import { route } from "@/app/api/_http/route";
 import { deleteDocument, getDocument, renameDocument } from "@/lib/documents/documents";
 
-export const GET = route<"id">((actor, { params }) => getDocument(actor, params.id));
-export const PATCH = route<"id">(async (actor, { params, body }) => renameDocument(actor, params.id, await body()));
-export const DELETE = route<"id">((actor, { params }) => deleteDocument(actor, params.id));
+export const GET = route<"id">((actor, { params }) => getDocument(actor, params.id), { ofSpace: true });
+export const PATCH = route<"id">(async (actor, { params, body }) => renameDocument(actor, params.id, await body()), {
+  ofSpace: true,
+});
+export const DELETE = route<"id">((actor, { params }) => deleteDocument(actor, params.id), { ofSpace: true });

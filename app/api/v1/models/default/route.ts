@@ -1,4 +1,7 @@
 import { route } from "@/app/api/_http/route";
+import { changeForAll } from "@/lib/lifecycle/administration";
 import { setDefaultModel } from "@/lib/lifecycle/connections";
 
-export const PUT = route(async (_actor, { body }) => setDefaultModel(await body()));
+export const PUT = route((actor, { body }) =>
+  changeForAll(actor, "default model", async () => setDefaultModel(await body())),
+);

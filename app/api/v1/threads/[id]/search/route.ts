@@ -1,4 +1,6 @@
 import { route } from "@/app/api/_http/route";
 import { searchThread } from "@/lib/chat/document-search";
 
-export const POST = route<"id">(async (actor, { params, body }) => searchThread(actor, params.id, await body()));
+export const POST = route<"id">(async (actor, { params, body }) => searchThread(actor, params.id, await body()), {
+  reads: true,
+});

@@ -1,4 +1,6 @@
 import { route } from "@/app/api/_http/route";
 import { placePassage } from "@/lib/documents/outline";
 
-export const GET = route<"id" | "passageId">((actor, { params }) => placePassage(actor, params.id, params.passageId));
+export const GET = route<"id" | "passageId">((actor, { params }) => placePassage(actor, params.id, params.passageId), {
+  ofSpace: true,
+});
