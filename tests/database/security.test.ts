@@ -1,6 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { invite } from "@/lib/access/invitations";
+import { createKey } from "@/lib/access/keys";
+import { createSpace } from "@/lib/access/spaces";
 import { asActor, asServer } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import { migrate } from "@/lib/db/migrate";
@@ -24,9 +27,11 @@ beforeAll(async () => {
   await thread.decide((await thread.say("Search the web for the harbour regatta")).approval, "approve");
   for (let turn = 0; turn < 5; turn++) await thread.say("hello ".repeat(150));
   await addToolRows(thread);
+  await createKey(thread.actor, { name: "Script" });
+  await invite(thread.actor, (await createSpace(thread.actor, { name: "Harbour" })).id, await newActor());
   await idle();
   tables = (
-    await sql`select tablename from pg_tables where schemaname = 'footnote' and tablename not in ('migrations', 'scrubs', 'stored_settings')`
+    await sql`select tablename from pg_tables where schemaname = 'footnote' and tablename not in ('migrations', 'scrubs', 'stored_settings', 'sessions', 'rate_windows')`
   ).map((row) => row.tablename);
 });
 
@@ -42,7 +47,7 @@ it("shows a stranger none of a person's rows in any table, and lets them delete 
   for (const table of tables) {
     const rowsSeenBy = async (actor) => (await asActor(actor, (tx) => tx`select from ${tx(table)}`)).count;
     expect(await rowsSeenBy(stranger), table).toBe(0);
-    await asActor(stranger, (tx) => tx`delete from ${tx(table)}`);
+    await asActor(stranger, (tx) => tx`delete from ${tx(table)}`).catch(({ code }) => expect(code).toBe("42501"));
     expect(await rowsSeenBy(thread.actor), table).toBeGreaterThan(0);
   }
 });
@@ -58,10 +63,45 @@ it("lets nobody write into another person's thread or space", async () => {
     (tx) => tx`select from footnote_checkpoints.checkpoints`,
     (tx) => tx`select from footnote_jobs.job`,
     (tx) => tx`select from stored_settings`,
+    (tx) => tx`select from sessions`,
+    (tx) => tx`delete from rate_windows`,
+    (tx) => tx`update profiles set email = 'root@example.com', suspended = false`,
+    (tx) => tx`delete from audit_log`,
+    (tx) => tx`insert into audit_log (actor_id, action) values (${victim}, 'thread.erased')`,
   ]) {
     await expect(asActor(intruder, statement)).rejects.toThrow(/row-level security|foreign key|permission denied/);
   }
 });
+
+it.each(["only what is granted", "everything, as in older projects"])(
+  "shows Supabase's roles nothing, where they get %s",
+  async (regime) => {
+    const relations =
+      await sql`select table_schema, table_name from information_schema.tables where table_schema like 'footnote%'`;
+    expect(relations.length).toBeGreaterThan(35);
+    for (const role of ["anon", "authenticated"]) {
+      if (!(await sql`select from pg_roles where rolname = ${role}`).count)
+        await asServer((tx) => tx`create role ${tx(role)}`);
+      const reading = (schema, name) =>
+        asServer(async (tx) => {
+          await tx`select set_config('role', ${role}, true)`;
+          return (await tx`select from ${tx(schema)}.${tx(name)}`).count;
+        }).catch(({ code }) => (code === "42501" ? "denied" : code));
+      const outcomes = async () =>
+        new Set(await Promise.all(relations.map((each) => reading(each.tableSchema, each.tableName))));
+      if (regime.startsWith("everything")) {
+        for (const schema of new Set(relations.map(({ tableSchema }) => tableSchema)))
+          await asServer(async (tx) => {
+            await tx`grant usage on schema ${tx(schema)} to ${tx(role)}`;
+            await tx`grant all on all tables in schema ${tx(schema)} to ${tx(role)}`;
+          });
+        expect((await outcomes()).difference(new Set([0, "denied"]))).toEqual(new Set());
+        await migrate();
+      }
+      expect(await outcomes()).toEqual(new Set(["denied"]));
+    }
+  },
+);
 
 it("keeps actors apart under concurrent transactions", async () => {
   const actors = [await newActor("One"), await newActor("Two"), await newActor("Three")];

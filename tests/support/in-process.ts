@@ -1,3 +1,4 @@
+import { fork } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { Readable } from "node:stream";
@@ -7,7 +8,7 @@ import { awaitTurn } from "@/lib/chat/runs/follow";
 import { decideApproval, retryAnswer, sendMessage } from "@/lib/chat/turns";
 import { viewThread } from "@/lib/chat/views";
 import { asServer, closeDatabase } from "@/lib/db/client";
-import { closeQueue, countPendingJobs, workJobs } from "@/lib/db/jobs";
+import { closeQueue, countPendingJobs, openQueue, workJobs } from "@/lib/db/jobs";
 import { migrate } from "@/lib/db/migrate";
 import { getDocument } from "@/lib/documents/documents";
 import { uploadDocument } from "@/lib/documents/upload";
@@ -16,7 +17,8 @@ import { localModels } from "@/lib/models/local/local-model";
 import { startProgram } from "@/lib/programs";
 import { createThread } from "@/lib/threads/threads";
 import { closeServers } from "@/lib/tools/mcp/servers";
-import { freshDatabase, isolated } from "./environment";
+import { freePort } from "../doubles/loopback";
+import { freshDatabase, isolated, ROOT } from "./environment";
 
 let database = {};
 
@@ -40,7 +42,7 @@ export const idle = () =>
   vi.waitUntil(async () => (await countPendingJobs()) === 0, { timeout: 90_000, interval: 100 });
 
 /** Runs the library and its worker inside the test's process, on a database of the file's own. */
-export function runFootnote() {
+export function runFootnote({ jobs = true } = {}) {
   let server;
   beforeAll(async () => {
     database = await freshDatabase();
@@ -51,9 +53,9 @@ export function runFootnote() {
       await once(server, "message");
     }
     await Promise.all([migrate(), migrate()]);
-    await workJobs(HANDLERS);
+    await (jobs ? workJobs(HANDLERS) : openQueue("send"));
   });
-  afterEach(idle);
+  if (jobs) afterEach(idle);
   afterAll(async () => {
     await closeServers();
     await closeQueue();
@@ -61,6 +63,20 @@ export function runFootnote() {
     await closeDatabase();
     server?.kill("SIGKILL");
   });
+}
+
+/** A web process on the same database, with no embedder. */
+export async function serveOverHttp(overrides = {}) {
+  const PORT = String(await freePort());
+  const env = {
+    ...process.env,
+    ...isolated({ ...database, EMBEDDING_PROVIDER: "none", ...overrides }),
+    PORT,
+    NODE_ENV: "production",
+  };
+  const web = fork(join(ROOT, "dist", "web.js"), { env, execArgv: [] });
+  await once(web, "message");
+  return { url: `http://127.0.0.1:${PORT}`, stop: () => web.kill("SIGKILL") };
 }
 
 export const sql = (...query) => asServer((tx) => tx(...query));

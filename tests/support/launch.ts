@@ -51,11 +51,16 @@ export async function launch(settings, { command = COMMAND, cwd = settings.FOOTN
 }
 
 /** A client of the HTTP API, as one profile. Each call resolves to the reply's JSON, with its status code as `http`. */
-export function client(app, profileId) {
+export function client(app, profileId, bearer) {
   const request = (method, path, body, headers = {}) =>
     fetch(`${app.url}/api${path === "/health" ? "" : "/v1"}${path}`, {
       method,
-      headers: { accept: "application/json", ...(profileId && { "x-profile": profileId }), ...headers },
+      headers: {
+        accept: "application/json",
+        ...(profileId && { "x-profile": profileId }),
+        ...(bearer && { authorization: `Bearer ${bearer}` }),
+        ...headers,
+      },
       body: body instanceof FormData || typeof body === "string" ? body : JSON.stringify(body),
     });
   const call = (method) => async (path, body, headers) => {
@@ -67,6 +72,7 @@ export function client(app, profileId) {
     request,
     get: call("GET"),
     post: call("POST"),
+    put: call("PUT"),
     patch: call("PATCH"),
     delete: call("DELETE"),
   };
