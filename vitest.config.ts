@@ -17,20 +17,21 @@ const BUNDLED = [
   "zod",
 ];
 
-const SLOWEST_FIRST = ["/tests/package/", "/tests/app/", "/tests/database/", "/tests/unit/"];
+const SLOWEST_FIRST = ["package", "app", "embedded", "postgres", "unit"];
 
 /** A long file that starts last leaves the other workers with nothing to do. */
 class SlowestFirst extends BaseSequencer {
   async sort(files) {
-    const rank = ({ moduleId }) => SLOWEST_FIRST.findIndex((folder) => moduleId.includes(folder));
+    const rank = ({ project }) => SLOWEST_FIRST.indexOf(project.name);
     return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
   }
 }
 
-const project = (name, include, database = "embedded") => ({
+const project = (name, folders, database = "embedded", isolate = true) => ({
   extends: true,
-  test: { name, include, provide: { database } },
+  test: { name, include: folders.map((folder) => `tests/${folder}/*.test.ts`), isolate, provide: { database } },
 });
+const hasPostgres = Boolean(process.env.TEST_POSTGRES_URL);
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
@@ -43,11 +44,13 @@ export default defineConfig({
     sequence: { sequencer: SlowestFirst },
     deps: { optimizer: { ssr: { enabled: true, include: BUNDLED, exclude: ["pg"] } } },
     projects: [
-      project("unit", ["tests/unit/*.test.ts"]),
-      project("embedded", ["tests/database/*.test.ts", "tests/app/*.test.ts"]),
+      project("unit", ["unit"]),
+      project("app", ["app"]),
+      // Tests of storage run on both databases, and those of behaviour on one. Their files share a process, and so its embedder.
+      project("embedded", hasPostgres ? ["database"] : ["database", "chat"], "embedded", false),
       // Installs a second copy of every package, so it runs only when asked for.
-      ...(process.argv.includes("--project=package") ? [project("package", ["tests/package/*.test.ts"])] : []),
-      ...(process.env.TEST_POSTGRES_URL ? [project("postgres", ["tests/database/*.test.ts"], "postgres")] : []),
+      ...(process.argv.includes("--project=package") ? [project("package", ["package"])] : []),
+      ...(hasPostgres ? [project("postgres", ["database", "chat"], "postgres", false)] : []),
     ],
   },
 });

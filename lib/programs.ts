@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { flushCompileCache } from "node:module";
 import { constants, setPriority } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
@@ -20,6 +21,7 @@ export function startProgram(
 ): ChildProcess {
   const child = fork(join(settings().FOOTNOTE_PACKAGE_DIR, "dist", `${program}.js`), args, {
     execArgv: ["--disable-warning=ExperimentalWarning", ...nodeFlags],
+    env: { NODE_COMPILE_CACHE: join(settings().cacheDir, "compiled"), ...process.env },
     serialization: "advanced",
     stdio: ["ignore", "inherit", "inherit", "ipc"],
   });
@@ -48,6 +50,8 @@ export function stopWithParent(cleanUp: () => Promise<void> | void = () => {}): 
   process.on("disconnect", stop);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
   if (process.send && !process.connected) void stop();
+  // Node would write its cache of compiled code at exit, and most programs are killed.
+  for (const delay of [0, 10_000]) setTimeout(flushCompileCache, delay).unref();
 }
 
 /** Sends to the parent, unless it has gone. */

@@ -1,5 +1,6 @@
 import { END, type LangGraphRunnableConfig, START, StateGraph } from "@langchain/langgraph";
 import { checkpointer } from "@/lib/db/checkpoints";
+import { libraryPool } from "@/lib/db/client";
 import { answer } from "./nodes/answer";
 import { approve } from "./nodes/approve";
 import { approveTool } from "./nodes/approve-tool";
@@ -52,9 +53,11 @@ const build = () =>
     .addEdge("searchWeb", "answer")
     .compile({ checkpointer: checkpointer() });
 
-let compiled: ReturnType<typeof build> | undefined;
+/** By the pool that its checkpointer uses. */
+const compiled = new WeakMap<object, ReturnType<typeof build>>();
 
 export function graph(): ReturnType<typeof build> {
-  compiled ??= build();
-  return compiled;
+  const built = compiled.get(libraryPool()) ?? build();
+  compiled.set(libraryPool(), built);
+  return built;
 }

@@ -115,12 +115,13 @@ async function dueQueues(): Promise<string[]> {
 
 /** A worker's own poll is a costly statement, so this one cheap look, until the queue closes, stands in for them all. */
 async function wakeWorkers(boss: PgBoss, workers: Map<string, string>): Promise<void> {
-  while (!queue().closed) {
+  const state = queue();
+  while (!state.closed) {
     try {
       const due = await dueQueues();
       for (const [name, worker] of workers) if (due.includes(name)) boss.notifyWorker(worker);
     } catch (error) {
-      if (!queue().closed) logError("job queue", error);
+      if (!state.closed) logError("job queue", error);
     }
     await sleep(LOOK_INTERVAL_MS);
   }

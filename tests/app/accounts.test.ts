@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
 import { authDouble } from "../doubles/auth";
 import { alive, browserPath, fromPage, openBrowser, violations } from "../support/browser";
-import { freshDatabase, isolated, ROOT } from "../support/environment";
+import { anyDatabase, isolated, ROOT } from "../support/environment";
 import { client, launch } from "../support/launch";
 import { KETTLE, makePdf } from "../support/pdfs";
 
@@ -12,7 +12,7 @@ describe.skipIf(!browserPath)("accounts, in Chromium", async () => {
   let [browser, app] = [];
   beforeAll(async () => {
     const settings = {
-      ...(await freshDatabase()),
+      ...(await anyDatabase()),
       ...auth.settings,
       FOOTNOTE_ADMIN_EMAILS: "root@example.com",
       EMBEDDING_PROVIDER: "none",

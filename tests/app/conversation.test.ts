@@ -2,7 +2,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
 import { modelDouble, promptOf } from "../doubles/models";
 import { searchDouble } from "../doubles/search";
 import { alive, browserPath, enter, fromPage, openBrowser } from "../support/browser";
-import { freshDatabase, isolated } from "../support/environment";
+import { anyDatabase, isolated } from "../support/environment";
 import { launch } from "../support/launch";
 import { KETTLE, makePdf } from "../support/pdfs";
 
@@ -11,7 +11,7 @@ describe.skipIf(!browserPath)("a conversation, in Chromium", async () => {
   let [browser, app] = [];
   beforeAll(async () => {
     const settings = {
-      ...(await freshDatabase()),
+      ...(await anyDatabase()),
       ...model.settings,
       SEARXNG_URL: search.url,
       EMBEDDING_PROVIDER: "none",

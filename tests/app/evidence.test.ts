@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { modelDouble } from "../doubles/models";
 import { browserPath, enter, openBrowser } from "../support/browser";
-import { freshDatabase, isolated } from "../support/environment";
+import { anyDatabase, isolated } from "../support/environment";
 import { addScan, drawPdf, protectedPdf } from "../support/hard-pdfs";
 import { launch } from "../support/launch";
 import { KETTLE, longManual, makePdf } from "../support/pdfs";
@@ -12,7 +12,7 @@ describe.skipIf(!browserPath)("evidence, in Chromium", async () => {
   let app;
   beforeAll(async () => {
     browser = await openBrowser();
-    app = await launch(isolated({ ...(await freshDatabase()), ...model.settings }));
+    app = await launch(isolated({ ...(await anyDatabase()), ...model.settings }));
   });
   afterAll(() => Promise.all([browser.close(), app.stop(), model.close()]));
 

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { browserPath, enter, openBrowser } from "../support/browser";
-import { freshDatabase, isolated } from "../support/environment";
+import { anyDatabase, isolated } from "../support/environment";
 import { chatGpt, makeZip } from "../support/exports";
 import { client, launch, newProfile } from "../support/launch";
 
 let app;
 beforeAll(async () => {
-  app = await launch(isolated({ ...(await freshDatabase()), EMBEDDING_PROVIDER: "none" }));
+  app = await launch(isolated({ ...(await anyDatabase()), EMBEDDING_PROVIDER: "none" }));
 });
 afterAll(() => app.stop());
 

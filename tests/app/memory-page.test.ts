@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { browserPath, enter, openBrowser, violations } from "../support/browser";
-import { freshDatabase, isolated } from "../support/environment";
+import { anyDatabase, isolated } from "../support/environment";
 import { launch } from "../support/launch";
 
 describe.skipIf(!browserPath)("memory, in a browser", () => {
   let app;
   let browser;
   beforeAll(async () => {
-    [app, browser] = await Promise.all([launch(isolated(await freshDatabase())), openBrowser()]);
+    [app, browser] = await Promise.all([launch(isolated(await anyDatabase())), openBrowser()]);
   });
   afterAll(() => Promise.all([browser.close(), app.stop()]));
 

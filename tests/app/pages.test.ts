@@ -4,7 +4,7 @@ import { freePort } from "../doubles/loopback";
 import { KEY, modelDouble } from "../doubles/models";
 import { searchDouble } from "../doubles/search";
 import { alive, browserPath, enter, fromPage, openBrowser, violations } from "../support/browser";
-import { freshDatabase, isolated } from "../support/environment";
+import { anyDatabase, isolated } from "../support/environment";
 import { launch } from "../support/launch";
 import { KETTLE, makePdf } from "../support/pdfs";
 
@@ -13,7 +13,7 @@ describe.skipIf(!browserPath)("the pages, in Chromium", async () => {
   let [browser, app] = [];
   beforeAll(async () => {
     const settings = {
-      ...(await freshDatabase()),
+      ...(await anyDatabase()),
       MODEL_PROVIDER: "",
       EMBEDDING_PROVIDER: "none",
       GROQ_BASE_URL: model.settings.GROQ_BASE_URL,
@@ -63,10 +63,10 @@ describe.skipIf(!browserPath)("the pages, in Chromium", async () => {
 
     await page.getByRole("main").getByRole("link", { name: "Settings" }).click();
     await button("Connect Groq").click();
-    await page.getByLabel("API key").fill("wrong");
+    await page.getByLabel("API key", { exact: true }).fill("wrong");
     await page.keyboard.press("Enter");
     await page.getByText("The key was refused").waitFor();
-    await page.getByLabel("API key").fill(KEY);
+    await page.getByLabel("API key", { exact: true }).fill(KEY);
     await page.keyboard.press("Enter");
     await page.getByText("openai/gpt-oss-120b answers, through Groq.").waitFor();
     await page.reload();

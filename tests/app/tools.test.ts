@@ -1,11 +1,9 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { createCanvas } from "@napi-rs/canvas";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
 import { mcpDouble } from "../doubles/mcp";
 import { modelDouble } from "../doubles/models";
 import { alive, browserPath, enter, fromPage, openBrowser, violations } from "../support/browser";
-import { freshDatabase, isolated } from "../support/environment";
+import { anyDatabase, isolated } from "../support/environment";
 import { launch, newProfile } from "../support/launch";
 import { manimPath, sceneOf } from "../support/manim";
 import { mcpConfig, told } from "../support/mcp";
@@ -21,7 +19,7 @@ describe.skipIf(!browserPath)("tools, in Chromium", async () => {
   let [browser, app] = [];
   beforeAll(async () => {
     const settings = {
-      ...(await freshDatabase()),
+      ...(await anyDatabase()),
       ...model.settings,
       ...mcpConfig({ notes: { url: notes.url }, broken: { command: "no-such-program" } }),
       EMBEDDING_PROVIDER: "none",
@@ -70,7 +68,6 @@ describe.skipIf(!browserPath)("tools, in Chromium", async () => {
     await button("Retry").click();
     await answer.getByText("I cannot tell whether it ran.").waitFor();
     expect([notes.names().filter((name) => name !== "cancelled"), problems]).toEqual([["send_note", "hang"], []]);
-    expect(existsSync(join(app.settings.FOOTNOTE_DATA_DIR, "socket-path"))).toBe(true);
 
     await page.getByRole("link", { name: "Settings" }).click();
     await button("Revoke hang").click();

@@ -81,7 +81,7 @@ describe("identity", () => {
 
   it("survives parallel requests with an expired session, by one refresh", async () => {
     const ask = (cookie, server = app) => fetch(`${server.url}/api/v1/profile`, { headers: { cookie } });
-    const cookie = auth.cookie("new@example.com");
+    const cookie = `my pref=1; ${auth.cookie("new@example.com")}`;
     const replies = [...(await Promise.all(Array.from({ length: 12 }, () => ask(cookie)))), await ask(cookie)];
     expect([new Set(replies.map(({ status }) => status)), auth.refreshes]).toEqual([new Set([200]), 1]);
     const [fresh] = replies[0].headers.getSetCookie();
@@ -136,6 +136,21 @@ describe("administrators", () => {
       await statuses(root),
     ]).toEqual([new Set([403]), 403, new Set([200])]);
     expect([(await sam.get("/threads")).http, (await key.get("/threads")).http]).toEqual([403, 401]);
+  });
+
+  it("who suspend a space's last admin leave it to a member, and void their invitations", async () => {
+    const [gus, hal] = [as("gus"), as("hal")];
+    const { id } = await gus.post("/spaces", { name: "Harbour" });
+    await hal.post(`/invitations/${(await gus.post(`/spaces/${id}/invitations`, { email: "hal@example.com" })).id}`, {
+      accept: true,
+    });
+    await gus.post(`/spaces/${id}/invitations`, { email: "gus2@example.com", role: "admin" });
+    await as("root").patch(`/people/${(await gus.get("/profile")).id}`, { suspended: true });
+    expect([(await hal.get(`/spaces/${id}`)).role, (await as("gus2").get("/invitations")).invitations]).toEqual([
+      "admin",
+      [],
+    ]);
+    expect((await hal.delete(`/spaces/${id}/members/${(await hal.get("/profile")).id}`)).http).toBe(409);
   });
 
   it("see sign-ins, keys, sharing, approvals and erasure in the log, and no text", async () => {

@@ -74,6 +74,8 @@ describe("a thread", () => {
     const { spaceId, ada, bo } = await newTeam();
     const team = await newThread(bo, { spaceId });
     await team.say("I am allergic to peanuts.");
+    await team.say("Remember that I am diabetic. What should I order for lunch?");
+    await team.say("Keep in mind that I am pregnant");
     const document = await team.upload(await makePdf(KETTLE));
     expect([
       await contents(ada, { status: "all" }),
@@ -81,7 +83,9 @@ describe("a thread", () => {
       await recall(ada, { query: "allergic to peanuts" }),
     ]).toEqual([[], [], []]);
 
-    const [suggestion] = await listMemories(bo, { status: "review" });
+    const bot = { ...bo, key: await createKey(bo, { name: "Bot", spaceId }) };
+    expect(await contents(bot, { status: "all" })).toEqual([]);
+    const [suggestion] = await listMemories(bo, { status: "review", q: "peanuts" });
     await editMemory(bo, suggestion.id, {});
     await shareDocument(bo, document.id, { spaceId });
     expect(await getMemory(ada, suggestion.id)).toMatchObject({
@@ -117,6 +121,25 @@ describe("shared memory", () => {
       await addMemory(actor, { content, spaceId });
     expect(await contents(bo)).toEqual(["I live in Bergen.", "I live in Oslo.", "Noor lives in York."]);
     expect(JSON.stringify(await listMemories(bo))).not.toContain("private");
+  });
+
+  it("is credited to whoever last changed it, and forgetting it leaves personal threads alone", async () => {
+    const { spaceId, ada, bo } = await newTeam();
+    const { id } = await addMemory(ada, { kind: "procedural", content: "Lock up.", steps: ["Turn the key"], spaceId });
+    expect((await editMemory(bo, id, { pinned: true })).shared.author).toBe("Ada");
+    expect((await editMemory(bo, id, { steps: ["Post the key"] })).shared.author).toBe("Bo");
+
+    await (await newThread(bo)).say("I live in Bergen.");
+    await idle();
+    const copy = await shareMemory(bo, (await listMemories(bo, { q: "Bergen" }))[0].id, { spaceId });
+    await expect(editMemory(ada, copy.id, { content: "I live in Oslo." })).rejects.toMatchObject({ code: "forbidden" });
+    await forgetMemory(bo, copy.id, { messages: "delete" });
+    const said = async () =>
+      (await recall(bo, { query: "live in Bergen", types: ["message"] })).map(({ text }) => text);
+    expect(await said()).toContain("I live in Bergen.");
+    const bot = { ...bo, key: await createKey(bo, { name: "Bot", spaceId: bo.profileId }) };
+    await forgetMemory(bot, (await listMemories(bot))[0].id);
+    expect(await said()).toEqual([]);
   });
 
   it("that is forgotten leaves the prompts of every member", async () => {

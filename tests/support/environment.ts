@@ -26,9 +26,9 @@ export function isolated(overrides = {}) {
 export const scratchFolder = () => mkdtempSync(join(inject("scratch"), "t"));
 
 /** The settings for an empty database of this project's kind. An embedded one is a copy of a migrated template. */
-export async function freshDatabase() {
+export async function freshDatabase(kind = inject("database")) {
   const FOOTNOTE_DATA_DIR = scratchFolder();
-  if (inject("database") === "embedded") {
+  if (kind === "embedded") {
     cpSync(join(inject("scratch"), "template", "postgres"), join(FOOTNOTE_DATA_DIR, "postgres"), { recursive: true });
     return { FOOTNOTE_DATA_DIR };
   }
@@ -38,4 +38,16 @@ export async function freshDatabase() {
   await admin`create database ${admin(url.pathname.slice(1))}`;
   await admin.end();
   return { FOOTNOTE_DATA_DIR, DATABASE_URL: url.href };
+}
+
+/**
+ * For a test that is not about the database: Postgres where there is one, since it costs far less. With one connection,
+ * a transaction inside another still hangs, as it would on the embedded database.
+ */
+export async function anyDatabase() {
+  if (!process.env.TEST_POSTGRES_URL) return freshDatabase("embedded");
+  const settings = await freshDatabase("postgres");
+  const url = new URL(settings.DATABASE_URL);
+  url.searchParams.set("max", "1");
+  return { ...settings, DATABASE_URL: url.href };
 }

@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { Readable } from "node:stream";
-import { afterAll, afterEach, beforeAll, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, vi } from "vitest";
 import { createProfile } from "@/lib/access/profiles";
 import { awaitTurn } from "@/lib/chat/runs/follow";
 import { decideApproval, retryAnswer, sendMessage } from "@/lib/chat/turns";
@@ -13,12 +13,11 @@ import { migrate } from "@/lib/db/migrate";
 import { getDocument } from "@/lib/documents/documents";
 import { uploadDocument } from "@/lib/documents/upload";
 import { HANDLERS } from "@/lib/lifecycle/handlers";
-import { localModels } from "@/lib/models/local/local-model";
 import { startProgram } from "@/lib/programs";
 import { createThread } from "@/lib/threads/threads";
 import { closeServers } from "@/lib/tools/mcp/servers";
 import { freePort } from "../doubles/loopback";
-import { freshDatabase, isolated, ROOT } from "./environment";
+import { anyDatabase, freshDatabase, isolated, ROOT } from "./environment";
 
 let database = {};
 
@@ -43,9 +42,10 @@ export const idle = () =>
 
 /** Runs the library and its worker inside the test's process, on a database of the file's own. */
 export function runFootnote({ jobs = true } = {}) {
+  const both = /[\\/]database[\\/][^\\/]+$/.test(expect.getState().testPath);
   let server;
   beforeAll(async () => {
-    database = await freshDatabase();
+    database = await (both ? freshDatabase() : anyDatabase());
     if (!database.DATABASE_URL) database.FOOTNOTE_DB_SOCKET = join(database.FOOTNOTE_DATA_DIR, "socket");
     configure();
     if (!database.DATABASE_URL) {
@@ -59,9 +59,11 @@ export function runFootnote({ jobs = true } = {}) {
   afterAll(async () => {
     await closeServers();
     await closeQueue();
-    for (const model of localModels()) model.stop();
     await closeDatabase();
     server?.kill("SIGKILL");
+    // The next file in this process starts afresh, but for the children that hold no state. They end with the process.
+    const runtime = globalThis[Symbol.for("footnote.runtime")];
+    for (const name of runtime.keys()) if (name !== "local models" && name !== "calculator") runtime.delete(name);
   });
 }
 

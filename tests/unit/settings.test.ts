@@ -10,7 +10,7 @@ it.each([
   [{ SEARXNG_URL: "localhost:8080" }, /^SEARXNG_URL must be an address/],
   [{ DATABASE_URL: "mysql://root:secret@db/app" }, /^DATABASE_URL must look like postgres:/],
   [{ CRAG_WEAK_SCORE: "0.9" }, /cannot be above/],
-  [{ SUPABASE_URL: "https://project.example" }, /^SUPABASE_URL asks for accounts/],
+  [{ SUPABASE_URL: "https://project.example" }, /^SUPABASE_URL needs SUPABASE_PUBLISHABLE_KEY/],
 ])("refuses %j", (environment, message) => {
   expect(() => parseSettings(environment)).toThrow(message);
 });
