@@ -6,6 +6,7 @@ import { refusalOf } from "@/lib/access/request-guard";
 import { liveRuns } from "@/lib/chat/runs/store";
 import { openQueue } from "@/lib/db/jobs";
 import { loadStoredSettings } from "@/lib/db/stored-settings";
+import { logError } from "@/lib/errors";
 import { modelStatus } from "@/lib/models/status";
 import { stopWithParent, tellParent } from "@/lib/programs";
 import { hasAccounts, settings } from "@/lib/settings";
@@ -43,7 +44,7 @@ server.on("request", async (request, response) => {
   request.headers["content-security-policy"] = contentPolicy({ dev });
   response.setHeader("content-security-policy", request.headers["content-security-policy"]);
   if (!message) {
-    await accounts?.readSession(request, response);
+    await accounts?.readSession(request, response).catch((error) => logError("reading a session", error));
     return void handle(request, response);
   }
   response

@@ -1,6 +1,8 @@
+import { LRUCache } from "lru-cache";
 import { type Actor, asActor, asServer, only, type Transaction, withServerRole } from "@/lib/db/client";
 import { limitReached } from "@/lib/errors";
 import { hasAccounts, settings } from "@/lib/settings";
+import { singleton } from "@/lib/singleton";
 import { count } from "@/lib/text";
 
 /** What one person may use. It is all counted in Postgres, so it binds across servers. */
@@ -73,7 +75,7 @@ function bytesStored(tx: Transaction): Promise<number> {
       select ((select coalesce(sum(bytes), 0) from documents where uploader_id = actor())
         + (select coalesce(sum(bytes), 0) from tool_files where thread_id in (select id from threads where profile_id = actor()))
         + (select coalesce(sum(octet_length(text)), 0) from messages where profile_id = actor())
-        + (select coalesce(sum(octet_length(content)), 0) from memories where author_id = actor()))::float8 as bytes`,
+        + (select coalesce(sum(octet_length(content) + pg_column_size(fields) + pg_column_size(metadata)), 0) from memories where author_id = actor()))::float8 as bytes`,
       ).bytes,
   );
 }
@@ -88,6 +90,14 @@ export async function assertRoom(tx: Transaction, bytes = 0): Promise<void> {
       `This would take you past your ${most.toLocaleString("en")} MB of storage. Delete some documents or threads first.`,
       3_600,
     );
+}
+
+/** For many small writes, since adding up a person's storage takes too long to do for each. */
+export async function assertRoomLately(tx: Transaction, { profileId }: Actor): Promise<void> {
+  const checked = singleton("storage checks", () => new LRUCache<string, true>({ max: 1_000, ttl: 1_000 }));
+  if (checked.has(profileId)) return;
+  await assertRoom(tx);
+  checked.set(profileId, true);
 }
 
 export type Allowances = Record<"tokens" | "bytes", { used: number; limit: number | null }>;

@@ -39,6 +39,10 @@ export async function rememberOnRequest(turn: TurnContext): Promise<void> {
       "Memory was paused when you wrote this, so I have not kept it. Resume it, and tell me again.",
     );
   if (!(await mayWrite(turn))) return turn.live.write(ONLY_READS);
+  if (turn.spaceId !== turn.actor.profileId && !/^\W*(?:please,? )?remember\b/i.test(turn.question.text))
+    return turn.live.write(
+      "Nothing has been shared. To share it with everyone in this space, begin with “Remember that”.",
+    );
   const kept = await rememberAsAsked(turn.actor, { ...turn.question, spaceId: turn.spaceId });
   const sources = await readMemories(
     turn,

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { type Actor, asActor } from "@/lib/db/client";
+import { notFound } from "@/lib/errors";
 import { Bm25Index } from "@/lib/search/bm25";
 import { singleton } from "@/lib/singleton";
 import { withContext } from "./passages";
@@ -54,6 +55,8 @@ async function build(actor: Actor, { id, pages: total }: Wanted): Promise<Docume
     await index.pages.addAll(pages.map(({ page, text }) => ({ id: pageKey(id, page), text })));
     await index.titles.addAll(pages.map(({ page, title }) => ({ id: pageKey(id, page), text: title })));
   }
+  // If its reader has lost the document meanwhile, the index has gaps, and must not be kept for others.
+  if (!(await asActor(actor, (tx) => tx`select from documents where id = ${id}`)).count) throw notFound("document");
   return index;
 }
 

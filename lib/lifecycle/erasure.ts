@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { endSessions } from "@/lib/access/accounts/people";
 import { audit } from "@/lib/access/audit";
@@ -58,7 +59,7 @@ export async function deleteThread(actor: Actor, threadId: string, input: unknow
   await asActor(actor, async (tx) => {
     await lockMemories(tx, actor.profileId);
     const { id, temporary } = await readThread(tx, threadId, { lock: true });
-    if (!undo && !temporary) await audit(tx, actor, "thread.erased", { details: { id } });
+    if (!undo && !temporary) await audit(tx, actor, "thread.erased");
     if (!undo) return removeThread(tx, actor, id, { forgetMemories });
     await tx`update threads set deleted_at = now(), forget_memories = ${forgetMemories} where id = ${id}`;
     await enqueue(tx, actor, "remove-thread", id, LIMITS.undoSeconds);
@@ -83,7 +84,7 @@ export function removeDeletedThread(actor: Actor, id: string): Promise<void> {
     if (!thread) return;
     // It was restored and deleted again, and this job is the first deletion's.
     if (thread.secondsLeft > 0) return enqueue(tx, actor, "remove-thread", id, thread.secondsLeft);
-    if (!thread.temporary) await audit(tx, actor, "thread.erased", { details: { id } });
+    if (!thread.temporary) await audit(tx, actor, "thread.erased");
     await removeThread(tx, actor, id, thread);
   });
 }
@@ -147,11 +148,15 @@ export async function eraseProfile(actor: Actor): Promise<void> {
     await cancelJobs(tx, actor);
     await withServerRole(tx, async () => {
       await endSessions(tx, actor);
+      await audit(tx, actor, "account.erased");
+      // Its entries still show as one person's, under an id that is nobody's.
+      const nobody = randomUUID();
+      for (const column of ["actor_id", "person_id"])
+        await tx`update audit_log set ${tx(column)} = ${nobody} where ${tx(column)} = actor()`;
       const email = () => tx`(select email from profiles where id = actor())`;
       await tx`update audit_log set details = details - 'email' where details->>'email' = ${email()}`;
       await tx`delete from invitations where email = ${email()} or inviter_id = actor()`;
     });
-    await audit(tx, actor, "account.erased");
     await tx`delete from profiles where id = actor()`;
     await scheduleScrub(tx, "threads", "memories", "documents", "expenses", "profiles");
   }).catch(explainLastAdmin);

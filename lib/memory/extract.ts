@@ -96,14 +96,11 @@ async function proposeAll(actor: Actor, proposals: Proposal[], source: Said): Pr
   return kept;
 }
 
-/** Carries out "Remember that…". It needs no model. */
-export function rememberAsAsked(actor: Actor, message: Said): Promise<Kept[]> {
+/** Carries out "Remember that…". It needs no model. With `suggest`, it waits for the person's review. */
+export function rememberAsAsked(actor: Actor, message: Said, { suggest = false } = {}): Promise<Kept[]> {
   const content = rememberRequest(message.text)?.content;
-  return proposeAll(
-    actor,
-    content && content.length <= LIMITS.memoryCharacters ? explicitProposals(content) : [],
-    message,
-  );
+  const asked = content && content.length <= LIMITS.memoryCharacters ? explicitProposals(content) : [];
+  return proposeAll(actor, suggest ? asked.map((each) => ({ ...each, origin: "automatic" })) : asked, message);
 }
 
 async function extractByRule(actor: Actor, message: Said): Promise<Proposal[]> {
@@ -130,7 +127,9 @@ export async function extractMemories(actor: Actor, messageId: string): Promise<
     const [found] = await readMessages(tx, [messageId]);
     return thread && found && { ...found, ...thread };
   });
-  if (!message || !mayRead(message) || (await rememberAsAsked(actor, message)).length) return;
+  if (!message || !mayRead(message)) return;
+  // Only a turn that says so at once shares anything.
+  if ((await rememberAsAsked(actor, message, { suggest: message.spaceId !== actor.profileId })).length) return;
 
   // Rules go first: what they find is then saved even if the model stalls.
   const byRule = await extractByRule(actor, message);

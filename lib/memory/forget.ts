@@ -75,7 +75,7 @@ export async function forget(
   await withdrawMessages(tx, traces);
   if (deleteMessages) await eraseMessages(tx, traces);
   const [{ spaceId, status }] = versions;
-  if (spaceId !== actor.profileId)
+  if (spaceId !== actor.profileId || actor.key?.spaceId)
     await withdrawFromOthers(
       tx,
       versions.map((version) => version.id),
@@ -94,6 +94,8 @@ const request = z.object({ messages: z.enum(["keep", "delete"]).default("keep") 
 
 export function forgetMemory(actor: Actor, id: string, input: unknown = {}): Promise<void> {
   const { messages } = parseInput(request, input);
+  if (messages === "delete" && actor.key?.spaceId)
+    throw new FootnoteError("forbidden", "A key to one space cannot delete messages.");
   return asActor(actor, (tx) => forget(tx, actor, id, { deleteMessages: messages === "delete" }));
 }
 

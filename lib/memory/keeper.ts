@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { assertRoomLately } from "@/lib/access/allowances";
 import { audit } from "@/lib/access/audit";
 import { canWrite } from "@/lib/access/rights";
 import { type Actor, asActor, homeSpace, only, type Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
-import { notFound } from "@/lib/errors";
+import { FootnoteError, notFound } from "@/lib/errors";
 import { type Embeddings, embed } from "@/lib/models/embedder";
 import { ensureVectorIndexes, nearest, storeVectors } from "@/lib/search/vectors";
 import { type Claim, claimIn, isOfAuthor } from "./claims";
@@ -82,7 +83,7 @@ async function reinforce(
   if (!fuller) return;
   await keepWording(tx, rival.id, saidAt);
   await tx`
-    update memories set content = ${proposal.content}, fingerprint = ${hashOf(proposal.content)}, updated_at = clock_timestamp()
+    update memories set content = ${proposal.content}, fingerprint = ${hashOf(proposal.content)}, author_id = actor(), updated_at = clock_timestamp()
     where id = ${rival.id}`;
   await tx`delete from vectors where memory_id = ${rival.id}`;
 }
@@ -130,6 +131,7 @@ export async function propose(actor: Actor, asMade: Proposal): Promise<Kept> {
   const proposal = { ...asMade, content: source ? dated.text : asMade.content };
   const embeddings = await embedMemory(actor, proposal);
   return asActor(actor, async (tx) => {
+    if (!source) await assertRoomLately(tx, actor);
     const now = await lockMemories(tx, spaceId);
     const saidAt = new Date(Math.min(+(source?.createdAt ?? proposal.at ?? now), +now));
     const claim = claimIn(spaceId, actor.profileId, proposal);
@@ -173,16 +175,23 @@ export async function revise(actor: Actor, id: string, revision: Revision): Prom
   await asActor(actor, async (tx) => {
     const now = await lockMemories(tx, spaceId);
     const [before] = await tx<
-      { status: string; content: string; replacesId: string | null; authorId: string | null }[]
+      { status: string; content: string; replacesId: string | null; authorId: string | null; sameFields: boolean }[]
     >`
-      select status, content, replaces_id, author_id from memories where id = ${id} and status <> 'superseded'`;
+      select status, content, replaces_id, author_id, fields = ${tx.json(revision.fields)} as same_fields from memories where id = ${id} and status <> 'superseded'`;
     if (!before) throw notFound("memory");
     const reworded = before.status === "current" && before.content !== content;
     if (reworded) await keepWording(tx, id, now);
 
-    const authorId = reworded || spaceId === actor.profileId ? actor.profileId : before.authorId;
+    // Whoever last changed what a shared memory says is its author.
     const shared = spaceId !== actor.profileId;
-    if (shared && (reworded || before.status === "review"))
+    const changed = reworded || !before.sameFields;
+    const authorId = changed || !shared ? actor.profileId : before.authorId;
+    if (shared && authorId !== before.authorId && isOfAuthor(before.content))
+      throw new FootnoteError(
+        "forbidden",
+        "Its author says this of themselves, so only they can reword it. You can forget it.",
+      );
+    if (shared && (changed || before.status === "review"))
       await audit(tx, actor, "memory.shared", { spaceId, details: { id } });
     const said = claimIn(spaceId, authorId, revision);
     const slots = await slotsOf(tx, spaceId, said);

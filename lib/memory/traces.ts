@@ -10,6 +10,7 @@ import { sensesOf } from "./words";
 
 interface Wording {
   id: string;
+  spaceId: string;
   content: string;
 }
 
@@ -23,8 +24,8 @@ function repeats(text: string, { content }: Wording): boolean {
 
 const OF_THE_PERSON = { user: /\b(?:i|im|my|me|we|our)\b/i, assistant: /\b(?:you|your)\b/i };
 
-/** Messages in any thread with a sentence that says all that a memory does, though it was not made from them. */
-async function restating(tx: Transaction, { content }: Wording): Promise<string[]> {
+/** Messages in any thread, or for a shared memory in those of its space, with a sentence that says all that a memory does, though it was not made from them. */
+async function restating(tx: Transaction, { content, spaceId }: Wording): Promise<string[]> {
   const senses = new Set(sensesOf(content.replace(/\b(?:now|on \d+ \p{L}+ \d{4})\b/giu, "")));
   const [longest] = (coreOf(content).match(/[\p{L}\p{N}]+/gu) ?? [])
     .filter((word) => tokenise(word).length)
@@ -32,7 +33,8 @@ async function restating(tx: Transaction, { content }: Wording): Promise<string[
   if (!longest || !senses.size) return [];
   const start = longest.slice(0, Math.max(4, longest.length - 2));
   const messages = await tx<{ id: string; role: "user" | "assistant"; text: string }[]>`
-    select id, role, text from messages where profile_id = actor() and strpos(lower(text), lower(${start})) > 0`;
+    select id, role, text from messages where profile_id = actor() and strpos(lower(text), lower(${start})) > 0
+      and (${spaceId} = actor() or thread_id in (select id from threads where space_id = ${spaceId}))`;
   const personal = OF_THE_PERSON.user.test(content);
   const says = (sentence: string, role: "user" | "assistant"): boolean =>
     sentence.toLowerCase().includes(start.toLowerCase()) &&

@@ -113,7 +113,9 @@ begin
   -- With the lock, two admins cannot each step down while they still see the other.
   perform from spaces where id = old.space_id and kind <> 'personal' for no key update;
   if not found then return null; end if;
-  if not exists (select from memberships where space_id = old.space_id and role = 'admin') then
+  -- One who is suspended can do nothing, and so does not count.
+  if old.role = 'admin' and not exists (
+    select from memberships join profiles on id = profile_id where space_id = old.space_id and role = 'admin' and not suspended) then
     raise 'a space must keep an admin' using errcode = 'FN001';
   end if;
   if tg_op = 'DELETE' or new.role <> 'admin' then
@@ -136,7 +138,7 @@ alter table threads drop constraint threads_space_id_fkey, add global_memory boo
 create policy in_own_space on threads as restrictive for insert with check (space_id in (select space_id from readable_spaces));
 -- What is suggested for a shared space is its author's alone, until they share it.
 create policy private_until_kept on memories as restrictive
-  using (status <> 'review' or (select actor()) in (author_id, space_id));
+  using (status <> 'review' or space_id = (select actor()) or (author_id = (select actor()) and (select key_space()) is null));
 create index on memories (author_id);
 create index on documents (uploader_id);
 -- Forgetting a shared memory changes what other people can recall.

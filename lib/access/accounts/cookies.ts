@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CookieOptions } from "@supabase/ssr";
-import { parseCookie, stringifyCookie, stringifySetCookie } from "cookie";
+import { parseCookie, stringifySetCookie } from "cookie";
 import { LRUCache } from "lru-cache";
 import { singleton } from "@/lib/singleton";
 import { authClient, isOutage } from "./client";
@@ -20,7 +20,7 @@ interface Reading {
   headers: Record<string, string>;
 }
 
-const SESSION_COOKIE = /^sb-.+-auth-token(\.\d+)?$/;
+const SESSION_COOKIE = /^sb-[\w-]+-auth-token(\.\d+)?$/;
 /** Requests that left the browser before the new cookies arrived still bring the old ones. */
 const REMEMBER_MS = 30_000;
 const PATIENCE_MS = 6_000;
@@ -62,11 +62,15 @@ export async function readSession(request: IncomingMessage, response: ServerResp
   const reading = await Promise.race([readOnce(given, secure), sleep(PATIENCE_MS, undefined, { ref: false })]);
   request.headers[TOKEN_HEADER] = reading?.token ?? AUTH_DOWN;
   if (!reading?.cookies.length) return;
-  for (const { name, value, options } of reading.cookies) {
+  for (const { name, value, options } of reading.cookies)
     response.appendHeader("set-cookie", stringifySetCookie({ ...options, name, value }));
-    if (value) jar[name] = value;
-    else delete jar[name];
-  }
   for (const [name, value] of Object.entries(reading.headers)) response.setHeader(name, value);
-  request.headers.cookie = stringifyCookie(jar);
+  // Other programs' cookies pass as they came, since their names may be ones that the library refuses to write.
+  const others = (request.headers.cookie ?? "")
+    .split(/; */)
+    .filter((pair) => !reading.cookies.some(({ name }) => pair.startsWith(`${name}=`)));
+  request.headers.cookie = [
+    ...others,
+    ...reading.cookies.flatMap(({ name, value }) => (value ? `${name}=${value}` : [])),
+  ].join("; ");
 }

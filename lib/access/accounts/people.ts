@@ -50,7 +50,7 @@ async function profileFor(tx: Transaction, { sub, email, user_metadata: about }:
 
 /** The actor of a verified token, or nobody if its session has been signed out. A new account gets its profile here. */
 export function actorForClaims(claims: Claims): Promise<Actor | undefined> {
-  const { sub, email, session_id: sessionId = sub } = claims;
+  const { email, session_id: sessionId } = claims;
   return asServer(async (tx) => {
     const [session] = await tx<{ endedAt: Date | null }[]>`select ended_at from sessions where id = ${sessionId}`;
     if (session?.endedAt) return undefined;
@@ -92,6 +92,19 @@ export async function listPeople(actor: Actor): Promise<Person[]> {
   return rows.map((person) => ({ ...person, administrator: isAdministrator(person.email) }));
 }
 
+/** Where a suspended person was the last active admin, a member takes over: one who can write, before a viewer. */
+async function handOver(tx: Transaction, actor: Actor, personId: string): Promise<void> {
+  await tx`delete from invitations where inviter_id = ${personId}`;
+  const heirs = await tx<{ spaceId: string; profileId: string }[]>`
+    update memberships set role = 'admin' where role <> 'admin' and (space_id, profile_id) in (
+      select distinct on (space_id) space_id, profile_id from memberships join profiles on id = profile_id
+      where not suspended and space_id in (select space_id from memberships where profile_id = ${personId} and role = 'admin')
+      order by space_id, role, created_at)
+    returning space_id, profile_id`;
+  for (const { spaceId, profileId } of heirs)
+    await audit(tx, actor, "member.role-set", { spaceId, personId: profileId, details: { role: "admin" } });
+}
+
 export const suspension = z.object({ suspended: z.boolean() });
 
 /** A suspended person keeps their data, and neither their sessions nor their keys open it. */
@@ -105,6 +118,7 @@ export function setSuspended(actor: Actor, id: string, input: unknown): Promise<
     if (!person) throw notFound("person");
     if (suspended && isAdministrator(person.email))
       throw new FootnoteError("conflict", "Take an administrator out of FOOTNOTE_ADMIN_EMAILS before suspending them.");
+    if (suspended) await handOver(tx, actor, personId);
     await audit(tx, actor, suspended ? "account.suspended" : "account.restored", { personId });
   });
 }

@@ -19,11 +19,12 @@ const newPassword = z.object({
 });
 
 async function attemptFor<Schema extends z.ZodType<{ email: string }>>(
+  way: string,
   schema: Schema,
   input: unknown,
 ): Promise<z.output<Schema>> {
   const given = parseInput(schema, input);
-  await countWithinMinute(`attempts ${given.email}`, ATTEMPTS_PER_MINUTE, "attempt");
+  await countWithinMinute(`${way} ${given.email}`, ATTEMPTS_PER_MINUTE, "attempt");
   return given;
 }
 
@@ -45,6 +46,7 @@ async function admit(auth: Auth, session: Session | null): Promise<void> {
 /** Resolves to whether they are signed in. If not, their address has yet to be confirmed. */
 export async function signUp(auth: Auth, input: unknown, origin: string): Promise<boolean> {
   const { email, password, name } = await attemptFor(
+    "passwords",
     address.extend({ ...newPassword.shape, name: textSchema(80) }),
     input,
   );
@@ -60,7 +62,11 @@ export async function signUp(auth: Auth, input: unknown, origin: string): Promis
 }
 
 export async function signIn(auth: Auth, input: unknown): Promise<void> {
-  const { email, password } = await attemptFor(address.extend({ password: z.string().min(1).max(1_000) }), input);
+  const { email, password } = await attemptFor(
+    "passwords",
+    address.extend({ password: z.string().min(1).max(1_000) }),
+    input,
+  );
   const { data, error } = await auth.signInWithPassword({ email, password });
   if (error?.code === "invalid_credentials")
     await asServer(async (tx) => {
@@ -74,7 +80,7 @@ export async function signIn(auth: Auth, input: unknown): Promise<void> {
 
 /** It does not tell whether the address has an account. */
 export async function sendSignInLink(auth: Auth, input: unknown, origin: string): Promise<void> {
-  const { email } = await attemptFor(address, input);
+  const { email } = await attemptFor("links", address, input);
   const shouldCreateUser = await asServer((tx) => mayJoin(tx, email));
   const { error } = await auth.signInWithOtp({
     email,
@@ -84,7 +90,7 @@ export async function sendSignInLink(auth: Auth, input: unknown, origin: string)
 }
 
 export async function sendResetLink(auth: Auth, input: unknown, origin: string): Promise<void> {
-  const { email } = await attemptFor(address, input);
+  const { email } = await attemptFor("links", address, input);
   assertAccepted(
     (await auth.resetPasswordForEmail(email, { redirectTo: `${origin}/auth/callback?type=recovery` })).error,
   );

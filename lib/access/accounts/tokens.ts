@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { z } from "zod";
 import { settings } from "@/lib/settings";
 import { authClient, authIsDown, isOutage } from "./client";
@@ -12,7 +13,7 @@ const claimsSchema = z.object({
   is_anonymous: z.literal(false).optional(),
   user_metadata: z.object({ name: z.string() }).optional().catch(undefined),
 });
-export type Claims = z.output<typeof claimsSchema>;
+export type Claims = z.output<typeof claimsSchema> & { session_id: string };
 
 /** What an access token says, if it is genuine, current, and meant for this project's signed-in people. */
 export async function verifyToken(token: string): Promise<Claims | undefined> {
@@ -23,5 +24,7 @@ export async function verifyToken(token: string): Promise<Claims | undefined> {
     .catch(() => undefined);
   if (checked?.error && isOutage(checked.error)) throw authIsDown();
   const { data: claims } = claimsSchema.safeParse(checked?.data?.claims);
-  return claims?.iss === SUPABASE_JWT_ISSUER && [claims.aud].flat().includes("authenticated") ? claims : undefined;
+  if (claims?.iss !== SUPABASE_JWT_ISSUER || ![claims.aud].flat().includes("authenticated")) return undefined;
+  // A token that names no session is one of its own.
+  return { ...claims, session_id: claims.session_id ?? createHash("sha256").update(token).digest("base64url") };
 }
