@@ -125,6 +125,8 @@ const LEAD: Record<Source["type"], string> = {
 };
 
 function leadOf(source: Source): string {
+  if (source.type === "memory" && source.shared)
+    return `${plain(source.shared.author ?? "A former member")} shared this in ${plain(source.shared.space)}:`;
   if (source.type === "memory" && source.until)
     return `You told me this, which held until ${source.until.slice(0, 10)}:`;
   if (source.type === "message" && source.speaker) return `${plain(source.speaker)} said:`;

@@ -136,6 +136,7 @@ describe.skipIf(!browserPath)("accounts, in Chromium", async () => {
     await bo.click("New thread", "link");
     await bo.click("Global memory");
     await bo.say("What is the door code?");
+    await bo.see("root shared this in Harbour");
     await bo.see("From Harbour, by root");
     await bo.click("Attach a PDF");
     await bo.click("Harbour: kettle.pdf", "menuitem");
