@@ -16,6 +16,7 @@ export const LIMITS = {
   /** The files in a ZIP, whether or not they are read. */
   importFiles: 200_000,
   externalIdCharacters: 500,
+  deliveryBytes: 1024 * 1024,
   /** Tavily refuses longer queries. */
   webQueryCharacters: 400,
   /** How often the model may go back to tools in one answer, and how many it may call each time. */

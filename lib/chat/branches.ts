@@ -7,9 +7,11 @@ import { readTree } from "@/lib/threads/tree";
 import type { Evidence } from "./evidence";
 import { findRunning, settleAbandoned } from "./runs/store";
 
+export const branchChoice = z.object({ messageId: z.string() });
+
 /** Makes the current branch one that has this message. Nothing changes if it has it already. */
 export async function switchBranch(actor: Actor, threadId: string, input: unknown): Promise<void> {
-  const messageId = parseId(parseInput(z.object({ messageId: z.string() }), input).messageId, "message");
+  const messageId = parseId(parseInput(branchChoice, input).messageId, "message");
   return asActor(actor, async (tx) => {
     const { id, headId } = await readThread(tx, threadId, { lock: true });
     const tree = await readTree(tx, id);

@@ -70,7 +70,7 @@ export function searchForTurn(turn: TurnContext): Promise<RetrievedPassage[]> {
   return search;
 }
 
-const request = z.object({
+export const searchRequest = z.object({
   query: textSchema(LIMITS.messageCharacters),
   limit: z.number().int().min(1).max(100).default(CANDIDATES.usual),
 });
@@ -82,7 +82,7 @@ export async function searchThread(
   input: unknown,
   recipe?: Recipe,
 ): Promise<{ verdict: Verdict; passages: ScoredPassage[] }> {
-  const { query, limit } = parseInput(request, input);
+  const { query, limit } = parseInput(searchRequest, input);
   const [documents, { model: choice }] = await Promise.all([listAttached(actor, threadId), getThread(actor, threadId)]);
   const scored = scoreLocally(
     await retrievePassages(actor, documents, query, Math.max(limit, CANDIDATES.usual), recipe),

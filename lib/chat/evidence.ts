@@ -1,6 +1,7 @@
 import type { Transaction } from "@/lib/db/client";
 import { type Fields, searchableText } from "@/lib/memory/kinds";
 import { type Shared, sharedColumn } from "@/lib/memory/memories";
+import type { SENDERS } from "@/lib/senders";
 import type { WebResult } from "@/lib/tools/web-search/search";
 
 /** Something that an answer is given. Checkpoints and answers hold only this, so deleting a row deletes its text. */
@@ -21,18 +22,27 @@ export type Source = { id: string; text: string; score: number; removed?: true }
       until?: string | null;
       origin?: { threadId: string; messageId: string } | null;
     }
+  | { type: "event"; source: keyof typeof SENDERS; title: string; url: string | null; at: string }
   | { type: "message"; threadId: string; at: string; role?: "user" | "assistant"; speaker?: string | null }
 );
 
-/** A memory in someone else's words. */
-export const isOthers = (source: Source): boolean => source.type === "memory" && source.shared?.own === false;
+/** Something recalled that is in someone else's words. */
+export const isOthers = (source: Source): boolean =>
+  source.type === "event" || (source.type === "memory" && source.shared?.own === false);
 
-const COLUMN = { document: "passage_id", web: "web_result_id", memory: "memory_id", message: "recalled_id" } as const;
+const COLUMN = {
+  document: "passage_id",
+  web: "web_result_id",
+  memory: "memory_id",
+  message: "recalled_id",
+  event: "event_id",
+} as const;
 
 /** Stands in for a source that has since been deleted, so that the numbers of the others still hold. */
 function removed(type: Source["type"]): Source {
   const blank = { id: "", text: "", score: 0, removed: true } as const;
   if (type === "document") return { ...blank, type, documentId: "", name: "", page: 0 };
+  if (type === "event") return { ...blank, type, source: "standard", title: "", url: null, at: "" };
   if (type === "web") return { ...blank, type, url: "", title: "" };
   return type === "message" ? { ...blank, type, threadId: "", at: "" } : { ...blank, type };
 }
@@ -48,6 +58,8 @@ async function readTexts(tx: Transaction, ids: string[]): Promise<Map<string, So
         select json_build_object('threadId', thread_id, 'messageId', message_id) from memory_sources join messages said on said.id = message_id
         where memory_id = m.id order by said.created_at limit 1))
       from memories m where id = any(${ids}::uuid[])
+    union all select json_build_object('type', 'event', 'id', id, 'text', left(text, 1500), 'source', source, 'title', title, 'url', url, 'at', at)
+      from events where id = any(${ids}::uuid[])
     union all select json_build_object('type', 'message', 'id', id, 'text', left(text, 1500), 'threadId', thread_id, 'at', created_at, 'role', role, 'speaker', speaker)
       from messages where id = any(${ids}::uuid[]) and not forgotten and thread_id not in (select id from threads where deleted_at is not null)`;
   return new Map(
@@ -103,7 +115,7 @@ export async function storeSources(tx: Transaction, messageId: string, sources: 
 /** The sources of each of some answers, in the order in which they are cited. */
 export async function readSources(tx: Transaction, messageIds: string[]): Promise<Map<string, Source[]>> {
   const rows = await tx<{ messageId: string; type: Source["type"]; id: string | null; score: number }[]>`
-    select message_id, type, coalesce(passage_id, web_result_id, memory_id, recalled_id) as id, score
+    select message_id, type, coalesce(passage_id, web_result_id, memory_id, recalled_id, event_id) as id, score
     from sources where message_id = any(${messageIds}::uuid[]) order by number`;
   const texts = await readTexts(
     tx,

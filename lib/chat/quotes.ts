@@ -100,7 +100,12 @@ function opening(source: Source, index: number): Quote {
 
 function recalledQuotes({ query }: TurnContext, sources: Source[]): Quote[] {
   return sources.map((source, index) => {
-    const excerpts = source.type === "memory" ? [source.text] : excerptsOf(source, query);
+    const excerpts =
+      source.type === "memory"
+        ? [source.text]
+        : source.type === "event"
+          ? [clip(oneLine(source.text), 400)]
+          : excerptsOf(source, query);
     const words = excerpts.reduce((all, excerpt, at) => all.add(String(at), excerpt), new Bm25Index());
     return { number: index + 1, source, text: excerpts[Number(searchLexically([words], query)[0]?.id ?? 0)] ?? "" };
   });
@@ -122,6 +127,7 @@ const LEAD: Record<Source["type"], string> = {
   web: "From the web:",
   memory: "You told me:",
   message: "You said:",
+  event: "From your webhooks:",
 };
 
 function leadOf(source: Source): string {
@@ -145,7 +151,7 @@ export async function answerWithQuotes(state: State, turn: TurnContext, given: S
   const documents = new Set(sources.flatMap((source) => (source.type === "document" ? source.documentId : [])));
   const listsAll = plan.intent === "overview" || (plan.intent === "location" && verdict === "strong");
   // Recall has already chosen its few, and one of them may be only a step on the way to another.
-  const recalled = sources.every(({ type }) => type === "memory" || type === "message");
+  const recalled = sources.every(({ type }) => type === "memory" || type === "message" || type === "event");
   const quotes = recalled
     ? recalledQuotes(turn, sources)
     : listsAll

@@ -10,6 +10,8 @@ import type { TurnContext } from "./state";
 const MEMORIES = 6;
 const MESSAGES = 3;
 const THREADS = 6;
+const EVENTS = 6;
+const EVENT_FLOOR = 0.4;
 const MESSAGE_FLOOR = 0.4;
 /** The right time, or the right speaker, makes up for some likeness. */
 const FLOOR_IF_TIMED = 0.25;
@@ -33,7 +35,7 @@ function pickMessages(query: string, hits: Hit[]): Hit[] {
     .slice(0, MESSAGES);
 }
 
-/** The few memories and earlier messages that are relevant enough to enter a turn's prompt. */
+/** The few memories, events and earlier messages that are relevant enough to enter a turn's prompt. */
 export async function recallFor({ actor, threadId, question, spaceIds }: TurnContext): Promise<Evidence[]> {
   const query = question.text;
   const { intent, isQuestion } = readSignals(query, false);
@@ -43,7 +45,10 @@ export async function recallFor({ actor, threadId, question, spaceIds }: TurnCon
     return memories.map(({ id, importance }) => ({ type: "memory", id, score: importance }));
   }
 
-  const memories = await recall(actor, { query, limit: MEMORIES, types: ["memory"], spaceIds });
+  const [memories, events] = await Promise.all([
+    recall(actor, { query, limit: MEMORIES, types: ["memory"], spaceIds }),
+    recall(actor, { query, limit: EVENTS, types: ["event"], spaceIds }),
+  ]);
   // An old message may state what a memory has since corrected, so messages are a last resort, or what was asked for.
   const answered = memories.some(({ parts }) => parts.similarity >= MESSAGE_FLOOR);
   const wantsMessages = intent === "personal" && isQuestion && (!answered || ABOUT_THE_PAST.test(query));
@@ -52,5 +57,9 @@ export async function recallFor({ actor, threadId, question, spaceIds }: TurnCon
     actor,
     messages.filter((hit) => hit.threadId !== threadId),
   );
-  return [...memories, ...pickMessages(query, elsewhere)].map(({ type, id, score }) => ({ type, id, score }));
+  return [
+    ...memories,
+    ...events.filter(({ parts }) => parts.similarity >= EVENT_FLOOR),
+    ...pickMessages(query, elsewhere),
+  ].map(({ type, id, score }) => ({ type, id, score }));
 }

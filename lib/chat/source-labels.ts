@@ -1,3 +1,4 @@
+import { SENDERS } from "@/lib/senders";
 import type { Source } from "./evidence";
 
 /** How sources are named: in the page, in a copied answer and in an exported thread alike. */
@@ -14,6 +15,7 @@ export function labelOf(source: Source): string {
       : "Something that has been forgotten, or is no longer shared";
   if (source.type === "document")
     return `${source.name}, page ${source.page}${source.label ? ` (printed ${source.label})` : ""}`;
+  if (source.type === "event") return `${SENDERS[source.source]}: ${source.title}`;
   if (source.type === "web") return `${source.title} · ${new URL(source.url).hostname}`;
   if (source.type === "memory") {
     const { shared, until } = source;
@@ -38,6 +40,7 @@ export function footnoteLines(message: Cited, inert: (text: string) => string = 
     .filter(({ cited }) => cited)
     .map(({ number, source }) => {
       if (source.removed) return `[${number}] ${labelOf(source)}`;
+      if (source.type === "event" && source.url) return `[${number}] ${inert(labelOf(source))}, ${source.url}`;
       if (source.type === "web") return `[${number}] ${inert(source.title)}, ${source.url}`;
       return `[${number}] ${inert(source.type === "memory" ? `${labelOf(source)}: ${source.text}` : labelOf(source))}`;
     });
@@ -47,6 +50,7 @@ const NOUNS = {
   document: ["passage", "passages"],
   web: ["web result", "web results"],
   memory: ["memory", "memories"],
+  event: ["event", "events"],
   message: ["earlier message", "earlier messages"],
 };
 

@@ -97,7 +97,7 @@ async function findMessage(tx: Transaction, thread: Thread, id: string, role: Li
   return link;
 }
 
-const sending = z.object({
+export const newMessage = z.object({
   text: textSchema(Number.MAX_SAFE_INTEGER),
   edits: z.string().optional(),
   seen: z.string().optional(),
@@ -115,7 +115,7 @@ async function endOfBranch(tx: Transaction, { id, headId }: Thread, seen: string
  * the message begins a new branch beside that one.
  */
 export async function sendMessage(actor: Actor, threadId: string, input: unknown): Promise<string> {
-  const { text, edits, seen } = parseInput(sending, input);
+  const { text, edits, seen } = parseInput(newMessage, input);
   if (text.length > LIMITS.messageCharacters) throw new FootnoteError("too_large", MESSAGE_TOO_LONG);
   await allowAnswer(actor);
   await stopRun(actor, threadId);
@@ -129,12 +129,14 @@ export async function sendMessage(actor: Actor, threadId: string, input: unknown
   });
 }
 
+export const retrying = z.object({ messageId: z.string().optional() });
+
 /**
  * Answers a question again: the thread's last, or that of the answer `messageId`. The earlier answer stays, as a sibling.
  * One that came from a search repeats that search. What tools have done is not repeated: their results carry over.
  */
 export async function retryAnswer(actor: Actor, threadId: string, input: unknown = {}): Promise<string> {
-  const { messageId } = parseInput(z.object({ messageId: z.string().optional() }), input);
+  const { messageId } = parseInput(retrying, input);
   await allowAnswer(actor);
   await stopRun(actor, threadId);
   return start(actor, threadId, async (tx, thread) => {
@@ -164,7 +166,7 @@ export async function retryAnswer(actor: Actor, threadId: string, input: unknown
   });
 }
 
-const decisionSchema = z.object({
+export const decisionSchema = z.object({
   decision: z.enum(["approve", "always", "decline"]),
   query: textSchema(LIMITS.webQueryCharacters).optional(),
 });

@@ -44,6 +44,8 @@ export interface AnswerDetails {
   errorCode?: ErrorCode;
   /** Its text was deleted along with a memory. */
   erased?: boolean;
+  /** It was given an event, or someone else's memory. */
+  exposed?: boolean;
 }
 
 export interface MessageView extends AnswerDetails {
@@ -104,13 +106,13 @@ async function withSources(tx: Transaction, messages: Message<AnswerDetails>[]):
   }));
 }
 
-const paging = z.object({
+export const messagePaging = z.object({
   limit: z.coerce.number().int().min(1).max(5_000).optional(),
   before: z.string().optional(),
   after: z.string().optional(),
   around: z.string().optional(),
 });
-export type Paging = z.output<typeof paging>;
+export type Paging = z.output<typeof messagePaging>;
 
 /** Where a page of a branch starts and ends. With no message named it is the end, and with no limit it is all. */
 function pageOf(branch: Link[], { limit = branch.length, before, after, around }: Paging): [number, number] {
@@ -124,7 +126,7 @@ function pageOf(branch: Link[], { limit = branch.length, before, after, around }
 
 /** A thread with its current branch, or one page of that. */
 export async function viewThread(actor: Actor, threadId: string, input: unknown = {}): Promise<ThreadView> {
-  const page = parseInput(paging, input);
+  const page = parseInput(messagePaging, input);
   return asActor(actor, async (tx) => {
     // Under the lock no run can end between these reads, and leave them disagreeing.
     const thread = await readThread(tx, threadId, { lock: true });

@@ -17,6 +17,7 @@ const QUEUE_OF = {
   "remove-thread": "erasure",
   "apply-retention": "erasure",
   "extract-memories": "memories",
+  "read-delivery": "deliveries",
   "title-thread": "threads",
   "summarise-thread": "threads",
 } as const;

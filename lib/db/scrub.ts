@@ -15,6 +15,7 @@ const TABLES = {
   ],
   memories: ["memories", "relations"],
   documents: ["documents", "document_pieces", "document_pages", "passages"],
+  events: ["webhooks", "deliveries", "events"],
   expenses: ["expenses"],
   profiles: ["profiles", "spaces", "invitations", "api_keys", "audit_log"],
 };

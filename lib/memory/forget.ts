@@ -90,10 +90,10 @@ export async function expire(tx: Transaction, actor: Actor, id: string): Promise
   await remove(tx, actor, await lockVersions(tx, id, { history: true }));
 }
 
-const request = z.object({ messages: z.enum(["keep", "delete"]).default("keep") });
+export const forgetting = z.object({ messages: z.enum(["keep", "delete"]).default("keep") });
 
 export function forgetMemory(actor: Actor, id: string, input: unknown = {}): Promise<void> {
-  const { messages } = parseInput(request, input);
+  const { messages } = parseInput(forgetting, input);
   if (messages === "delete" && actor.key?.spaceId)
     throw new FootnoteError("forbidden", "A key to one space cannot delete messages.");
   return asActor(actor, (tx) => forget(tx, actor, id, { deleteMessages: messages === "delete" }));

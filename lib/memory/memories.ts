@@ -5,6 +5,7 @@ import { sharing } from "@/lib/access/spaces";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { parseId, parseInput, textSchema } from "@/lib/input";
+import { type Page, pageOf, pageQuery } from "@/lib/paging";
 import { type Kept, propose, revise } from "./keeper";
 import { type Fields, KIND_FIELDS, KINDS, type Kind, memoryFields, type Status } from "./kinds";
 
@@ -57,18 +58,17 @@ const selectMemories = (tx: Transaction) => tx`
      where memory_id = m.id and deleted_at is null order by said.created_at limit 1) as source
   from memories m`;
 
-const listing = z.object({
+export const memoryListing = pageQuery.extend({
   status: z.enum(["current", "superseded", "review", "all"]).default("current"),
   kind: z.enum(KINDS).optional(),
   spaceId: z.string().optional(),
   q: textSchema(200, 0).default(""),
   pinned: z.union([z.boolean(), z.stringbool()]).optional(),
-  limit: z.coerce.number().int().min(1).optional(),
 });
 
 /** Pinned ones first, then the newest. `q` finds those that have all its words. */
-export async function listMemories(actor: Actor, input: unknown = {}): Promise<Memory[]> {
-  const { status, spaceId, kind = null, q, pinned = null, limit = null } = parseInput(listing, input);
+export async function pageMemories(actor: Actor, input: unknown = {}): Promise<Page<"memories", Memory>> {
+  const { status, spaceId, kind = null, q, pinned = null, limit, offset } = parseInput(memoryListing, input);
   const rows = await asActor(
     actor,
     async (tx) => tx<Memory[]>`
@@ -77,9 +77,13 @@ export async function listMemories(actor: Actor, input: unknown = {}): Promise<M
       and kind = coalesce(${kind}, kind) and pinned = coalesce(${pinned}, pinned) and not exists (
         select from regexp_split_to_table(lower(${q}), '\\s+') word where word <> ''
           and strpos(lower(concat_ws(' ', content, (select string_agg(value, ' ') from jsonb_each_text(fields)))), word) = 0)
-    order by pinned and status = 'current' desc, valid_from desc, id limit ${limit}`,
+    order by pinned and status = 'current' desc, valid_from desc, id limit ${limit ? limit + 1 : null} offset ${offset}`,
   );
-  return [...rows];
+  return pageOf("memories", rows, { limit, offset });
+}
+
+export async function listMemories(actor: Actor, input: unknown = {}): Promise<Memory[]> {
+  return (await pageMemories(actor, input)).memories;
 }
 
 async function readMemory(tx: Transaction, id: string): Promise<Memory> {
@@ -102,12 +106,12 @@ export function getMemory(actor: Actor, id: string): Promise<Memory & { history:
   });
 }
 
-const addition = memoryFields
+export const newMemory = memoryFields
   .partial({ importance: true, metadata: true, pinned: true })
   .extend({ kind: memoryFields.shape.kind.default("general"), spaceId: z.string().optional() });
 
 export function addMemory(actor: Actor, input: unknown, at?: Date): Promise<Kept> {
-  const { spaceId, ...memory } = parseInput(addition, input);
+  const { spaceId, ...memory } = parseInput(newMemory, input);
   const fields = parseInput(KIND_FIELDS[memory.kind], input);
   return propose(actor, {
     ...memory,

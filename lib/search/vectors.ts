@@ -7,7 +7,7 @@ import { type Embeddings, similarityOf } from "@/lib/models/embedder";
 import { singleton } from "@/lib/singleton";
 
 /** The column that ties a vector to what it stands for. */
-export type VectorOwner = "passage_id" | "memory_id" | "message_id";
+export type VectorOwner = "passage_id" | "memory_id" | "message_id" | "event_id";
 
 const MAX_INDEXED_DIMENSIONS = 4_000;
 
@@ -26,7 +26,7 @@ export async function ensureVectorIndexes(embeddings: Embeddings): Promise<void>
   if (ensured.has(model) || dimensions > MAX_INDEXED_DIMENSIONS) return;
   await asServer(async (tx) => {
     await lockSchema(tx);
-    for (const owner of ["memory_id", "message_id"]) {
+    for (const owner of ["memory_id", "message_id", "event_id"]) {
       const name = `vectors_hnsw_${owner}_${createHash("sha256").update(model).digest("hex").slice(0, 12)}`;
       const { statement, missing } = only(
         await tx<{ statement: string; missing: boolean }[]>`
@@ -70,7 +70,7 @@ export function toSimilarities(
 }
 
 export interface Neighbourhood {
-  owner: "memory_id" | "message_id";
+  owner: Exclude<VectorOwner, "passage_id">;
   spaceId: string;
   query: Embeddings;
   limit: number;

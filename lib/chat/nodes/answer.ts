@@ -9,7 +9,7 @@ import { clip } from "@/lib/text";
 import { whatIsLacking } from "@/lib/tools/registry";
 import { backgroundOf } from "../background";
 import { withoutOtherBranches } from "../branches";
-import { type Evidence, readEvidence, type Source } from "../evidence";
+import { type Evidence, isOthers, readEvidence, type Source } from "../evidence";
 import { forgetOnRequest, rememberOnRequest } from "../memory-requests";
 import { answerWithModel } from "../model-answer";
 import { answerWithQuotes } from "../quotes";
@@ -38,7 +38,11 @@ async function compose(state: State, turn: TurnContext): Promise<ToolCall | unde
   const heedsWishes = isCapable(model) && !memoryPaused && !question.offRecord;
   const wishes = (heedsWishes ? wishIds : []).map((id): Evidence => ({ type: "memory", id, score: 1 }));
   const sources = await load(turn, [...state.evidence, ...state.recalled, ...wishes]);
-  live.describe({ provider: model?.provider ?? "none", model: model?.id });
+  live.describe({
+    provider: model?.provider ?? "none",
+    model: model?.id,
+    exposed: sources.some(isOthers) || undefined,
+  });
   const lacking = !state.evidence.length && whatIsLacking(clip(question.text, 600));
   if (lacking) live.notice(lacking);
   if (!takesTools(model) && (await calculateUnaided(state, turn))) return undefined;

@@ -77,7 +77,9 @@ export const gate: Node = async (state, turn) => {
 
   const [wanted, model] = await Promise.all([wanting, answeringModel(turn.choice)]);
   const insteadOfWeb = takesTools(model) && mayBeForTool(wanted) && planLocally(situation)?.path === "web";
-  const forTool = (askedFor(wanted) || insteadOfWeb) && planForTool(situation);
+  // What a webhook has brought is as fresh as the web, and may be on no web page.
+  const hasEvents = state.recalled.some(({ type }) => type === "event");
+  const forTool = (askedFor(wanted) || insteadOfWeb || hasEvents) && planForTool(situation);
   // What was meant for a tool is not sent to the web unasked, whatever the thread allows.
   if (forTool) return { plan: forTool, search: "unasked" };
 

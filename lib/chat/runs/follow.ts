@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createUIMessageStream } from "ai";
+import { z } from "zod";
 import { type Actor, asActor } from "@/lib/db/client";
 import { notFound, toErrorBody } from "@/lib/errors";
 import { parseId } from "@/lib/input";
@@ -84,3 +85,8 @@ export async function awaitTurn(actor: Actor, runId: string): Promise<Turn> {
 export async function assertRun(actor: Actor, runId: string): Promise<void> {
   if (!(await asActor(actor, (tx) => readRun(tx, parseId(runId, "run"))))) throw notFound("run");
 }
+
+export const eventRange = z.object({
+  from: z.coerce.number().int().min(0).max(1e9).default(0),
+  seconds: z.coerce.number().min(0).max(3_600).default(3_600),
+});

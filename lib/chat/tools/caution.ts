@@ -53,7 +53,7 @@ export function cautionFor(call: ToolCall, tool: Tool, reading: Reading): string
     return "this very call may already have run";
   if (sources.some(({ type }) => type === "document")) return after("a document");
   if (sources.some(({ type }) => type === "web")) return after("web pages");
-  if (sources.some(isOthers)) return after("a memory that someone else shared");
+  if (sources.some(isOthers)) return after("an event, or a memory that someone else shared");
   const read = calls.find(
     ({ foreign, text, server }) => foreign && text && !(tool.onlyReads && server === tool.server),
   );

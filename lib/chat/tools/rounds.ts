@@ -94,7 +94,8 @@ export class Rounds {
       calls: this.turn.live.calls,
       earlierCalls: earlierCalls(conversation),
       exposedBefore: conversation.messages.some(
-        ({ details: { route = "direct", calls = [] } }) => route !== "direct" || calls.some(({ foreign }) => foreign),
+        ({ details: { route = "direct", calls = [], exposed } }) =>
+          exposed || route !== "direct" || calls.some(({ foreign }) => foreign),
       ),
       expected: matches.some(({ tool, score, plain }) => tool.name === name && (plain || score >= SCORES.likely)),
     };

@@ -8,7 +8,7 @@ import { ensureVectorIndexes, storeVectors } from "@/lib/search/vectors";
 import { RECALL_TYPES, type RecallType, recallable } from "./recallable";
 
 /** A message says what it is about at its start. The rest is found by its words. */
-const EMBEDDED_CHARACTERS = { memory: 2_000, message: 800 };
+const EMBEDDED_CHARACTERS = { memory: 2_000, message: 800, event: 800 };
 const BATCH = 16;
 const BATCHES_PER_JOB = 32;
 
@@ -82,7 +82,7 @@ export function indexProgress(actor: Actor): Promise<IndexProgress> {
     const each = (type: RecallType) => tx`
       select v.id from ${recallable(tx, type)} items left join vectors v on ${tx(`${type}_id`)} = items.id and model = ${model}`;
     const counts = await tx<Omit<IndexProgress, "model">[]>`
-      select count(*)::int as total, count(id)::int as indexed from (${each("memory")} union all ${each("message")}) both_types`;
+      select count(*)::int as total, count(id)::int as indexed from (${each("memory")} union all ${each("message")} union all ${each("event")}) all_types`;
     return { model, ...only(counts) };
   });
 }

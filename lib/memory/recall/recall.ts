@@ -6,6 +6,7 @@ import { LIMITS } from "@/lib/limits";
 import { KINDS } from "@/lib/memory/kinds";
 import { mentionsIn } from "@/lib/memory/periods";
 import { termsOf } from "@/lib/memory/words";
+import { recallEvents } from "./events";
 import { recallMemories } from "./memories";
 import { recallMessages } from "./messages";
 import { type Question, readQuestion } from "./question";
@@ -46,23 +47,24 @@ async function anchored(actor: Actor, question: Question, now: Date, spaceIds: s
   return { ...question, topic: anchor.topic, periods: [period] };
 }
 
-const request = z.object({
+export const recallRequest = z.object({
   query: textSchema(LIMITS.messageCharacters),
   limit: z.number().int().min(1).max(100).default(10),
-  types: z.array(z.enum([...RECALL_TYPES, "event"])).default([...RECALL_TYPES]),
+  types: z.array(z.enum(RECALL_TYPES)).default([...RECALL_TYPES]),
   kind: z.enum(KINDS).optional(),
   history: z.boolean().optional(),
   spaceIds: z.array(z.string()).max(200).optional(),
 });
 
-/** Searches the memories of the actor's spaces, and the actor's own messages in them, best first. It calls no chat model. */
+/** Searches the memories and events of the actor's spaces, and the actor's own messages in them, best first. It calls no chat model. */
 export async function recall(actor: Actor, input: unknown, now: Date = new Date()): Promise<Hit[]> {
-  const { query, types, ...search } = parseInput(request, input);
+  const { query, types, ...search } = parseInput(recallRequest, input);
   const spaceIds = (await asActor(actor, readableSpaces)).filter((id) => search.spaceIds?.includes(id) ?? true);
   const question = await anchored(actor, readQuestion(query, now), now, spaceIds);
   const hits = await Promise.all([
     types.includes("memory") ? recallMemories(actor, question, { ...search, now, spaceIds }) : [],
     types.includes("message") ? messagesOf(actor, question, search.limit, spaceIds) : [],
+    types.includes("event") ? recallEvents(actor, question, { ...search, now, spaceIds }) : [],
   ]);
   return hits
     .flat()

@@ -3,7 +3,7 @@ import type { Transaction } from "@/lib/db/client";
 import type { Kind } from "@/lib/memory/kinds";
 import type { Shared } from "@/lib/memory/memories";
 
-export const RECALL_TYPES = ["memory", "message"] as const;
+export const RECALL_TYPES = ["memory", "message", "event"] as const;
 export type RecallType = (typeof RECALL_TYPES)[number];
 
 export interface Hit {
@@ -20,6 +20,10 @@ export interface Hit {
   kind?: Kind;
   spaceId?: string;
   shared?: Shared;
+  /** Of an event. */
+  source?: string;
+  url?: string | null;
+  entities?: string[];
   /** Of a memory that is no longer true, which only a question about the past finds. */
   validTo?: Date;
   score: number;
@@ -29,6 +33,7 @@ export interface Hit {
 
 /** All that has a vector and can be recalled, of one type, as a subquery. Under the server's role that is everyone's. */
 export function recallable(tx: Transaction, type: RecallType): Fragment {
+  if (type === "event") return tx`(select id, space_id, text, '{}'::jsonb as fields, at from events)`;
   return type === "memory"
     ? tx`(select id, space_id, content as text, fields, confirmed_at as at from memories where status = 'current')`
     : tx`(select id, profile_id as space_id, text, '{}'::jsonb as fields, created_at as at, role, thread_id, parent_id, external_id, speaker

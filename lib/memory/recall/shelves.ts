@@ -15,7 +15,7 @@ export interface Shelf<Entry> {
 
 export interface ShelfKind<Row extends { id: string }, Entry> {
   /** Its column in `recall_versions`. */
-  name: "messages" | "memories";
+  name: "messages" | "memories" | "events";
   termsOf(text: string): string[];
   /** A subquery of `key`: the id of each item, followed by whatever changes when the item does. */
   keys(tx: Transaction, spaceId: string): Fragment;
@@ -109,5 +109,5 @@ export function openShelf<Row extends { id: string }, Entry>(
 }
 
 export function dropShelves(spaceId: string): void {
-  for (const name of ["messages", "memories"]) cache().delete(`${spaceId} ${name}`);
+  for (const name of ["messages", "memories", "events"]) cache().delete(`${spaceId} ${name}`);
 }
