@@ -118,6 +118,11 @@ const schema = z.object({
   MEMORY_RELEVANCE_FLOOR: fraction.default(0.3),
   MEMORY_RERANK: oneOf("on", "off").default("off"),
 
+  // For commands.
+  FOOTNOTE_URL: address.optional(),
+  FOOTNOTE_API_KEY: key,
+  FOOTNOTE_PROFILE: text,
+
   // Set by the launcher for the processes that it starts.
   FOOTNOTE_PACKAGE_DIR: folder.default(process.cwd()),
   FOOTNOTE_DB_SOCKET: text,
@@ -130,6 +135,7 @@ export type Settings = Environment & {
   /** The settings before those stored from the page were laid over them. */
   environment: Environment;
 };
+export const settingsSchema: z.ZodObject = schema;
 export const SETTING_NAMES: string[] = Object.keys(schema.shape);
 
 export function isLoopback(host: string): boolean {

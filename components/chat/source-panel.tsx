@@ -12,6 +12,8 @@ const PdfViewer = onDemand(() => import("@/components/documents/pdf-viewer"));
 
 function originsOf(source: Exclude<Source, { type: "document" }>): { href: string; label: string }[] {
   if (source.type === "web") return [{ href: source.url, label: "Open the web page" }];
+  if (source.type === "event")
+    return source.url ? [{ href: source.url, label: `Open it at ${new URL(source.url).hostname}` }] : [];
   if (source.type === "message") return [{ href: `/t/${source.threadId}#${source.id}`, label: "Open the message" }];
   const { origin } = source;
   return [

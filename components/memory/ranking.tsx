@@ -8,9 +8,10 @@ import { Input, Problem, Select } from "@/components/ui/field";
 import { useAction } from "@/components/ui/use-action";
 import { Empty } from "@/components/ui/waiting";
 import { When } from "@/components/ui/when";
-import type { Hit, RecallType } from "@/lib/memory/recall/recallable";
+import type { Hit } from "@/lib/memory/recall/recallable";
 import { linkTo } from "./labels";
 
+type RecallType = "memory" | "message";
 export type RankingWeights = Record<RecallType, Record<string, number>>;
 
 const spaced = (term: string): string => term.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
@@ -90,7 +91,7 @@ export function Ranking({ spaceId, weights }: { spaceId: string; weights: Rankin
       <Problem>{error}</Problem>
       <ol aria-label="Ranking" className="mt-3 divide-y">
         {hits?.map((hit) => (
-          <Ranked key={hit.id} hit={hit} weights={weights[hit.type]} />
+          <Ranked key={hit.id} hit={hit} weights={weights[hit.type as RecallType]} />
         ))}
       </ol>
       {!hits?.length && (

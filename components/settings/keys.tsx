@@ -2,10 +2,12 @@
 
 import { type ReactNode, useState } from "react";
 import { createKeyAction, revokeKeyAction } from "@/app/actions/keys";
+import type { Reach } from "@/components/integrations/client-configs";
+import { McpClients } from "@/components/integrations/mcp-clients";
 import { useShell } from "@/components/shell/context";
 import { SpaceSelect } from "@/components/spaces/space-select";
 import { Button } from "@/components/ui/button";
-import { CopyButton } from "@/components/ui/copy-button";
+import { ShownOnce } from "@/components/ui/copyable";
 import { Input, Problem, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Row, Rows } from "@/components/ui/rows";
@@ -39,7 +41,7 @@ function About({ of: { prefix, spaceId, readOnly, expiresAt, usedAt } }: { of: A
   );
 }
 
-export function Keys({ initial }: { initial: ApiKey[] }): ReactNode {
+export function Keys({ initial, reach }: { initial: ApiKey[]; reach: Reach }): ReactNode {
   const [{ keys }, refresh] = useResource("/api/v1/keys", { keys: initial }, () => undefined);
   const { run, busy, error } = useAction();
   const [made, setMade] = useState<string>();
@@ -55,68 +57,61 @@ export function Keys({ initial }: { initial: ApiKey[] }): ReactNode {
     );
   };
   return (
-    <Section
-      id="keys"
-      title="API keys"
-      lead="For your own programs. A key to one space opens its memory and documents, and none of your threads."
-    >
-      <Form className="mb-3 flex flex-wrap gap-2" onFields={create}>
-        <Input
-          aria-label="Name of the key"
-          name="name"
-          required
-          maxLength={80}
-          placeholder="What it is for"
-          className="basis-full"
-        />
-        <SpaceSelect aria-label="What it opens" name="spaceId" className="flex-1">
-          <option value="">All that is yours</option>
-        </SpaceSelect>
-        <Select aria-label="What it may do" name="access" className="flex-1">
-          <option value="write">Read and write</option>
-          <option value="read">Read only</option>
-        </Select>
-        <Select aria-label="How long it lasts" name="days" className="flex-1">
-          <option value="">Never expires</option>
-          {[7, 30, 90, 365].map((days) => (
-            <option key={days} value={days}>
-              {days} days
-            </option>
+    <>
+      <Section
+        id="keys"
+        title="API keys"
+        lead="For your own programs. A key to one space opens its memory and documents, and none of your threads."
+      >
+        <Form className="mb-3 flex flex-wrap gap-2" onFields={create}>
+          <Input
+            aria-label="Name of the key"
+            name="name"
+            required
+            maxLength={80}
+            placeholder="What it is for"
+            className="basis-full"
+          />
+          <SpaceSelect aria-label="What it opens" name="spaceId" className="flex-1">
+            <option value="">All that is yours</option>
+          </SpaceSelect>
+          <Select aria-label="What it may do" name="access" className="flex-1">
+            <option value="write">Read and write</option>
+            <option value="read">Read only</option>
+          </Select>
+          <Select aria-label="How long it lasts" name="days" className="flex-1">
+            <option value="">Never expires</option>
+            {[7, 30, 90, 365].map((days) => (
+              <option key={days} value={days}>
+                {days} days
+              </option>
+            ))}
+          </Select>
+          <Button type="submit" disabled={busy}>
+            Create key
+          </Button>
+        </Form>
+        <ShownOnce what="the key" secret={made} />
+        <Rows label="Keys">
+          {keys.map((key) => (
+            <Row key={key.id} name={key.name} about={<About of={key} />}>
+              <Button
+                aria-label={`Revoke ${key.name}`}
+                onClick={() =>
+                  run(revokeKeyAction(key.id), () => {
+                    setMade(undefined);
+                    void refresh();
+                  })
+                }
+              >
+                Revoke
+              </Button>
+            </Row>
           ))}
-        </Select>
-        <Button type="submit" disabled={busy}>
-          Create key
-        </Button>
-      </Form>
-      <div role="status">
-        {made && (
-          <div className="mb-3 rounded-xl bg-tint px-4 py-3">
-            <p>Copy it now. It is not shown again.</p>
-            <p className="flex items-center gap-2">
-              <code className="min-w-0 font-mono text-[0.8125rem] wrap-anywhere">{made}</code>
-              <CopyButton label="Copy the key" text={() => made} />
-            </p>
-          </div>
-        )}
-      </div>
-      <Rows label="Keys">
-        {keys.map((key) => (
-          <Row key={key.id} name={key.name} about={<About of={key} />}>
-            <Button
-              aria-label={`Revoke ${key.name}`}
-              onClick={() =>
-                run(revokeKeyAction(key.id), () => {
-                  setMade(undefined);
-                  void refresh();
-                })
-              }
-            >
-              Revoke
-            </Button>
-          </Row>
-        ))}
-      </Rows>
-      <Problem>{error}</Problem>
-    </Section>
+        </Rows>
+        <Problem>{error}</Problem>
+      </Section>
+      <McpClients reach={reach} apiKey={made} />
+    </>
   );
 }

@@ -11,6 +11,7 @@ import {
   TextCursor,
   User,
   Users,
+  Webhook,
 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { switchProfileAction } from "@/app/actions/profiles";
@@ -51,6 +52,7 @@ export function useCommands(openThread: Subject | undefined): Command[] {
     { label: "Memory", icon: Bookmark, also: "memories", onSelect: go("/memory") },
     { label: "Spaces", icon: Users, also: "teams organisations members invitations share", onSelect: go("/spaces") },
     ...(administrator ? [{ label: "Administration", icon: Shield, also: "audit people", onSelect: go("/admin") }] : []),
+    { label: "Webhooks", icon: Webhook, also: "github slack linear events integrations", onSelect: go("/webhooks") },
     { label: "Archived threads", icon: Archive, onSelect: go("/archive") },
     {
       label: "Settings",

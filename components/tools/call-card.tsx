@@ -6,9 +6,9 @@ import { useMessageActions } from "@/components/chat/message-actions";
 import { Button } from "@/components/ui/button";
 import type { Approval, ToolRequest } from "@/lib/chat/approvals";
 import type { ToolCall } from "@/lib/chat/tools/calls";
+import { visible } from "@/lib/visible";
 import { CallInput } from "./call-input";
 import { ResultPart } from "./result-part";
-import { visible } from "./visible";
 
 const STATUS: Record<ToolCall["status"], string> = {
   waiting: "Waiting",

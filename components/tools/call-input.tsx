@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/chat/code-block";
 import type { ToolCall } from "@/lib/chat/tools/calls";
-import { visible } from "./visible";
+import { visible } from "@/lib/visible";
 
 function fieldsOf(input: string): [string, unknown][] | undefined {
   try {

@@ -74,6 +74,8 @@ function bytesStored(tx: Transaction): Promise<number> {
         await tx<{ bytes: number }[]>`
       select ((select coalesce(sum(bytes), 0) from documents where uploader_id = actor())
         + (select coalesce(sum(bytes), 0) from tool_files where thread_id in (select id from threads where profile_id = actor()))
+        + (select coalesce(sum(octet_length(text)), 0) from events where id in (
+            select id from deliveries where webhook_id in (select id from webhooks where owner_id = actor())))
         + (select coalesce(sum(octet_length(text)), 0) from messages where profile_id = actor())
         + (select coalesce(sum(octet_length(content) + pg_column_size(fields) + pg_column_size(metadata)), 0) from memories where author_id = actor()))::float8 as bytes`,
       ).bytes,

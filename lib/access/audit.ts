@@ -7,7 +7,7 @@ export type AuditAction =
   | `account.${"created" | "signed-in" | "signed-out" | "sign-in-failed" | "password-changed" | "linked" | "suspended" | "restored" | "erased"}`
   | `space.${"created" | "renamed" | "erased"}`
   | `member.${"invited" | "uninvited" | "joined" | "declined" | "role-set" | "removed" | "left"}`
-  | `key.${"created" | "revoked"}`
+  | `key.${"created" | "revoked" | `webhook-${"created" | "rotated" | "deleted"}`}`
   | `${"memory" | "document"}.${"shared" | "erased"}`
   | `approval.${"approve" | "always" | "decline"}`
   | "thread.erased"

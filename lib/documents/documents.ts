@@ -117,8 +117,10 @@ export function detachDocument(actor: Actor, threadId: string, id: string): Prom
   });
 }
 
+export const documentName = z.object({ name: textSchema(200).transform(oneLine) });
+
 export function renameDocument(actor: Actor, id: string, input: unknown): Promise<Document> {
-  const { name } = parseInput(z.object({ name: textSchema(200).transform(oneLine) }), input);
+  const { name } = parseInput(documentName, input);
   return asActor(actor, async (tx) => {
     await tx`update documents set name = ${name} where id = ${(await readToChange(tx, id)).id}`;
     return readDocument(tx, id);
@@ -131,9 +133,11 @@ export const passwordSchema: z.ZodString = z
   .max(500)
   .regex(/^[^\0]*$/, "cannot contain NUL");
 
+export const unlocking = z.object({ password: passwordSchema });
+
 /** Reads a protected document again, with a password. */
 export function unlockDocument(actor: Actor, id: string, input: unknown): Promise<Document> {
-  const { password } = parseInput(z.object({ password: passwordSchema }), input);
+  const { password } = parseInput(unlocking, input);
   return asActor(actor, async (tx) => {
     const document = await readToChange(tx, id);
     if (document.status !== "needs_password")

@@ -65,8 +65,10 @@ export async function listConnections(): Promise<Connections> {
 const nameSchema = z.enum(CONNECTION_NAMES, `must be one of ${CONNECTION_NAMES.join(", ")}`);
 const field = z.string().trim().max(2_000).optional();
 
+export const connectionValues = z.object({ address: field, key: field });
+
 function parseValues(name: ConnectionName, input: unknown): ConnectionValues {
-  const given = parseInput(z.object({ address: field, key: field }), input);
+  const given = parseInput(connectionValues, input);
   const fields = fieldsOf(name).map(([field, setting], index) => {
     const text = given[field];
     if (!text && index === 0) throw new FootnoteError("invalid_request", `Enter the ${field}.`);
@@ -149,9 +151,11 @@ export async function disconnect(given: unknown): Promise<void> {
   await store({ [name]: undefined, ...(stored().values.model?.provider === name && { model: undefined }) });
 }
 
+export const defaultModel = z.object({ model: choiceSchema.nullable() });
+
 /** The model of threads that have not chosen one. Null leaves it to the order of the providers. */
 export async function setDefaultModel(input: unknown): Promise<void> {
-  const { model } = parseInput(z.object({ model: choiceSchema.nullable() }), input);
+  const { model } = parseInput(defaultModel, input);
   if (settings().CHAT_MODEL)
     throw new FootnoteError("conflict", "CHAT_MODEL is set in the environment, which comes first. Change it there.");
   if (model) assertUsable(model);

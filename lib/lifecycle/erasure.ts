@@ -46,14 +46,14 @@ export async function removeThread(
   await scheduleScrub(tx, "threads");
 }
 
-const deletion = z.object({
+export const threadDeletion = z.object({
   memories: z.enum(["keep", "forget"]).default("keep"),
   undo: z.union([z.boolean(), z.stringbool()]).default(false),
 });
 
 /** With `undo`, the thread is only hidden at first, and `restoreThread` can bring it back for half a minute. */
 export async function deleteThread(actor: Actor, threadId: string, input: unknown = {}): Promise<void> {
-  const { memories, undo } = parseInput(deletion, input);
+  const { memories, undo } = parseInput(threadDeletion, input);
   const forgetMemories = memories === "forget";
   await stopRun(actor, threadId);
   await asActor(actor, async (tx) => {
@@ -101,7 +101,7 @@ export async function eraseSpace(actor: Actor, id: string): Promise<void> {
     await lockMemories(tx, spaceId);
     await tx`delete from spaces where id = ${spaceId}`;
     await audit(tx, actor, "space.erased", { spaceId });
-    await scheduleScrub(tx, "memories", "documents", "profiles");
+    await scheduleScrub(tx, "memories", "documents", "events", "profiles");
   });
   dropShelves(spaceId);
 }
@@ -158,7 +158,7 @@ export async function eraseProfile(actor: Actor): Promise<void> {
       await tx`delete from invitations where email = ${email()} or inviter_id = actor()`;
     });
     await tx`delete from profiles where id = actor()`;
-    await scheduleScrub(tx, "threads", "memories", "documents", "expenses", "profiles");
+    await scheduleScrub(tx, "threads", "memories", "documents", "expenses", "events", "profiles");
   }).catch(explainLastAdmin);
   dropShelves(actor.profileId);
 }

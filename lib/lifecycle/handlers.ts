@@ -2,6 +2,7 @@ import type { Task, TaskHandler } from "@/lib/db/jobs";
 import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { embedDocument } from "@/lib/documents/embed-passages";
 import { ingestDocument, recogniseDocument } from "@/lib/documents/ingest";
+import { readDelivery } from "@/lib/integrations/webhooks/deliveries";
 import { extractImported, extractMemories } from "@/lib/memory/extract";
 import { linkMemories } from "@/lib/memory/keeper";
 import { embedRecallable } from "@/lib/memory/recall/indexing";
@@ -20,6 +21,7 @@ const WORK: Record<Task, TaskHandler> = {
   "link-memories": linkMemories,
   "remove-thread": removeDeletedThread,
   "apply-retention": applyRetention,
+  "read-delivery": readDelivery,
   "title-thread": titleThread,
   "summarise-thread": summariseThread,
 };

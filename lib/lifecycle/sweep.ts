@@ -39,7 +39,8 @@ async function findOwedWork(tx: Transaction): Promise<[Task, Owed[]][]> {
     tx<Owed[]>`select id, ${admin(tx`s.id`)} as profile_id from spaces s where id in (${ids})`;
   const unembedded = (model: string) => tx`
       select space_id from ${recallable(tx, "memory")} items where ${lacksVector(tx, "memory", model)}
-      union select space_id from ${recallable(tx, "message")} items where ${lacksVector(tx, "message", model)}`;
+      union select space_id from ${recallable(tx, "message")} items where ${lacksVector(tx, "message", model)}
+      union select space_id from ${recallable(tx, "event")} items where ${lacksVector(tx, "event", model)}`;
   const profiles = (ids: Fragment) => tx<Owed[]>`select id, id as profile_id from profiles where id in (${ids})`;
   const owed: [Task, Owed[]][] = [
     ["read-document", await tx<Owed[]>`${documents()} and status = 'reading' and pages is null`],
@@ -51,6 +52,10 @@ async function findOwedWork(tx: Transaction): Promise<[Task, Owed[]][]> {
     ],
     ["embed-recall", model ? await spaces(unembedded(model)) : []],
     ["link-memories", await spaces(tx`select space_id from memories where not linked`)],
+    [
+      "read-delivery",
+      await tx<Owed[]>`select id, ${admin(tx`d.space_id`)} as profile_id from deliveries d where status = 'pending'`,
+    ],
     ["extract-imported", await profiles(tx`select profile_id from messages where awaits_extraction`)],
     ["apply-retention", await profiles(tx`select profile_id from ${expired(tx)} due`)],
     ["remove-thread", await tx<Owed[]>`select id, profile_id from threads where deleted_at is not null`],

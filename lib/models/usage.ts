@@ -12,7 +12,7 @@ export interface DailyUsage {
   outputTokens: number;
 }
 
-const period = z.object({
+export const usagePeriod = z.object({
   days: z.coerce.number().int().min(1).max(3_660).default(30),
   /** Where a day begins, in minutes east of UTC. */
   offset: z.coerce.number().int().min(-900).max(900).default(0),
@@ -20,7 +20,7 @@ const period = z.object({
 
 /** A person's tokens as their providers counted them, newest day first. A call that reported none is left out. */
 export async function readUsage(actor: Actor, input: unknown = {}): Promise<DailyUsage[]> {
-  const { days, offset } = parseInput(period, input);
+  const { days, offset } = parseInput(usagePeriod, input);
   const rows = await asActor(actor, (tx) => {
     const shift = tx`make_interval(mins => ${offset}::int)`;
     return tx<DailyUsage[]>`

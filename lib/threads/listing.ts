@@ -13,7 +13,7 @@ export interface ListedThread extends ThreadName, Pick<Thread, "pinned" | "archi
 
 const PLACE = /^([01])_(\d{4}-\d\d-\d\dT[\d:.]{15})_([\da-f-]{36})$/;
 const flag = z.union([z.boolean(), z.stringbool()]);
-const listing = z.object({
+export const threadListing = z.object({
   q: textSchema(200, 0).default(""),
   in: z.enum(["titles", "all"]).default("all"),
   archived: flag.optional(),
@@ -26,7 +26,7 @@ const listing = z.object({
     .optional(),
   limit: z.coerce.number().int().min(1).max(5_000).default(500),
 });
-type Listing = z.output<typeof listing>;
+type Listing = z.output<typeof threadListing>;
 
 /** A search reads this many threads in a transaction, so that the embedded database can serve others in between. */
 const THREADS_PER_STEP = 250;
@@ -94,14 +94,14 @@ async function search(actor: Actor, request: Listing, signal?: AbortSignal): Pro
     for (const thread of threads)
       if (matches.has(thread.id) || titledIds.has(thread.id)) found.push({ ...thread, match: matches.get(thread.id) });
     if (threads.length < THREADS_PER_STEP) break;
-    after = listing.shape.after.parse(threads.at(-1)?.cursor);
+    after = threadListing.shape.after.parse(threads.at(-1)?.cursor);
   }
   return found.slice(0, request.limit);
 }
 
 /** Pinned threads, then the most recently used. `q` looks in titles and messages, those in the archive too. */
 export async function listThreads(actor: Actor, input: unknown = {}, signal?: AbortSignal): Promise<ListedThread[]> {
-  const request = parseInput(listing, input);
+  const request = parseInput(threadListing, input);
   if (request.q) return search(actor, request, signal);
   return [...(await asActor(actor, (tx) => readPage(tx, { ...request, archived: request.archived ?? false })))];
 }

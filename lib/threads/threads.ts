@@ -39,7 +39,7 @@ export const nameColumns = (tx: Transaction) =>
 const columns = (tx: Transaction) =>
   tx`${nameColumns(tx)}, head_id, search_provider, memory_paused, pinned, archived, temporary, model, space_id, global_memory`;
 
-const creation = z.object({
+export const newThread = z.object({
   title: title.nullish(),
   memoryPaused: z.boolean().default(false),
   temporary: z.boolean().default(false),
@@ -49,7 +49,7 @@ const creation = z.object({
 });
 
 export async function createThread(actor: Actor, input: unknown): Promise<ThreadName> {
-  const { title, memoryPaused, temporary, model, spaceId, globalMemory } = parseInput(creation, input);
+  const { title, memoryPaused, temporary, model, spaceId, globalMemory } = parseInput(newThread, input);
   if (model) assertUsable(model);
   const row = {
     // With a title from the start, a temporary thread's text is never sent off to be named.
@@ -81,7 +81,7 @@ export function getThread(actor: Actor, id: string): Promise<Thread> {
   return asActor(actor, (tx) => readThread(tx, id));
 }
 
-const changes = z.object({
+export const threadChanges = z.object({
   title: title.refine(Boolean, "cannot be empty").optional(),
   memoryPaused: z.boolean().optional(),
   alwaysSearch: z.literal(false, "can only be revoked here; it is granted by answering an approval").optional(),
@@ -90,11 +90,11 @@ const changes = z.object({
   archived: z.boolean().optional(),
   model: choiceSchema.nullish(),
 });
-export type ThreadChanges = z.input<typeof changes>;
+export type ThreadChanges = z.input<typeof threadChanges>;
 
 /** Pinning takes a thread out of the archive, and archiving unpins it. Any change, even none, keeps a temporary thread alive. */
 export async function updateThread(actor: Actor, id: string, input: unknown): Promise<ThreadName> {
-  const { title, alwaysSearch, memoryPaused, globalMemory, pinned, archived, model } = parseInput(changes, input);
+  const { title, alwaysSearch, memoryPaused, globalMemory, pinned, archived, model } = parseInput(threadChanges, input);
   if (model) assertUsable(model);
   if (pinned && archived) throw new FootnoteError("invalid_request", "A thread cannot be both pinned and archived.");
   return asActor(actor, async (tx) => {

@@ -60,7 +60,7 @@ export async function viewTools(): Promise<Overview> {
   };
 }
 
-const switching = z.union(
+export const switching = z.union(
   [z.object({ server: z.string(), on: z.boolean() }), z.object({ tool: z.string(), on: z.boolean() })],
   "Send the name of a server or a tool, and on: true or false.",
 );

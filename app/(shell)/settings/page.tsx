@@ -1,5 +1,8 @@
+import { join } from "node:path";
 import type { Metadata } from "next";
+import { headers } from "next/headers";
 import type { ReactNode } from "react";
+import { originOf } from "@/app/api/_http/origin";
 import { pageActor } from "@/app/identity";
 import { Allowances } from "@/components/settings/allowances";
 import { Appearance } from "@/components/settings/appearance";
@@ -13,6 +16,7 @@ import { readAllowances } from "@/lib/access/allowances";
 import { listKeys } from "@/lib/access/keys";
 import { listPermissions } from "@/lib/chat/permissions";
 import { listConnections } from "@/lib/lifecycle/connections";
+import { hasAccounts, settings } from "@/lib/settings";
 import { viewTools } from "@/lib/tools/overview";
 
 export const metadata: Metadata = { title: "Settings" };
@@ -26,13 +30,17 @@ export default async function SettingsPage(): Promise<ReactNode> {
     listKeys(actor),
     readAllowances(actor),
   ]);
+  // With accounts, people are at other computers, and the server's paths are not theirs to know.
+  const command = hasAccounts()
+    ? ["footnote"]
+    : [process.execPath, join(settings().FOOTNOTE_PACKAGE_DIR, "bin", "footnote.js")];
   const shared = actor.administrator ? "shared by everyone here" : "set by this server’s administrators";
   return (
     <Page title="Settings" lead={`Changes apply at once. Models, web search and tools are ${shared}.`}>
       {connections && <Providers initial={connections} />}
       {tools && <Tools initial={tools} />}
       <Permissions initial={permissions} />
-      <Keys initial={keys} />
+      <Keys initial={keys} reach={{ origin: originOf(await headers()), command }} />
       <Allowances {...allowances} />
       <Usage />
       <Appearance />

@@ -19,21 +19,26 @@ type Handler<Param extends string> = (
   context: { params: Promise<Record<Param, string>> },
 ) => Promise<Response>;
 
-async function readJson(request: Request): Promise<unknown> {
+export async function readBytes(request: Request, most: number, tooLarge: string): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   // Read to the end even when it is too large: a client that is cut off while sending never sees the reply.
   for await (const chunk of request.body ?? []) {
     size += chunk.length;
-    if (size <= MAX_JSON_BYTES) chunks.push(chunk);
+    if (size <= most) chunks.push(chunk);
   }
-  if (size > MAX_JSON_BYTES)
-    throw new FootnoteError(
-      "too_large",
-      "The request is larger than 2 MB. A message can have at most 100,000 characters.",
-    );
+  if (size > most) throw new FootnoteError("too_large", tooLarge);
+  return Buffer.concat(chunks);
+}
+
+async function readJson(request: Request): Promise<unknown> {
+  const bytes = await readBytes(
+    request,
+    MAX_JSON_BYTES,
+    "The request is larger than 2 MB. A message can have at most 100,000 characters.",
+  );
   try {
-    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)).trim() || "{}");
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes).trim() || "{}");
   } catch {
     throw new FootnoteError("invalid_request", "The request's body must be JSON, in UTF-8.");
   }

@@ -89,6 +89,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       error: text,
       errorCode: text,
       erased: flag,
+      exposed: flag,
     } satisfies Record<keyof AnswerDetails, z.ZodType>)
     .partial();
 
@@ -148,7 +149,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
     sources: z.object({
       message_id: id,
       number: whole,
-      type: z.enum(["document", "web", "memory", "message"]),
+      type: z.enum(["document", "web", "memory", "message", "event"]),
       passage_id: id.nullable(),
       web_result_id: id.nullable(),
       memory_id: id.nullable(),

@@ -27,7 +27,7 @@ const message = z.object({
     .refine((time) => time !== undefined, NO_TIME)
     .nullish(),
 });
-const thread = z.object({
+export const importedThread = z.object({
   externalId,
   title: z.string("must be text").nullish(),
   messages: z.array(message, "must be a list"),
@@ -35,7 +35,7 @@ const thread = z.object({
 
 /** Programs write this format, so a mistake in it is refused by name where an export's would be passed over. */
 export function readApiThread(item: unknown, index: number, skip: Skip): Conversation {
-  const { data, error } = thread.safeParse(item);
+  const { data, error } = importedThread.safeParse(item);
   if (!data)
     throw unusable(`${["threads", index, ...(error.issues[0]?.path ?? [])].join(".")}: ${error.issues[0]?.message}.`);
   const nodes = new Map<string, Node>();

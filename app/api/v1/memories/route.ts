@@ -1,11 +1,12 @@
 import { memoryJson } from "@/app/api/_http/memory-json";
 import { route } from "@/app/api/_http/route";
-import { addMemory, listMemories } from "@/lib/memory/memories";
+import { addMemory, pageMemories } from "@/lib/memory/memories";
 
 export const GET = route(
-  async (actor, { query }) => ({
-    memories: (await listMemories(actor, query)).map(memoryJson),
-  }),
+  async (actor, { query }) => {
+    const { memories, nextOffset } = await pageMemories(actor, query);
+    return { memories: memories.map(memoryJson), nextOffset };
+  },
   { ofSpace: true },
 );
 export const POST = route(async (actor, { body }) => addMemory(actor, await body()), { ofSpace: true });

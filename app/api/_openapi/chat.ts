@@ -1,0 +1,126 @@
+import { z } from "zod";
+import type { Approval } from "@/lib/chat/approvals";
+import { branchChoice } from "@/lib/chat/branches";
+import type { Source } from "@/lib/chat/evidence";
+import { eventRange } from "@/lib/chat/runs/follow";
+import type { ToolCall } from "@/lib/chat/tools/calls";
+import { decisionSchema, newMessage, retrying } from "@/lib/chat/turns";
+import { messagePaging, type ThreadView, type Turn } from "@/lib/chat/views";
+import { threadDeletion } from "@/lib/lifecycle/erasure";
+import { type ListedThread, threadListing } from "@/lib/threads/listing";
+import { newThread, threadChanges } from "@/lib/threads/threads";
+import { describing, flag, id, listOf, number, type Operations, ok, text, time, whole } from "./operation";
+
+export const shared = z.object({ space: text, author: text.nullable(), own: flag }).nullish();
+export const model = z.object({ provider: text, id: text }).nullable();
+
+const cited = z.object({ id: text, text, score: number, removed: z.literal(true).optional() });
+const source = describing<Source>()(
+  z.union([
+    cited.extend({ type: z.literal("document"), documentId: text, name: text, page: whole }),
+    cited.extend({ type: z.literal("web"), url: text, title: text }),
+    cited.extend({ type: z.literal("memory"), until: text.nullish(), shared }),
+    cited.extend({ type: z.literal("message"), threadId: text, at: text }),
+    cited.extend({ type: z.literal("event"), source: text, title: text, url: text.nullable(), at: text }),
+  ]),
+);
+const approval = describing<
+  Approval<Extract<Approval, { kind: "web" }> | Omit<Extract<Approval, { kind: "tool" }>, "input">>
+>()(
+  z.union([
+    z.object({ id, kind: z.literal("web"), query: text, provider: text }),
+    z.object({ id, kind: z.literal("tool"), tool: text, input: z.unknown().optional(), caution: text.optional() }),
+  ]),
+);
+const call = describing<ToolCall>()(
+  z.object({
+    ...{ id: text, name: text, title: text, server: text.optional(), input: text, at: whole, text: text.optional() },
+    status: z.enum(["waiting", "running", "done", "failed", "unknown", "denied", "skipped"]),
+    parts: z.array(z.object({ type: text })).optional(),
+  }),
+);
+const route = z.enum(["direct", "documents", "hybrid", "web"]);
+const answer = {
+  text,
+  sources: z.array(source),
+  notices: z.array(text).optional(),
+  calls: z.array(call).optional(),
+  error: text.optional(),
+};
+const turn = describing<Omit<Turn, "approval">>()(
+  z.object({
+    status: z.enum(["done", "awaiting_approval", "stopped", "failed"]),
+    route,
+    approval: approval.optional(),
+    ...answer,
+  }),
+);
+const named = z.object({ id, title: text });
+const thread = describing<Omit<ThreadView, "approval">>()(
+  named.extend({
+    ...{
+      spaceId: id,
+      globalMemory: flag,
+      memoryPaused: flag,
+      pinned: flag,
+      archived: flag,
+      temporary: flag,
+      model,
+      earlier: flag,
+      later: flag,
+    },
+    messages: z.array(
+      z.object({
+        id,
+        parentId: id.nullable(),
+        role: z.enum(["user", "assistant"]),
+        status: text,
+        at: time,
+        route: route.optional(),
+        ...answer,
+      }),
+    ),
+    runId: id.nullable(),
+  }),
+).extend({ approval: approval.nullable() });
+const listed = describing<ListedThread>()(
+  named.extend({
+    pinned: flag,
+    archived: flag,
+    updatedAt: time,
+    cursor: text,
+    match: z.object({ messageId: id, snippet: text }).optional(),
+  }),
+);
+
+export const CHAT_SHAPES = { Source: source, Approval: approval, Call: call, Turn: turn, Thread: thread };
+
+const run = { reply: turn, media: ["text/event-stream"] };
+export const CHAT: Operations = {
+  "GET /v1/threads": {
+    summary: "List or search threads. `after` takes the last one's cursor",
+    query: threadListing,
+    reply: listOf("threads", listed),
+  },
+  "POST /v1/threads": { summary: "Create a thread", body: newThread, reply: named },
+  "GET /v1/threads/{id}": {
+    summary: "Read a thread's current branch, or a page of it",
+    query: messagePaging,
+    reply: thread,
+  },
+  "PATCH /v1/threads/{id}": { summary: "Change a thread", body: threadChanges, reply: named },
+  "DELETE /v1/threads/{id}": { summary: "Delete a thread", query: threadDeletion, reply: ok },
+  "POST /v1/threads/{id}/restore": { summary: "Undo a deletion", reply: ok },
+  "GET /v1/threads/{id}/export": { summary: "The current branch as Markdown", media: ["text/markdown"] },
+  "POST /v1/threads/{id}/messages": {
+    summary: "Send a message. The reply is a stream, unless only JSON is accepted",
+    body: newMessage,
+    ...run,
+  },
+  "POST /v1/threads/{id}/retry": { summary: "Answer again", body: retrying, ...run },
+  "POST /v1/threads/{id}/branch": { summary: "Go to the branch that has a message", body: branchChoice, reply: ok },
+  "POST /v1/threads/{id}/stop": { summary: "End the thread's run", reply: ok },
+  "POST /v1/approvals/{id}": { summary: "Decide on a search or a tool's call", body: decisionSchema, ...run },
+  "GET /v1/runs/{id}/events": { summary: "Follow a run", query: eventRange, media: ["text/event-stream"] },
+  "GET /v1/files/{id}": { summary: "A file that a tool returned", media: ["*/*"] },
+};
