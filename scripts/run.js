@@ -1,4 +1,5 @@
 // Every npm script starts here, and gets a recent Node, the packages and a fresh build before it does its own work.
+import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { nodeIsRecentEnough, rerunOn, settleIn, suitableNode } from "../bin/node-runtime.js";
@@ -29,6 +30,7 @@ async function main([command = "", ...args]) {
       runPackage("vitest", ["run", ...args]);
     },
     build: () => buildPages(),
+    prepare: () => buildPages(),
     async eval() {
       if (["indexing", "import", "chat"].includes(args[0] ?? "")) await buildPages();
       await buildProgram("bench/eval.ts", "node_modules/.cache/footnote/eval.js");
@@ -42,10 +44,14 @@ async function main([command = "", ...args]) {
     },
   };
 
-  await install();
+  if (command !== "prepare") await install();
   await buildPrograms();
   await commands[command]?.();
 }
+
+// `prepare` is for an install from a git URL, for which npm has installed the packages. In a checkout it does nothing.
+const inCheckout = realpathSync(process.env.INIT_CWD ?? ".").startsWith(realpathSync("."));
+if (process.argv[2] === "prepare" && inCheckout) process.exit(0);
 
 if (nodeIsRecentEnough()) {
   settleIn();

@@ -23,6 +23,7 @@ const PROGRAMS = [
   "inference",
   "calculator",
   "link-profile",
+  "mcp",
 ];
 const SERVERS = ["expenses", "manim"];
 

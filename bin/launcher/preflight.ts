@@ -4,6 +4,7 @@ import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lockFolder } from "@/lib/db/embedded/folder-lock";
 import { messageOf, systemCodeOf } from "@/lib/errors";
+import { findAddress } from "@/lib/server-address";
 import { settings } from "@/lib/settings";
 
 function claimDataFolder(folder: string): void {
@@ -14,9 +15,10 @@ function claimDataFolder(folder: string): void {
   } catch (error) {
     throw new Error(`FOOTNOTE_DATA_DIR must be a folder that you can write to (${messageOf(error)}).`);
   }
+  const address = findAddress(folder);
   if (!locked)
     throw new Error(
-      `another copy is already using the data folder ${folder}. Stop it, or set FOOTNOTE_DATA_DIR to a different folder.`,
+      `another copy is already using the data folder ${folder}${address ? `, at ${address}` : ""}. Stop it, or set FOOTNOTE_DATA_DIR to a different folder.`,
     );
 }
 

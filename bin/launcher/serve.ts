@@ -6,6 +6,7 @@ import { closeDatabase } from "@/lib/db/client";
 import { publishSocket } from "@/lib/db/embedded/socket-pointer";
 import { migrate } from "@/lib/db/migrate";
 import { isFootnoteError, messageOf } from "@/lib/errors";
+import { publishAddress } from "@/lib/server-address";
 import { settings } from "@/lib/settings";
 import { preflight } from "./preflight";
 import { Supervised } from "./supervised";
@@ -86,5 +87,7 @@ export async function serve({ dev = false }: { dev?: boolean }): Promise<void> {
 
   if (dev) watchFile(join(current.FOOTNOTE_PACKAGE_DIR, "dist", "worker.js"), { interval: 500 }, () => worker.reload());
   const host = /^(0\.0\.0\.0|::)$/.test(current.FOOTNOTE_HOST) ? "localhost" : current.FOOTNOTE_HOST;
-  console.log(`Footnote is running at http://${host.includes(":") ? `[${host}]` : host}:${current.PORT}`);
+  const url = `http://${host.includes(":") ? `[${host}]` : host}:${current.PORT}`;
+  process.on("exit", publishAddress(current.FOOTNOTE_DATA_DIR, url));
+  console.log(`Footnote is running at ${url}`);
 }

@@ -1,0 +1,85 @@
+import { EventSourceParserStream } from "eventsource-parser/stream";
+import type { Approval } from "@/lib/chat/approvals";
+import type { RunEvent } from "@/lib/chat/runs/events";
+import { footnoteLines } from "@/lib/chat/source-labels";
+import type { Turn } from "@/lib/chat/views";
+import { clip } from "@/lib/text";
+import { visible } from "@/lib/visible";
+import type { Api } from "./api";
+import { CommandError, EXIT, note, print, progress, safeJson, write } from "./terminal";
+
+export type Choice = { decision: "approve" | "always" | "decline"; query?: string };
+/** Nothing leaves the approval waiting. */
+export type Decide = (approval: Approval, turn: Turn) => Promise<Choice | undefined>;
+
+export function describeApproval(approval: Approval): string {
+  if (approval.kind === "web") return `Search ${approval.provider} for: ${visible(approval.query)}`;
+  const caution = approval.caution ? ` You always allow it, but ${approval.caution}.` : "";
+  return `Use ${approval.tool} with this input?${caution}\n${visible(JSON.stringify(approval.input, null, 2))}`;
+}
+
+/** Writes an answer as it comes. */
+async function follow(api: Api, path: string, body: object): Promise<Turn> {
+  if (api.options.json) return api.json("POST", path, body);
+  const reply = await api.request("POST", path, body, { accept: "text/event-stream" });
+  let [turn, midLine]: [Turn | undefined, boolean] = [undefined, false];
+  const endLine = (): void => {
+    if (midLine) print("");
+    midLine = false;
+  };
+  const events = reply.body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()) ?? [];
+  try {
+    for await (const { data } of events) {
+      const event: RunEvent = data === "[DONE]" ? { type: "finish" } : JSON.parse(data);
+      if (event.type === "data-turn") turn = event.data;
+      if (event.type === "data-step" && !midLine) progress(`${event.data.label}…`);
+      if (event.type === "text-delta" && event.delta) {
+        write(event.delta);
+        midLine = !event.delta.endsWith("\n");
+      }
+      if (event.type === "data-call" && /^(done|failed|unknown)$/.test(event.data.status)) {
+        endLine();
+        note(`${event.data.title}: ${clip(event.data.text ?? "", 400)}`);
+      }
+    }
+  } catch {} // reported below
+  endLine();
+  progress();
+  if (!turn)
+    throw new CommandError(
+      "The connection was lost. The answer goes on, and is kept in its thread.",
+      EXIT.unreachable,
+      "unavailable",
+    );
+  return turn;
+}
+
+/** Sends a message, and sees it through its approvals. Ctrl+C stops the answer, and keeps what there is of it. */
+export async function converse(api: Api, threadId: string, text: string, decide: Decide): Promise<Turn> {
+  async function run(path: string, body: object): Promise<Turn> {
+    const stop = (): void => void api.request("POST", `/threads/${threadId}/stop`).catch(() => {});
+    process.once("SIGINT", stop); // a second one leaves at once
+    try {
+      return await follow(api, path, body);
+    } finally {
+      process.off("SIGINT", stop);
+    }
+  }
+  let turn = await run(`/threads/${threadId}/messages`, { text });
+  for (let shown = ""; ; ) {
+    const { approval } = turn;
+    // After a tool's approval the same answer goes on, and a declined search leaves the one that was there.
+    if (!api.options.json && approval?.kind !== "tool" && turn.text !== shown) {
+      const sources = footnoteLines(turn);
+      if (sources.length) print(`\n${sources.join("\n")}`, "dim");
+      for (const notice of turn.notices ?? []) note(notice);
+      shown = turn.text;
+    }
+    const choice = approval && (await decide(approval, turn));
+    if (!choice) break;
+    turn = await run(`/approvals/${approval.id}`, choice);
+  }
+  if (api.options.json) print(safeJson({ threadId, ...turn }));
+  else if (turn.error) note(turn.error, "red");
+  return turn;
+}
