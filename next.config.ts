@@ -5,6 +5,7 @@ const config: NextConfig = {
   serverExternalPackages: ["pg", "pg-boss", "postgres"],
   typescript: { ignoreBuildErrors: true }, // `npm run lint` checks types, and a first start need not wait for that
   devIndicators: false,
+  outputFileTracingExcludes: { "*": ["node_modules/**"] }, // nothing reads the traces, and they are slow to collect
   headers: async () => [
     {
       source: "/:path*",

@@ -164,7 +164,7 @@ describe.skipIf(!browserPath)("accounts, in Chromium", async () => {
     const { page, click, see, submit } = await signedIn("cy");
     await click("Settings", "link");
     await submit("Create key", { "Name of the key": "Script" });
-    const api = client(app, undefined, await page.locator("code", { hasText: "fn_" }).textContent());
+    const api = client(app, undefined, await page.locator("code", { hasText: /^fn_/ }).textContent());
     expect([(await api.get("/profile")).name, await page.getByText("Groq").count(), await violations(page)]).toEqual([
       "cy",
       0,

@@ -38,7 +38,7 @@ const LEFT_OUT = {
   summaries: ["profile_id"],
   web_results: ["profile_id"],
   thread_documents: ["profile_id"],
-  sources: ["profile_id"],
+  sources: ["profile_id", "event_id"],
   documents: [
     "space_id",
     "uploader_id",

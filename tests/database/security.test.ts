@@ -7,11 +7,14 @@ import { createSpace } from "@/lib/access/spaces";
 import { asActor, asServer } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import { migrate } from "@/lib/db/migrate";
+import { createWebhook } from "@/lib/integrations/webhooks/endpoints";
+import { receiveDelivery } from "@/lib/integrations/webhooks/receive";
 import { searchDouble } from "../doubles/search";
 import { ROOT } from "../support/environment";
 import { configure, idle, newActor, newThread, runFootnote, sql } from "../support/in-process";
 import { KETTLE, makePdf } from "../support/pdfs";
 import { addToolRows } from "../support/tool-rows";
+import { ISSUE, signed } from "../support/webhooks";
 
 runFootnote();
 const search = await searchDouble();
@@ -28,6 +31,8 @@ beforeAll(async () => {
   for (let turn = 0; turn < 5; turn++) await thread.say("hello ".repeat(150));
   await addToolRows(thread);
   await createKey(thread.actor, { name: "Script" });
+  const webhook = await createWebhook(thread.actor, { source: "github" });
+  await receiveDelivery(webhook.id, signed(webhook, ISSUE));
   await invite(thread.actor, (await createSpace(thread.actor, { name: "Harbour" })).id, await newActor());
   await idle();
   tables = (

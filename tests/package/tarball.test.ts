@@ -1,6 +1,7 @@
 import { execSync } from "node:child_process";
-import { readdirSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { searchDouble } from "../doubles/search";
 import { browserPath, enter, openBrowser } from "../support/browser";
@@ -18,7 +19,7 @@ function systemPath() {
 }
 
 const search = await searchDouble();
-let app;
+let [app, fromGit] = [];
 beforeAll(async () => {
   const folder = scratchFolder();
   const PATH = systemPath();
@@ -43,7 +44,20 @@ beforeAll(async () => {
   });
   app = await launch(settings, { command: [join(folder, "node_modules", ".bin", "footnote")] });
   expect(app.output).toContain("is running at");
-}, 600_000);
+
+  // CI has installed it already, so that the one build serves the other tests too.
+  const installed = process.env.TEST_GIT_INSTALL ?? scratchFolder();
+  if (!process.env.TEST_GIT_INSTALL) {
+    writeFileSync(join(installed, "package.json"), "{}");
+    execSync(`npm install --loglevel=error "git+${pathToFileURL(ROOT)}"`, { cwd: installed, env });
+  }
+  const home = scratchFolder();
+  fromGit = {
+    home,
+    settings: { ...settings, FOOTNOTE_DATA_DIR: "", XDG_DATA_HOME: home },
+    command: [join(installed, "node_modules", ".bin", "footnote")],
+  };
+}, 900_000);
 afterAll(() => Promise.all([app?.stop(), search.close()]));
 
 it("does the main job over HTTP, with real embeddings", { timeout: 300_000 }, async () => {
@@ -78,3 +92,25 @@ it.skipIf(!browserPath)("serves its pages and their server actions", async () =>
     await browser.close();
   }
 });
+
+// On other systems the per-user folder cannot be pointed elsewhere, and is the developer's own.
+it.skipIf(process.platform !== "linux")(
+  "installed from a git URL, cites a page too, and keeps its data in the per-user folder",
+  { timeout: 300_000 },
+  async () => {
+    const other = await launch(fromGit.settings, { command: fromGit.command, cwd: scratchFolder() });
+    try {
+      expect(other.output).toContain("is running at");
+      const ada = await newProfile(other);
+      const thread = await ada.thread();
+      await ada.upload(thread, await makePdf(KETTLE));
+      expect((await ada.say(thread, "How long does the warranty last?")).text).toMatch(/three years.*\[\d\]/);
+      expect([
+        (await fetch(`${other.url}/welcome`)).status,
+        existsSync(join(fromGit.home, "footnote", "postgres")),
+      ]).toEqual([200, true]);
+    } finally {
+      await other.stop();
+    }
+  },
+);
