@@ -8,7 +8,7 @@ COPY --from=build /packed /packed
 RUN npm install --global --ignore-scripts /packed/footnote-*.tgz \
   && rm -rf /packed /root/.npm \
   && install -d -o node -g node /data /cache
-USER node
+USER 1000
 WORKDIR /data
 ENV FOOTNOTE_DATA_DIR=/data XDG_CACHE_HOME=/cache FOOTNOTE_HOST=0.0.0.0
 VOLUME ["/data", "/cache"]

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { addClientCommands } from "./client/commands";
-import { EXIT } from "./client/terminal";
+import { EXIT, safe } from "./client/terminal";
 import { loadEnvFile } from "./launcher/env-file";
 import { preflight } from "./launcher/preflight";
 import { serve } from "./launcher/serve";
@@ -17,6 +17,7 @@ export const program: Command = new Command("footnote")
   .description(description)
   .version(version)
   .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ writeErr: (text) => process.stderr.write(safe(text)) })
   .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.usage));
 program.hook("preAction", () => {
   loadEnvFile(".env", process.env);

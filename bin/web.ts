@@ -2,11 +2,12 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import next from "next";
 import { contentPolicy } from "@/lib/access/content-policy";
-import { refusalOf } from "@/lib/access/request-guard";
+import { isDelivery, refusalOf } from "@/lib/access/request-guard";
 import { liveRuns } from "@/lib/chat/runs/store";
 import { openQueue } from "@/lib/db/jobs";
 import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { logError } from "@/lib/errors";
+import { openRequests } from "@/lib/lifecycle/health";
 import { modelStatus } from "@/lib/models/status";
 import { stopWithParent, tellParent } from "@/lib/programs";
 import { hasAccounts, settings } from "@/lib/settings";
@@ -39,7 +40,12 @@ const accounts = hasAccounts() ? await import("@/lib/access/accounts/cookies") :
 
 // The guard stands in front of Next, so it covers pages, actions, routes and files alike. A proxy.ts would cut uploads short.
 server.on("request", async (request, response) => {
-  const message = refusalOf(request.headers, settings());
+  // Next fails on this method, which the Fetch standard forbids.
+  if (request.method === "TRACE")
+    return void response.writeHead(405, { allow: "GET, HEAD, POST, PUT, PATCH, DELETE" }).end();
+  openRequests().count++;
+  response.on("close", () => openRequests().count--);
+  const message = isDelivery(request) ? undefined : refusalOf(request.headers, settings());
   // Next reads the nonce for its own scripts from the request.
   request.headers["content-security-policy"] = contentPolicy({ dev });
   response.setHeader("content-security-policy", request.headers["content-security-policy"]);

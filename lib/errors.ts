@@ -7,6 +7,7 @@ const STATUS = {
   model_unavailable: 409,
   too_large: 413,
   not_a_pdf: 415,
+  not_connected: 422,
   limit_reached: 429,
   internal: 500,
   provider_failed: 502,

@@ -5,7 +5,7 @@ import { chooseProfile } from "@/lib/access/choose-profile";
 import type { ProfileName } from "@/lib/access/profiles";
 import { messageOf, systemCodeOf } from "@/lib/errors";
 import { settings } from "@/lib/settings";
-import { localServer } from "./local-server";
+import { healthOf, localServer } from "./local-server";
 import { CommandError, EXIT } from "./terminal";
 
 export interface GlobalOptions {
@@ -29,6 +29,21 @@ export function rememberedProfile(): string | undefined {
   }
 }
 
+async function checked(url: string): Promise<string> {
+  if ((await healthOf(url))?.status === "ok") return url;
+  throw new CommandError(
+    `No Footnote answered at ${url}. Check the address, that it is running, and its FOOTNOTE_ALLOWED_HOSTS.`,
+    EXIT.unreachable,
+    "unavailable",
+  );
+}
+
+/** An id as part of a path, where "" or ".." would lead elsewhere. */
+export function segment(id: string): string {
+  if (!/^[\w-]+$/.test(id)) throw new CommandError(`“${id}” is not an id.`, EXIT.usage, "invalid_request");
+  return id;
+}
+
 /** The HTTP API, as the person whom the options name. Nothing is looked for or started until it is first called. */
 export class Api {
   private address?: Promise<string>;
@@ -40,7 +55,7 @@ export class Api {
   }
 
   url(): Promise<string> {
-    this.address ??= this.remote ? Promise.resolve(this.remote.replace(/\/+$/, "")) : localServer();
+    this.address ??= this.remote ? checked(this.remote.replace(/(\/api(\/\w+)?)?\/*$/, "")) : localServer();
     return this.address.catch((error) => {
       this.address = undefined;
       throw error;

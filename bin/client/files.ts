@@ -3,7 +3,8 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Document } from "@/lib/documents/documents";
 import type { Api } from "./api";
-import { CommandError, EXIT, note, type Prompter, progress } from "./terminal";
+import type { Prompter } from "./prompter";
+import { CommandError, EXIT, note, progress } from "./terminal";
 
 /** A form with a file in it, which is read as it is sent. */
 export async function formWith(path: string): Promise<FormData> {
@@ -24,7 +25,8 @@ export async function attachPdf(api: Api, threadId: string, form: FormData, prom
     const { name, status, error, scannedPages } = document;
     if (status === "searchable" && !scannedPages.length && Date.now() - movedAt > 5_000)
       return note(`${name} is searched by its words for now.`);
-    const password = status === "needs_password" && process.stdin.isTTY && (await prompter?.ask(`${error} Password: `));
+    const password =
+      status === "needs_password" && process.stdin.isTTY && (await prompter?.answer(`${error} Password: `));
     if (password) await api.json("POST", `${path}/password`, { password });
     else if (error) throw new CommandError(`${name}: ${error}`);
     progress(`${status === "reading" ? "Reading" : "Indexing"} ${name}: ${Math.round(document.progress * 100)}%`);

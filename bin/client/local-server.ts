@@ -10,11 +10,11 @@ import { CommandError, EXIT, progress } from "./terminal";
 
 /** The server on this machine: the one that is running on the data folder, or one that lasts as long as this command. */
 
-const FINISHING_MS = 10_000;
+const PATIENCE_MS = { jobs: 10_000, others: 300_000 };
 
 let own: { child: ChildProcess; url: string } | undefined;
 
-const healthOf = (url: string): Promise<Health | undefined> =>
+export const healthOf = (url: string): Promise<Health | undefined> =>
   fetch(`${url}/api/health`, { signal: AbortSignal.timeout(10_000) })
     .then((reply) => (reply.ok ? reply.json() : undefined))
     .catch(() => undefined);
@@ -72,15 +72,14 @@ export async function localServer(): Promise<string> {
   }
 }
 
-/** Lets the jobs that the command caused finish, for a while. What is left is done at the next start. */
+/** Lets other commands' answers finish, and for a while the jobs. What is left is done at the next start. */
 export async function stopOwnServer(): Promise<void> {
   if (own?.child.exitCode !== null) return;
-  for (
-    const until = Date.now() + FINISHING_MS;
-    Date.now() < until && (await healthOf(own.url))?.pendingJobs;
-    await sleep(200)
-  )
-    progress("Finishing…");
+  for (const since = Date.now(); ; await sleep(200)) {
+    const { busy, pendingJobs } = (await healthOf(own.url)) ?? {};
+    if (Date.now() - since >= (busy ? PATIENCE_MS.others : pendingJobs ? PATIENCE_MS.jobs : 0)) break;
+    progress(busy ? "Waiting for others who are using this server…" : "Finishing…");
+  }
   progress();
   own.child.kill("SIGTERM");
   await once(own.child, "exit");

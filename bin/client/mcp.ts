@@ -1,3 +1,5 @@
+import { PassThrough } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
@@ -24,13 +26,28 @@ export function serveMcp(api: Api): Promise<void> {
       throw error;
     });
   };
+  const pending = new Set<Promise<unknown>>();
+  function forward<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
+    const result = upstream().then(work);
+    const settled: Promise<unknown> = result.catch(() => {}).finally(() => pending.delete(settled));
+    pending.add(settled);
+    return result;
+  }
+  // The transport drops what is under way when its input ends, so it hears of that only afterwards.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  process.stdin.on("end", async () => {
+    do await Promise.all([...pending]).then(() => sleep(100));
+    while (pending.size);
+    input.end();
+  });
   const passThrough = (): Server => {
     const server = new Server(ABOUT.server, { instructions: ABOUT.instructions, capabilities: { tools: {} } });
-    server.setRequestHandler("tools/list", async () => ({ tools: (await (await upstream()).listTools()).tools }));
+    server.setRequestHandler("tools/list", async () => ({
+      tools: (await forward((client) => client.listTools())).tools,
+    }));
     server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {
-      const { content, structuredContent, isError } = await (await upstream()).callTool(
-        { name: params.name, arguments: params.arguments },
-        { signal },
+      const { content, structuredContent, isError } = await forward((client) =>
+        client.callTool({ name: params.name, arguments: params.arguments }, { signal }),
       );
       return { content, structuredContent, isError };
     });
@@ -43,6 +60,6 @@ export function serveMcp(api: Api): Promise<void> {
         resolve();
       }
     }
-    serveStdio(passThrough, { transport: new Ending() });
+    serveStdio(passThrough, { transport: new Ending(input) });
   });
 }

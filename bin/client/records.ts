@@ -6,7 +6,7 @@ import type { Memory } from "@/lib/memory/memories";
 import type { Hit } from "@/lib/memory/recall/recallable";
 import type { ListedThread } from "@/lib/threads/listing";
 import { show, wholeNumber, withApi } from "./action";
-import { type Api, rememberedProfile, rememberProfile } from "./api";
+import { type Api, rememberedProfile, rememberProfile, segment } from "./api";
 import { note, print, safeJson } from "./terminal";
 
 /** The commands that list and change what is stored. Each lists when it is given no verb. */
@@ -18,7 +18,7 @@ const queryOf = (values: object): URLSearchParams =>
   );
 const deleting = (list: string) =>
   withApi(async (api: Api, id: string) => {
-    const reply = await api.json("DELETE", `/${list}/${encodeURIComponent(id)}`);
+    const reply = await api.json("DELETE", `/${list}/${segment(id)}`);
     if (api.options.json) print(safeJson(reply));
   });
 
@@ -41,7 +41,7 @@ export function addThreads(threads: Command): void {
     .description("print one as Markdown")
     .action(
       withApi(async (api, id: string) => {
-        const path = `/threads/${encodeURIComponent(id)}`;
+        const path = `/threads/${segment(id)}`;
         print(
           api.options.json
             ? safeJson(await api.json("GET", path))

@@ -1,13 +1,16 @@
+import { once } from "node:events";
 import { fstatSync } from "node:fs";
 import { text as readAll } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Approval } from "@/lib/chat/approvals";
 import type { ThreadView } from "@/lib/chat/views";
 import { messageOf } from "@/lib/errors";
 import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
 import type { ThreadName } from "@/lib/threads/threads";
-import type { Api } from "./api";
+import { type Api, segment } from "./api";
 import { attachPdf, formWith } from "./files";
-import { CommandError, EXIT, note, Prompter } from "./terminal";
+import { Prompter } from "./prompter";
+import { CommandError, EXIT, note } from "./terminal";
 import { type Choice, converse, describeApproval } from "./turns";
 
 export interface TalkOptions {
@@ -26,7 +29,7 @@ async function earlierThread(api: Api, options: TalkOptions): Promise<ThreadView
     const { threads } = await api.json<{ threads: { id: string; updatedAt: string }[] }>("GET", "/threads?limit=100");
     id = threads.toSorted((a, b) => b.updatedAt.localeCompare(a.updatedAt))[0]?.id;
   }
-  return id ? api.json("GET", `/threads/${encodeURIComponent(id)}?limit=1`) : undefined;
+  return id ? api.json("GET", `/threads/${segment(id)}?limit=1`) : undefined;
 }
 
 const newThread = async (api: Api): Promise<string> => (await api.json<ThreadName>("POST", "/threads", {})).id;
@@ -34,8 +37,12 @@ const newThread = async (api: Api): Promise<string> => (await api.json<ThreadNam
 async function askAbout(approval: Approval, prompter: Prompter): Promise<Choice> {
   note(describeApproval(approval), "bold");
   const web = approval.kind === "web";
-  const answer = (await prompter.ask(`[y]es, [a]lways${web ? " in this thread, [e]dit" : ""} or [N]o? `))?.trim() ?? "";
-  const query = web && /^e(dit)?$/i.test(answer) ? (await prompter.ask("Search for: "))?.trim() : undefined;
+  const answer =
+    (await prompter.answer(
+      `[y]es, [a]lways${web ? " in this thread, [e]dit" : ""} or [N]o? `,
+      /^(y(es)?|a(lways)?|e(dit)?|no?)$/i,
+    )) ?? "";
+  const query = web && /^e(dit)?$/i.test(answer) ? await prompter.answer("Search for: ") : undefined;
   if (query) return { decision: "approve", query };
   return { decision: /^y(es)?$/i.test(answer) ? "approve" : /^a(lways)?$/i.test(answer) ? "always" : "decline" };
 }
@@ -53,7 +60,7 @@ export async function chat(api: Api, options: TalkOptions): Promise<void> {
   for (const form of forms) await attachPdf(api, await thread(), form, prompter);
   if (process.stdin.isTTY) note(earlier ? `Going on with “${earlier.title}”. ${HELP}` : HELP);
 
-  for (let line = await prompter.ask("› "); line !== undefined; line = await prompter.ask("\n› ")) {
+  for (let line = await prompter.next("› "); line !== undefined; line = await prompter.next("› ")) {
     const [, command, argument = ""] = /^\/(pdf|new|exit|quit|help)(?: +(.+?))? *$/.exec(line) ?? [];
     try {
       if (command === "exit" || command === "quit") break;
@@ -75,12 +82,19 @@ export async function chat(api: Api, options: TalkOptions): Promise<void> {
   if (threadId && process.stdin.isTTY) note(`To go on: footnote chat --thread ${threadId}`);
 }
 
-/** Standard input is read when it is a pipe or a file, or when there is no other question. */
+/** Programs often leave a socket open as standard input with nothing to send, so only a pipe is waited for. */
+async function readInput(needed: boolean): Promise<string> {
+  const input = fstatSync(0);
+  const hasData = (): Promise<unknown> => Promise.race([once(process.stdin, "readable"), sleep(300, false)]);
+  if (!(needed || input.isFIFO() || input.isFile() || (input.isSocket() && (await hasData())))) return "";
+  const hint = setTimeout(() => process.stdin.isTTY || note("Waiting for standard input to end…"), 3_000);
+  return readAll(process.stdin).finally(() => clearTimeout(hint));
+}
+
 async function readQuestion(words: string[]): Promise<string> {
   const asked = words.filter((word) => word !== "-").join(" ");
-  const input = fstatSync(0);
-  const piped = input.isFIFO() || input.isFile() || words.includes("-") || (!asked && !process.stdin.isTTY);
-  const question = [asked, piped ? await readAll(process.stdin) : ""].filter((part) => part.trim()).join("\n\n");
+  const input = await readInput(words.includes("-") || (!asked && !process.stdin.isTTY));
+  const question = [asked, input].filter((part) => part.trim()).join("\n\n");
   if (!question)
     throw new CommandError("Give a question, as arguments or on standard input.", EXIT.usage, "invalid_request");
   if (question.length > LIMITS.messageCharacters) throw new CommandError(MESSAGE_TOO_LONG, EXIT.usage, "too_large");
@@ -89,7 +103,8 @@ async function readQuestion(words: string[]): Promise<string> {
 
 export async function ask(api: Api, words: string[], options: TalkOptions): Promise<void> {
   const [question, forms] = await Promise.all([readQuestion(words), Promise.all((options.pdf ?? []).map(formWith))]);
-  const prompter = process.stdin.isTTY && !api.options.json ? new Prompter() : undefined;
+  const prompter =
+    process.stdin.isTTY && !process.stdin.readableEnded && !api.options.json ? new Prompter() : undefined;
   const threadId = (await earlierThread(api, options))?.id ?? (await newThread(api));
   for (const form of forms) await attachPdf(api, threadId, form, prompter);
   const { status, text, approval } = await converse(api, threadId, question, async (approval) =>

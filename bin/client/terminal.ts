@@ -1,4 +1,3 @@
-import { createInterface, type Interface } from "node:readline";
 import { styleText } from "node:util";
 
 /** All that a command prints goes through here, so that nobody's text can drive the terminal. */
@@ -62,29 +61,4 @@ export function printRows(rows: string[][]): void {
         : row.join("\t"),
     );
   if (!rows.length && process.stdout.isTTY) note("None.");
-}
-
-/** Reads lines, whether they are typed or piped. */
-export class Prompter {
-  private readonly reader: Interface = createInterface({
-    input: process.stdin,
-    output: process.stdin.isTTY ? process.stderr : undefined,
-  });
-  private readonly lines = this.reader[Symbol.asyncIterator]();
-
-  constructor() {
-    this.reader.on("SIGINT", () => process.emit("SIGINT", "SIGINT"));
-  }
-
-  /** Undefined at the end of the input. */
-  async ask(prompt: string): Promise<string | undefined> {
-    progress();
-    if (process.stdin.isTTY) {
-      this.reader.setPrompt(safe(prompt));
-      try {
-        this.reader.prompt();
-      } catch {} // it has been closed, and says so next
-    }
-    return (await this.lines.next()).value;
-  }
 }

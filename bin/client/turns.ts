@@ -47,7 +47,7 @@ async function follow(api: Api, path: string, body: object): Promise<Turn> {
   progress();
   if (!turn)
     throw new CommandError(
-      "The connection was lost. The answer goes on, and is kept in its thread.",
+      "The connection was lost. What there is of the answer is kept in its thread.",
       EXIT.unreachable,
       "unavailable",
     );

@@ -18,7 +18,7 @@ function claimDataFolder(folder: string): void {
   const address = findAddress(folder);
   if (!locked)
     throw new Error(
-      `another copy is already using the data folder ${folder}${address ? `, at ${address}` : ""}. Stop it, or set FOOTNOTE_DATA_DIR to a different folder.`,
+      `another copy is already using the data folder ${folder}${address ? `, at ${address}` : ""}. Stop it (a chat or mcp command may have started it), or set FOOTNOTE_DATA_DIR to a different folder.`,
     );
 }
 

@@ -14,6 +14,7 @@ import { FIELDS_OF, KIND_LABELS } from "./labels";
 interface Props<Saved> {
   /** The memory to edit. Without one, the form adds. */
   memory?: Memory;
+  example?: string;
   save(input: object): Promise<Result<Saved>>;
   /** Called with nothing if the edit was cancelled. */
   onDone(saved?: Saved): void;
@@ -21,7 +22,12 @@ interface Props<Saved> {
 
 const BLANK = { content: "", kind: "general" as Kind, importance: 0.5 };
 
-export function MemoryForm<Saved>({ memory, save, onDone }: Props<Saved>): ReactNode {
+export function MemoryForm<Saved>({
+  memory,
+  example = "I take my coffee black",
+  save,
+  onDone,
+}: Props<Saved>): ReactNode {
   const [{ content, kind, importance }, setBasics] = useState<typeof BLANK>(memory ?? BLANK);
   /** Only the fields that were touched, so that the others follow the content. */
   const [fields, setFields] = useState<Record<string, string>>({});
@@ -51,7 +57,7 @@ export function MemoryForm<Saved>({ memory, save, onDone }: Props<Saved>): React
       <div className="flex gap-2">
         <Input
           aria-label={memory ? "Memory" : "New memory"}
-          placeholder="I take my coffee black"
+          placeholder={example}
           required
           autoFocus={Boolean(memory)}
           maxLength={LIMITS.memoryCharacters}

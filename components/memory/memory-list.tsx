@@ -67,6 +67,7 @@ export function MemoryList({
     <>
       {space?.writable && (
         <MemoryForm
+          example={space.kind === "personal" ? undefined : "The office closes at six"}
           save={(memory) => addMemoryAction({ ...memory, spaceId })}
           onDone={(kept) => {
             setOutcome(kept && OUTCOMES[kept.outcome]);

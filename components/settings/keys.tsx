@@ -72,14 +72,14 @@ export function Keys({ initial, reach }: { initial: ApiKey[]; reach: Reach }): R
             placeholder="What it is for"
             className="basis-full"
           />
-          <SpaceSelect aria-label="What it opens" name="spaceId" className="flex-1">
+          <SpaceSelect aria-label="What it opens" name="spaceId" className="grow">
             <option value="">All that is yours</option>
           </SpaceSelect>
-          <Select aria-label="What it may do" name="access" className="flex-1">
+          <Select aria-label="What it may do" name="access" className="grow">
             <option value="write">Read and write</option>
             <option value="read">Read only</option>
           </Select>
-          <Select aria-label="How long it lasts" name="days" className="flex-1">
+          <Select aria-label="How long it lasts" name="days" className="grow">
             <option value="">Never expires</option>
             {[7, 30, 90, 365].map((days) => (
               <option key={days} value={days}>

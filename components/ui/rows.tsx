@@ -26,7 +26,7 @@ export function Row({
         </p>
         <p className="mt-0.5 text-[0.8125rem] text-muted empty:hidden">{about}</p>
       </div>
-      {children}
+      <div className="flex gap-2 empty:hidden">{children}</div>
     </li>
   );
 }

@@ -26,3 +26,16 @@ export function refusalOf(
   if (origin !== undefined && URL.parse(origin)?.host !== url.host) return "Requests from other sites are refused.";
   return undefined;
 }
+
+/** A webhook's delivery proves itself by its signature, so a tunnel can bring it under a name that opens nothing else. */
+export function isDelivery({
+  method,
+  url = "",
+  headers,
+}: {
+  method?: string;
+  url?: string;
+  headers: RequestOrigin;
+}): boolean {
+  return method === "POST" && /^\/api\/webhooks\/[\da-f-]{36}$/.test(url) && headers.origin === undefined;
+}

@@ -147,3 +147,6 @@ export const RECENT = any(
 export const FOLLOW_UP =
   /\b(it|its|they|them|their|he|she|him|his|her|those|that one|the (same|other|first|second|last) one)\b|\b(that|this|there)\W*$|^(and|but|what about|how about|what if|why not|why\W*$|tell me more)/i;
 export const ELLIPSIS = /^(and|but|what about|how about|what if|why\W*$|tell me more)\b/i;
+
+export const ABOUT_EVENTS =
+  /\b(?:github|slack|linear|webhooks?|issues?|tickets?|pull requests?|prs?|commits?|repo(?:s|sitory)?|channel|ci|pushed|merged|assigned|commented|deployed|our|we)\b/i;

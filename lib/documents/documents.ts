@@ -131,7 +131,7 @@ export const passwordSchema: z.ZodString = z
   .string()
   .min(1, "cannot be empty")
   .max(500)
-  .regex(/^[^\0]*$/, "cannot contain NUL");
+  .refine((text) => !text.includes("\0"), "cannot contain NUL");
 
 export const unlocking = z.object({ password: passwordSchema });
 

@@ -11,7 +11,7 @@ import {
 } from "@/lib/connections";
 import { asServer } from "@/lib/db/client";
 import { loadStoredSettings, type Stored, stored, storeSettings } from "@/lib/db/stored-settings";
-import { FootnoteError } from "@/lib/errors";
+import { FootnoteError, isFootnoteError } from "@/lib/errors";
 import { parseInput } from "@/lib/input";
 import { CHAT_MODELS_OF } from "@/lib/models/catalogue";
 import type { ModelChoice } from "@/lib/models/chat-model";
@@ -141,7 +141,9 @@ export async function connect(given: unknown, input: unknown): Promise<{ message
   const candidate = { ...settings() };
   for (const [, setting] of rival ? fieldsOf(rival) : []) candidate[setting] = undefined;
   for (const [field, setting] of fieldsOf(name)) candidate[setting] = values[field];
-  const message = await check(name, candidate);
+  const message = await check(name, candidate).catch((error: unknown) => {
+    throw isFootnoteError(error) ? new FootnoteError("not_connected", error.message) : error;
+  });
   await store({ [name]: values, ...(rival && { [rival]: undefined }) });
   return { message };
 }

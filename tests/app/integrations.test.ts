@@ -1,5 +1,7 @@
 import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
 import { join } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -124,17 +126,54 @@ describe("the MCP server", () => {
   });
 });
 
+it("answers a method that Next cannot take with 405", async () => {
+  const [response] = await once(request(`${app.url}/api/health`, { method: "TRACE" }).end(), "response");
+  expect(response.resume().statusCode).toBe(405);
+});
+
+it("`footnote mcp` answers what it was sent before its input ended", async () => {
+  const hello = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+  const input = [
+    { id: 1, method: "initialize", params: hello },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/call", params: { name: "list_spaces", arguments: {} } },
+  ];
+  const { code, out } = await footnote(["mcp"], {
+    input: input.map((each) => `${JSON.stringify({ jsonrpc: "2.0", ...each })}\n`).join(""),
+  });
+  expect([code, JSON.parse(out.trim().split("\n")[1]).result.structuredContent.spaces[0].kind]).toEqual([
+    0,
+    "personal",
+  ]);
+});
+
+it("takes only a delivery under a host name that it does not know", async () => {
+  const webhook = await ada.post("/webhooks", { source: "github" });
+  const { headers, bytes } = signed(webhook, { zen: "Hello" });
+  const post = async (url) =>
+    (
+      await once(
+        request(url, { method: "POST", headers: { ...Object.fromEntries(headers), host: "tunnel.example" } }).end(
+          bytes,
+        ),
+        "response",
+      )
+    )[0].resume().statusCode;
+  expect([await post(webhook.url), await post(`${app.url}/api/v1/profiles`)]).toEqual([200, 403]);
+});
+
 describe("the command", () => {
   it("asks about a PDF, with standard input, and prints the sources and nothing that drives a terminal", async () => {
     model.script.push({ text: "Three\u001b[2J years\u009b\u202e [3]." });
-    const { code, out, err } = await footnote(["ask", "--pdf", "kettle.pdf"], {
+    const { code, out, err } = await footnote(["ask", "Briefly:", "--pdf", "kettle.pdf"], {
       input: "How long does the warranty last?",
     });
     expect({ code, out, err }).toEqual({ code: 0, out: "Three[2J years [3].\n\n[3] kettle.pdf, page 3\n", err: "" });
     const [{ id }] = (await json("threads")).threads;
     const shown = (await footnote(["threads", "show", id, "--json"])).out;
-    expect([shown.includes("\u009b"), JSON.parse(shown).messages[1].text]).toEqual([
+    expect([shown.includes("\u009b"), JSON.parse(shown).messages[0].text, JSON.parse(shown).messages[1].text]).toEqual([
       false,
+      "Briefly:\n\nHow long does the warranty last?",
       expect.stringContaining("\u009b"),
     ]);
   });
@@ -147,7 +186,7 @@ describe("the command", () => {
     ]);
     model.script.push({ text: "Meridian [1]." });
     const { out, err } = await footnote(["chat", "--continue"], {
-      input: `${question}\nn\n${question}\ne\nharbour regatta\n`,
+      input: `${question}\n${question}\ne\nharbour regatta\n`,
     });
     expect([search.queries(), err, out]).toEqual([
       ["harbour regatta"],

@@ -44,6 +44,14 @@ it.each(["github", "slack", "linear", "standard"])(
   },
 );
 
+it("takes for news what differs only in a long id, or comes again on another day", async () => {
+  const webhook = await createWebhook(await newActor(), { source: "standard" });
+  const isNew = async (digit) => !(await deliver(webhook, `{"id": 123456789012345678${digit}}`)).duplicate;
+  expect([await isNew(1), await isNew(2), await isNew(2)]).toEqual([true, true, false]);
+  await sql`update deliveries set received_at = now() - interval '25 hours' where webhook_id = ${webhook.id}`;
+  expect(await isNew(2)).toBe(true);
+});
+
 it("answers Slack's challenge, and reads GitHub's default form encoding", async () => {
   const actor = await newActor();
   const [slack, github] = [
@@ -79,6 +87,7 @@ it("an event is recalled by meaning and by time, is cited with its link, and mak
   const turn = await thread.say("Who opened the issue about the leaking kettle today?");
   expect(turn).toMatchObject({ text: "Noor did [1].", sources: [{ type: "event", url: ISSUE.issue.html_url }] });
   expect(promptOf(model.calls("answer").at(-1))).toMatch(/<source n="1" event_from="github"/);
+  expect((await thread.say("What is the latest news on leaking kettles?")).approval.kind).toBe("web");
   await idle();
   expect(await listMemories(thread.actor, { status: "all" })).toEqual([]);
   await deleteWebhook(thread.actor, webhook.id);

@@ -15,6 +15,7 @@ import { type Background, backgroundOf } from "../background";
 import { CANDIDATES, scoreLocally, searchableDocuments, searchForTurn } from "../document-search";
 import { type Evidence, readSources } from "../evidence";
 import { freshnessOf } from "../freshness";
+import { ABOUT_EVENTS } from "../phrasings";
 import {
   needsEvidence,
   planByDefault,
@@ -77,8 +78,8 @@ export const gate: Node = async (state, turn) => {
 
   const [wanted, model] = await Promise.all([wanting, answeringModel(turn.choice)]);
   const insteadOfWeb = takesTools(model) && mayBeForTool(wanted) && planLocally(situation)?.path === "web";
-  // What a webhook has brought is as fresh as the web, and may be on no web page.
-  const hasEvents = state.recalled.some(({ type }) => type === "event");
+  // Events answer a question about such things. For any other they are only among its sources.
+  const hasEvents = state.recalled.some(({ type }) => type === "event") && ABOUT_EVENTS.test(question.text);
   const forTool = (askedFor(wanted) || insteadOfWeb || hasEvents) && planForTool(situation);
   // What was meant for a tool is not sent to the web unasked, whatever the thread allows.
   if (forTool) return { plan: forTool, search: "unasked" };

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CANDIDATES, scoreLocally } from "@/lib/chat/document-search";
 import { getDocument, getPageText, isSearchable, listAttached, listDocuments } from "@/lib/documents/documents";
 import { retrievePassages } from "@/lib/documents/retrieve";
-import { FootnoteError } from "@/lib/errors";
+import { FootnoteError, notFound } from "@/lib/errors";
 import { textSchema } from "@/lib/input";
 import { paged } from "@/lib/paging";
 import { thresholds, verdictOf } from "@/lib/search/evaluator";
@@ -32,6 +32,7 @@ export const DOCUMENT_TOOLS = [
     }),
     async run(actor, { query, threadId, documentIds, limit }) {
       const listed = await (threadId ? listAttached(actor, threadId) : listDocuments(actor));
+      if (documentIds?.some((id) => !listed.some((each) => each.id === id))) throw notFound("document");
       const documents = listed.filter((each) => isSearchable(each) && (documentIds?.includes(each.id) ?? true));
       if (documents.length > MOST_SEARCHED)
         throw new FootnoteError(

@@ -24,13 +24,13 @@ interface Described {
 
 const spaced = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])|[_.]/g, " ").toLowerCase();
 const quoted = (text: string): string => text && `“${clip(oneLine(text), 150)}”`;
-const NOISE = /token|secret|password|signature|api_?key|authorization/i;
+const NOISE = /\b(token|secret|password|signature|api ?key|authorization)\b/;
 
 function leaves(value: unknown, name = ""): string[] {
   if (typeof value !== "object") return value === "" ? [] : [`${spaced(name)}: ${value}`];
   return Object.entries(value ?? {})
     .slice(0, 50)
-    .flatMap(([key, each]) => (NOISE.test(key) ? [] : leaves(each, Array.isArray(value) ? name : key)));
+    .flatMap(([key, each]) => (NOISE.test(spaced(key)) ? [] : leaves(each, Array.isArray(value) ? name : key)));
 }
 const listed = (value: unknown): string =>
   leaves(value ?? {}, "data")
@@ -67,10 +67,15 @@ function github(type: string, payload: Payload): Described {
       : action;
   const noun = at("issue.pull_request.url") ? "pull request" : spaced(subject);
   const name = of("title", "display_title", "name", "tag_name") || at("ref", "context", "member.login");
+  const { sender: _, repository: __, organization: ___, ...rest } = payload;
   const outcome = of("conclusion") || at("state");
   return {
     title: [who, did, noun, of("number") && `#${of("number")}`, quoted(name), where, outcome && `(${outcome})`],
-    body: at("comment.body", "review.body") || of("body", "description") || at("description", "zen"),
+    body:
+      at("comment.body", "review.body") ||
+      of("body", "description") ||
+      at("description", "zen") ||
+      (name ? "" : listed(rest)),
     url: at("comment.html_url", "review.html_url") || of("html_url") || at("repository.html_url"),
     entities: [who, place, at("assignee.login"), at("label.name")],
     at: at("comment.updated_at", "review.submitted_at") || of("updated_at", "published_at"),

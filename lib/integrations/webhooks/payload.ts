@@ -14,13 +14,17 @@ function shallow(value: unknown, depth: number): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, shallow(each, depth - 1)]));
 }
 
+/** An id too long for a number stays as it was written. */
+const keepDigits = (_: string, value: unknown, context?: { source?: string }): unknown =>
+  Number.isInteger(value) && !Number.isSafeInteger(value) ? (context?.source ?? value) : value;
+
 /** Any body is a payload: JSON, a form (GitHub's default, and Slack's commands), or just text. */
 export function readPayload({ headers, bytes }: Signed): Payload {
   const text = new TextDecoder().decode(bytes);
   const isForm = headers.get("content-type")?.includes("x-www-form-urlencoded") && !/^\s*[{[]/.test(text);
   const form = isForm ? new URLSearchParams(text) : undefined;
   try {
-    const value = shallow(JSON.parse(form?.get("payload") ?? text), DEPTH);
+    const value = shallow(JSON.parse(form?.get("payload") ?? text, keepDigits), DEPTH);
     return typeof value === "object" && value && !Array.isArray(value) ? (value as Payload) : { data: value };
   } catch {
     return form ? Object.fromEntries(form) : { text };

@@ -57,6 +57,11 @@ export async function receiveDelivery(
   return asActor(actor, async (tx) => {
     if (!(await canWrite(tx, spaceId))) throw switchedOff();
     await assertRoomLately(tx, actor);
+    // Its ids are signed, so the same payload on another day is no replay, and may be news.
+    if (source === "standard")
+      await tx`
+        update deliveries set fingerprint = id::text
+        where webhook_id = ${id} and fingerprint = ${fingerprint} and received_at < now() - interval '1 day'`;
     const [stored] = await tx<{ id: string }[]>`
       insert into deliveries (webhook_id, space_id, external_id, fingerprint, type, body)
       values (${id}, ${spaceId}, ${externalId}, ${fingerprint}, ${type}, ${JSON.stringify(payload)}) on conflict do nothing returning id`;
