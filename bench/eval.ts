@@ -7,6 +7,7 @@ import { evaluateDocuments } from "./documents";
 import { evaluateForms } from "./forms";
 import { measureImport } from "./import";
 import { measureIndexing } from "./indexing";
+import { measureIntegrations } from "./integrations";
 import { evaluateKeeper } from "./keeper";
 import { evaluateMemory } from "./memory";
 import { evaluateRouting } from "./routing";
@@ -80,6 +81,11 @@ export async function main(root: string, args: string[]): Promise<never> {
     .option("--messages <count>", "in the long thread; an even number", Number, 1_000)
     .option("--threads <count>", "in the list, of ten messages each", Number, 5_000)
     .action(measureChat);
+  program
+    .command("integrations")
+    .description("the MCP server's recall and remember, and a webhook's acknowledgement")
+    .option("--memories <count>", "stored beforehand", Number, 1_000)
+    .action(measureIntegrations);
   try {
     await program.parseAsync(args, { from: "user" });
     return process.exit(0);

@@ -32,7 +32,7 @@ async function main([command = "", ...args]) {
     build: () => buildPages(),
     prepare: () => buildPages(),
     async eval() {
-      if (["indexing", "import", "chat"].includes(args[0] ?? "")) await buildPages();
+      if (["indexing", "import", "chat", "integrations"].includes(args[0] ?? "")) await buildPages();
       await buildProgram("bench/eval.ts", "node_modules/.cache/footnote/eval.js");
       await import(pathToFileURL(join(root, "node_modules/.cache/footnote/eval.js")).href).then(({ main }) =>
         main(root, args),
