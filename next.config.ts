@@ -2,7 +2,7 @@ import type { NextConfig } from "next";
 
 // The packed app runs without this file, so it may hold only what takes effect in the build.
 const config: NextConfig = {
-  serverExternalPackages: ["pg", "pg-boss", "postgres"],
+  serverExternalPackages: ["pg", "pg-boss", "postgres", "prom-client"],
   typescript: { ignoreBuildErrors: true }, // `npm run lint` checks types, and a first start need not wait for that
   devIndicators: false,
   outputFileTracingExcludes: { "*": ["node_modules/**"] }, // nothing reads the traces, and they are slow to collect

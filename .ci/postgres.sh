@@ -1,4 +1,4 @@
-# Sourced: starts a throwaway Postgres with pgvector from conda-forge, exports TEST_POSTGRES_URL, and stops it on exit.
+# Sourced: starts a throwaway Postgres with pgvector from conda-forge, exports TEST_POSTGRES_URL and POSTGRES_BIN, and stops it on exit.
 # Its trap replaces the caller's, so it goes on to the caller's `on_exit` function, if there is one.
 pg=$(mktemp -d /tmp/footnote-postgres.XXXXXX)
 chmod 755 "$pg"
@@ -17,4 +17,4 @@ trap 'pg_run pg_ctl stop --mode immediate || true; rm -rf "$pg"; if declare -F o
 pg_port=$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(s.address().port)); s.close(); })')
 pg_run initdb --username postgres --auth trust --encoding UTF8 --locale C.UTF-8
 pg_run pg_ctl start --wait --log "$pg/data/log" --options "-h 127.0.0.1 -p $pg_port -k '' -c fsync=off -c full_page_writes=off"
-export TEST_POSTGRES_URL="postgres://postgres@127.0.0.1:$pg_port/postgres"
+export POSTGRES_BIN="$pg/env/bin" TEST_POSTGRES_URL="postgres://postgres@127.0.0.1:$pg_port/postgres"

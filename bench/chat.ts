@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, Page } from "playwright-core";
 import { answerText, threadOf } from "./chat-history";
-import { startProduct } from "./product";
-import { median } from "./workbench";
+import { median } from "./rig/figures";
+import { startProduct } from "./rig/product";
 
 interface ModelDouble {
   settings: Record<string, string>;

@@ -9,7 +9,8 @@ import { RECIPE, type Recipe } from "@/lib/documents/ranking";
 import { embeddingModel } from "@/lib/models/embedder";
 import { tokenise } from "@/lib/search/tokenise";
 import { settings } from "@/lib/settings";
-import { addPdf, median, openWorkbench, percent, readJsonLines, whenPast, withProgress } from "./workbench";
+import { median } from "./rig/figures";
+import { addPdf, openWorkbench, percent, readJsonLines, whenPast, withProgress } from "./workbench";
 
 const questionSchema = z.object({
   source: z.string(),

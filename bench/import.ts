@@ -9,10 +9,10 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ZipFile } from "yazl";
-import { scratchFolder } from "@/bin/scratch";
+import { scratchFolder } from "@/bin/own-database";
 import type { ImportLine } from "@/lib/lifecycle/import/report";
-import { startProduct } from "./product";
-import { median } from "./workbench";
+import { median } from "./rig/figures";
+import { startProduct } from "./rig/product";
 
 const MB = 1024 ** 2;
 /** For each gigabyte of ZIP. Media make up the rest. */

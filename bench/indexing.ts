@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PDFDocument } from "pdf-lib";
-import { startProduct } from "./product";
-import { median } from "./workbench";
+import { median } from "./rig/figures";
+import { processTree } from "./rig/processes";
+import { startProduct } from "./rig/product";
 
 async function atLength(path: string, pages: number): Promise<Uint8Array<ArrayBuffer>> {
   const source = await PDFDocument.load(readFileSync(path));
@@ -14,16 +14,6 @@ async function atLength(path: string, pages: number): Promise<Uint8Array<ArrayBu
   ))
     pdf.addPage(page);
   return new Uint8Array(await pdf.save());
-}
-
-/** The resident megabytes of the worker and its children together. */
-function indexingMemory(launcher: number | undefined): number {
-  const table = execFileSync("ps", ["-A", "-o", "pid=,ppid=,rss=,args="], { encoding: "utf8" });
-  const rows = table.split("\n").map((line) => line.trim().split(/\s+/));
-  const worker = rows.find((row) => Number(row[1]) === launcher && row.some((word) => word.endsWith("worker.js")))?.[0];
-  return rows
-    .filter(([pid, parent]) => pid === worker || parent === worker)
-    .reduce((total, row) => total + Number(row[2]) / 1024, 0);
 }
 
 /** Uploads one PDF to the whole running product, and chats in another thread while it is indexed. */
@@ -62,7 +52,10 @@ export async function measureIndexing(path: string, { pages }: { pages: number }
       if (document.error) throw new Error(document.error);
       status = document.status;
       if (status !== "reading") searchable ??= seconds();
-      memory = Math.max(memory, indexingMemory(product.launcher));
+      memory = Math.max(
+        memory,
+        processTree(product.pidOf("worker")).reduce((sum, { megabytes }) => sum + megabytes, 0),
+      );
       if (tick % 10 === 5) turns.push(await chat());
     }
     const indexed = seconds();

@@ -2,14 +2,11 @@ import { createHmac, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import { startProduct } from "./product";
+import { fact, questionAbout } from "./rig/made-up";
+import { startProduct } from "./rig/product";
 import { dataFile, readJsonLines } from "./workbench";
 
 const ROUNDS = 200;
-const THINGS = "kettle ferry invoice garden piano harbour lantern bicycle orchard ledger".split(" ");
-const PLACES = "Bergen Porto Leeds Kyoto Quito Accra Perth Tartu Cusco Ghent".split(" ");
-const fact = (n: number): string =>
-  `The ${THINGS[n % 10]} numbered ${n} is kept in ${PLACES[Math.floor(n / 10) % 10]}, on shelf ${n * 7}.`;
 
 async function report(name: string, work: (round: number) => Promise<unknown>): Promise<void> {
   const times: number[] = [];
@@ -45,9 +42,7 @@ export async function measureIntegrations({ memories }: { memories: number }): P
     for (let n = 0; n < memories; n++) await call("remember", { content: fact(n) });
     console.log(`With ${memories} memories and ${said.length} messages, ${ROUNDS} calls one after another:`);
     await report("remember", (round) => call("remember", { content: fact(memories + round) }));
-    await report("recall", (round) =>
-      call("recall", { query: `Where is the ${THINGS[round % 10]} numbered ${round} kept?` }),
-    );
+    await report("recall", (round) => call("recall", { query: questionAbout(round) }));
 
     const { url: endpoint = "", secret = "" } = await post("/webhooks", { source: "github" }, headers);
     await report("a webhook's acknowledgement", async (round) => {

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { scratchFolder } from "@/bin/scratch";
+import { scratchFolder } from "@/bin/own-database";
 import type { Actor } from "@/lib/db/client";
 import { embed } from "@/lib/models/embedder";
 import { settings } from "@/lib/settings";

@@ -8,7 +8,8 @@ import { servers } from "@/lib/tools/mcp/servers";
 import { availableTools, BUILT_IN } from "@/lib/tools/registry";
 import { matchTools } from "@/lib/tools/relevance";
 import { defineTool, type Tool } from "@/lib/tools/tool";
-import { dataFile, median, openWorkbench, percent, readJsonLines } from "./workbench";
+import { median } from "./rig/figures";
+import { dataFile, openWorkbench, percent, readJsonLines } from "./workbench";
 
 /** What a prompt may take on Groq's free tier. */
 const PROMPT_TOKENS = 4_200;

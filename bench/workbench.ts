@@ -1,6 +1,4 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -81,14 +79,6 @@ export async function withProgress<Item, Result>(
   return results;
 }
 
-export async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
-}
-
 export function readJsonLines<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema>[] {
   const lines = new TextDecoder().decode(readFileSync(path)).split(/\r\n?|\n/);
   return lines.flatMap((line, index) => {
@@ -103,5 +93,3 @@ export function readJsonLines<Schema extends z.ZodType>(path: string, schema: Sc
 export const dataFile = (name: string): string => join(settings().FOOTNOTE_PACKAGE_DIR, "bench", "data", name);
 export const percent = (outcomes: boolean[]): number =>
   Math.round((1000 * outcomes.filter(Boolean).length) / outcomes.length) / 10;
-export const median = (values: number[]): number =>
-  Math.round(values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0);

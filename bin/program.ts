@@ -28,6 +28,31 @@ program
   .description("start Footnote, with settings from the environment and from .env in this folder")
   .addOption(new Option("--dev", "reload on change; needs a checkout").hideHelp())
   .action(serve);
+program
+  .command("web")
+  .description("serve only the pages and the API, on a Postgres that others share")
+  .action(() => serve({ only: "web" }));
+program
+  .command("worker")
+  .description("do only the background jobs, on a Postgres that others share")
+  .action(() => serve({ only: "worker" }));
+program
+  .command("backup")
+  .description("write the whole database to a file, whether or not Footnote is running")
+  .argument("[file]", "by default footnote-backup-<time>.zip, in this folder")
+  .action(async (path?: string) => {
+    const { backupCommand }: typeof import("./backup") = await load("backup");
+    await backupCommand(path);
+  });
+program
+  .command("restore")
+  .description("put a backup into the embedded database, or into the empty Postgres at DATABASE_URL")
+  .argument("<file>")
+  .option("--replace", "set the embedded database that is there aside, among the backups")
+  .action(async (path: string, options: { replace?: boolean }) => {
+    const { restoreCommand }: typeof import("./backup") = await load("backup");
+    await restoreCommand(path, options);
+  });
 addClientCommands(program, load);
 program
   .command("replay")

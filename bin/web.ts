@@ -1,28 +1,57 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import next from "next";
 import { contentPolicy } from "@/lib/access/content-policy";
 import { isDelivery, refusalOf } from "@/lib/access/request-guard";
+import { admitNoMoreRuns } from "@/lib/chat/runs/capacity";
 import { liveRuns } from "@/lib/chat/runs/store";
 import { openQueue } from "@/lib/db/jobs";
 import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { logError } from "@/lib/errors";
+import { readGauges } from "@/lib/lifecycle/gauges";
 import { openRequests } from "@/lib/lifecycle/health";
 import { modelStatus } from "@/lib/models/status";
 import { stopWithParent, tellParent } from "@/lib/programs";
 import { hasAccounts, settings } from "@/lib/settings";
 import { closeServers, servers } from "@/lib/tools/mcp/servers";
+import { serveMetrics } from "./serving/metrics";
+import { refuse } from "./serving/replies";
+import { observed } from "./serving/requests";
+import { startTelemetry } from "./serving/telemetry";
 
-const { PORT, FOOTNOTE_HOST, FOOTNOTE_PACKAGE_DIR } = settings();
+const { PORT, FOOTNOTE_HOST, FOOTNOTE_MAX_ANSWERS, FOOTNOTE_PACKAGE_DIR } = settings();
 const dev = process.argv.includes("--dev");
 
-// Partial answers are stored, and marked as interrupted, before the process goes.
-stopWithParent(async () => {
-  await Promise.all([...liveRuns().values()].map((live) => live.stop("interrupted")));
-  await closeServers();
-});
+/** For each answer that may be running. Past this, requests are turned away at once, and do not wait for a time-out. */
+const REQUESTS_PER_ANSWER = 8;
 
+const sendLastSpans = await startTelemetry("web");
 const server = createServer({ requestTimeout: 30 * 60_000 }); // a 100 MB upload on a slow line
+// Longer than proxies keep an idle connection, so that none is closed just as they use it.
+server.keepAliveTimeout = 125_000;
+
+async function whenIdle(limitMs = Number.POSITIVE_INFINITY): Promise<void> {
+  const since = Date.now();
+  while ((liveRuns().size || openRequests().count) && Date.now() - since < limitMs) await sleep(25);
+}
+
+stopWithParent(
+  // Partial answers are stored, and marked as interrupted, before the process goes.
+  async () => {
+    admitNoMoreRuns();
+    server.close();
+    await Promise.all([...liveRuns().values()].map((live) => live.stop("interrupted")));
+    await whenIdle(300);
+    await Promise.all([closeServers(), sendLastSpans()]);
+  },
+  async () => {
+    admitNoMoreRuns();
+    server.close();
+    await whenIdle();
+  },
+);
+
 const app = next({
   dev,
   dir: FOOTNOTE_PACKAGE_DIR,
@@ -39,26 +68,26 @@ const handle = app.getRequestHandler();
 const accounts = hasAccounts() ? await import("@/lib/access/accounts/cookies") : undefined;
 
 // The guard stands in front of Next, so it covers pages, actions, routes and files alike. A proxy.ts would cut uploads short.
-server.on("request", async (request, response) => {
+async function guarded(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  if (!server.listening) response.setHeader("connection", "close");
   // Next fails on this method, which the Fetch standard forbids.
   if (request.method === "TRACE")
     return void response.writeHead(405, { allow: "GET, HEAD, POST, PUT, PATCH, DELETE" }).end();
-  openRequests().count++;
-  response.on("close", () => openRequests().count--);
-  const message = isDelivery(request) ? undefined : refusalOf(request.headers, settings());
+  // A scraper comes by whatever name it has for this machine, and proves itself by its token.
+  if (request.url?.split("?")[0] === "/metrics") return serveMetrics(request, response, readGauges);
+  if (openRequests().count > Math.max(500, FOOTNOTE_MAX_ANSWERS * REQUESTS_PER_ANSWER))
+    return refuse(response, "unavailable", "This server is too busy. Try again in a moment.", { "retry-after": "2" });
+  const refusal = isDelivery(request) ? undefined : refusalOf(request.headers, settings());
   // Next reads the nonce for its own scripts from the request.
   request.headers["content-security-policy"] = contentPolicy({ dev });
   response.setHeader("content-security-policy", request.headers["content-security-policy"]);
-  if (!message) {
-    await accounts?.readSession(request, response).catch((error) => logError("reading a session", error));
-    return void handle(request, response);
-  }
-  response
-    .writeHead(403, { "content-type": "application/json" })
-    .end(JSON.stringify({ error: { code: "forbidden", message } }));
-});
+  if (refusal) return refuse(response, "forbidden", refusal);
+  await accounts?.readSession(request, response).catch((error) => logError("reading a session", error));
+  await handle(request, response);
+}
+server.on("request", observed(guarded));
 
 // Sets the local models loading. A provider that is slow to answer does not hold up the start.
-await Promise.race([modelStatus(), new Promise((resolve) => setTimeout(resolve, 500))]);
-await once(server.listen(PORT, FOOTNOTE_HOST), "listening");
+await Promise.race([modelStatus(), sleep(500)]);
+await once(server.listen({ port: PORT, host: FOOTNOTE_HOST, backlog: 4_096 }), "listening");
 tellParent("ready");

@@ -1,14 +1,24 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { closeQueue, workJobs } from "@/lib/db/jobs";
+import { closeQueue, finishJobs, workJobs } from "@/lib/db/jobs";
 import { logError } from "@/lib/errors";
 import { HANDLERS } from "@/lib/lifecycle/handlers";
 import { sweep } from "@/lib/lifecycle/sweep";
 import { runLocalModelsInBackground } from "@/lib/models/local/local-model";
 import { stopWithParent, tellParent } from "@/lib/programs";
+import { settings } from "@/lib/settings";
+import { serveMetrics } from "./serving/metrics";
+import { startTelemetry } from "./serving/telemetry";
 
 const SWEEP_INTERVAL_MS = 60_000;
 
-stopWithParent(closeQueue);
+const sendLastSpans = await startTelemetry("worker");
+stopWithParent(() => closeQueue().finally(sendLastSpans), finishJobs);
+const { FOOTNOTE_HOST, FOOTNOTE_WORKER_METRICS_PORT } = settings();
+if (FOOTNOTE_WORKER_METRICS_PORT)
+  await once(createServer(serveMetrics).listen(FOOTNOTE_WORKER_METRICS_PORT, FOOTNOTE_HOST), "listening");
+
 runLocalModelsInBackground();
 await workJobs(HANDLERS);
 

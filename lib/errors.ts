@@ -1,3 +1,6 @@
+import { logSink } from "./log";
+import { outageOf } from "./outages";
+
 const STATUS = {
   invalid_request: 400,
   unauthorized: 401,
@@ -72,17 +75,20 @@ export function systemCodeOf(error: unknown): string {
 }
 
 export function logError(during: string, error: unknown): void {
-  console.error(`[footnote] ${during}: ${messageOf(error)}`);
+  const { write } = logSink();
+  if (write) write("error", during, { error });
+  else console.error(`[footnote] ${during}: ${messageOf(error)}`);
 }
 
-const DATABASE_GONE = /^(CONNECT(ION)?_|ECONN|EPIPE$|57P0|08\d)/;
+export function unavailable(message: string, retrySeconds = 2): FootnoteError {
+  return Object.assign(new FootnoteError("unavailable", message), { retrySeconds });
+}
 
 /** What may be shown for any error. An unexpected one is logged, and its details stay on the server. */
 export function toErrorBody(error: unknown): ErrorBody {
   if (isFootnoteError(error)) return { code: error.code, message: error.message };
-  console.error("[footnote] unexpected error:", error instanceof Error ? error.stack : error);
-  if (DATABASE_GONE.test(systemCodeOf(error))) {
-    return { code: "unavailable", message: "The database is not answering. Try again in a moment." };
-  }
+  logError("unexpected error", error);
+  const outage = outageOf(systemCodeOf(error), messageOf(error));
+  if (outage) return { code: "unavailable", message: outage };
   return { code: "internal", message: "Something went wrong. Try again; the server's log has the details." };
 }

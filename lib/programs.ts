@@ -6,22 +6,26 @@ import { Worker } from "node:worker_threads";
 import { settings } from "./settings";
 
 /** The entry points in `bin/`, which are built outside Next. */
-export type Program = "database" | "web" | "worker" | "pdf-reader" | "inference" | "calculator";
+export type Program = "database" | "web" | "worker" | "pdf-reader" | "inference" | "calculator" | "daily-backup";
 
 export interface ProgramOptions {
   args?: string[];
   nodeFlags?: string[];
+  env?: Record<string, string>;
   /** Yields the processor to whatever a person is waiting for. */
   background?: boolean;
 }
 
+/** The larger stack lets Postgres's own depth check fire before the engine's does. */
+export const DATABASE_OPTIONS: ProgramOptions = { nodeFlags: ["--stack-size=7000"] };
+
 export function startProgram(
   program: Program,
-  { args = [], nodeFlags = [], background }: ProgramOptions = {},
+  { args = [], nodeFlags = [], env, background }: ProgramOptions = {},
 ): ChildProcess {
   const child = fork(join(settings().FOOTNOTE_PACKAGE_DIR, "dist", `${program}.js`), args, {
     execArgv: ["--disable-warning=ExperimentalWarning", ...nodeFlags],
-    env: { NODE_COMPILE_CACHE: join(settings().cacheDir, "compiled"), ...process.env },
+    env: { NODE_COMPILE_CACHE: join(settings().cacheDir, "compiled"), ...process.env, ...env },
     serialization: "advanced",
     stdio: ["ignore", "inherit", "inherit", "ipc"],
   });
@@ -33,9 +37,10 @@ export function startProgram(
 
 /**
  * Ties a program's life to its parent's, even a parent that is killed outright. Signals often reach the whole process
- * group, and are ignored here so that the launcher can stop its children in order.
+ * group, and are ignored here so that the launcher can stop its children in order. Before that it may send
+ * "finish", and the program then ends by itself once `finish` has resolved.
  */
-export function stopWithParent(cleanUp: () => Promise<void> | void = () => {}): void {
+export function stopWithParent(cleanUp: () => Promise<void> | void = () => {}, finish?: () => Promise<void>): void {
   let stopping = false;
   const stop = async (): Promise<void> => {
     if (stopping) return;
@@ -48,6 +53,7 @@ export function stopWithParent(cleanUp: () => Promise<void> | void = () => {}): 
     }
   };
   process.on("disconnect", stop);
+  if (finish) process.on("message", (message) => message === "finish" && finish().then(stop, stop));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
   if (process.send && !process.connected) void stop();
   // Node would write its cache of compiled code at exit, and most programs are killed.

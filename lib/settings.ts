@@ -77,10 +77,21 @@ const schema = z.object({
   FOOTNOTE_STORAGE_MB: limit,
   FOOTNOTE_DAILY_TOKENS: limit,
 
+  FOOTNOTE_MAX_ANSWERS: numberBetween(1, 100_000, "whole number").default(250),
+  FOOTNOTE_SHUTDOWN_SECONDS: numberBetween(0, 3_600).optional(),
+  FOOTNOTE_BACKUP_DAYS: numberBetween(0, 3_650, "whole number").default(7),
+  FOOTNOTE_LOG_LEVEL: oneOf("info", "warn", "error").optional(),
+  FOOTNOTE_METRICS_TOKEN: key.refine((token = "") => !token || token.length >= 16, "must have at least 16 characters"),
+  FOOTNOTE_WORKER_METRICS_PORT: numberBetween(1, 65_535, "whole number").optional(),
+  OTEL_EXPORTER_OTLP_ENDPOINT: address.optional(),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: z.url(WEB_ADDRESS).optional(),
+  OTEL_EXPORTER_OTLP_HEADERS: text,
+
   MODEL_PROVIDER: oneOf("groq", "openai", "azure", "ollama", "builtin", "none").optional(),
   CHAT_MODEL: text,
   CRAG_MODEL: text,
   CHAT_CONTEXT_TOKENS: numberBetween(1024, 10_000_000, "whole number").default(8192),
+  MODEL_SILENCE_SECONDS: numberBetween(1, 3_600, "whole number").default(180),
   GROQ_API_KEY: key,
   GROQ_BASE_URL: address.default("https://api.groq.com/openai/v1"),
   OLLAMA_HOST: ollamaHost.optional(),
@@ -154,6 +165,8 @@ function conflictIn(s: Environment): string | undefined {
   if (!isLoopback(s.FOOTNOTE_HOST) && !s.FOOTNOTE_ALLOW_NETWORK && !s.SUPABASE_URL) {
     return "FOOTNOTE_HOST opens Footnote to the network, and profiles have no passwords; to accept that, set FOOTNOTE_ALLOW_NETWORK=anyone-can-open-every-profile";
   }
+  if (s.FOOTNOTE_WORKER_METRICS_PORT && !s.FOOTNOTE_METRICS_TOKEN)
+    return "FOOTNOTE_WORKER_METRICS_PORT needs FOOTNOTE_METRICS_TOKEN";
   if (s.CRAG_WEAK_SCORE > s.CRAG_STRONG_SCORE) return "CRAG_WEAK_SCORE cannot be above CRAG_STRONG_SCORE";
 
   const azure = s.AZURE_OPENAI_ENDPOINT && s.AZURE_OPENAI_API_KEY;

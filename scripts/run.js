@@ -15,6 +15,13 @@ async function main([command = "", ...args]) {
     return import(pathToFileURL(join(root, "dist", "cli.js")).href);
   };
 
+  /** @param {string} name */
+  const measure = async (name) => {
+    const built = join(root, "node_modules", ".cache", "footnote", `${name}.js`);
+    await buildProgram(`bench/${name}.ts`, built);
+    await (await import(pathToFileURL(built).href)).main(root, args);
+  };
+
   /** @type {Record<string, () => Promise<unknown>>} */
   const commands = {
     async start() {
@@ -33,10 +40,11 @@ async function main([command = "", ...args]) {
     prepare: () => buildPages(),
     async eval() {
       if (["indexing", "import", "chat", "integrations"].includes(args[0] ?? "")) await buildPages();
-      await buildProgram("bench/eval.ts", "node_modules/.cache/footnote/eval.js");
-      await import(pathToFileURL(join(root, "node_modules/.cache/footnote/eval.js")).href).then(({ main }) =>
-        main(root, args),
-      );
+      await measure("eval");
+    },
+    async bench() {
+      await buildPages();
+      await measure("bench");
     },
     async lint() {
       runPackage("@biomejs/biome", ["check", "--error-on-warnings", ...args]);

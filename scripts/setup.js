@@ -24,6 +24,9 @@ const PROGRAMS = [
   "calculator",
   "link-profile",
   "mcp",
+  "tracing",
+  "backup",
+  "daily-backup",
 ];
 const SERVERS = ["expenses", "manim"];
 

@@ -39,7 +39,7 @@ async function start(): Promise<string | undefined> {
   const { FOOTNOTE_PACKAGE_DIR, PORT } = settings();
   const port = await freePort(PORT);
   const child = fork(join(FOOTNOTE_PACKAGE_DIR, "bin", "footnote.js"), ["serve"], {
-    env: { ...process.env, PORT: String(port), FOOTNOTE_HOST: "127.0.0.1" },
+    env: { ...process.env, PORT: String(port), FOOTNOTE_HOST: "127.0.0.1", FOOTNOTE_LOG_LEVEL: "warn" },
     stdio: ["ignore", "pipe", "pipe", "ipc"],
     detached: process.platform !== "win32", // Ctrl+C is for the command. The server goes when their channel closes.
     execArgv: [],

@@ -2,13 +2,17 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, mkdirSync, mkdtempSync, rmSync, watchFile } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { closeDatabase } from "@/lib/db/client";
 import { publishSocket } from "@/lib/db/embedded/socket-pointer";
 import { migrate } from "@/lib/db/migrate";
 import { isFootnoteError, messageOf } from "@/lib/errors";
+import { DATABASE_OPTIONS } from "@/lib/programs";
 import { publishAddress } from "@/lib/server-address";
 import { settings } from "@/lib/settings";
-import { preflight } from "./preflight";
+import { startLogging } from "@/lib/telemetry/json-log";
+import { backUpBeforeMigrating, keepBackups } from "./backups";
+import { preflight, type Role } from "./preflight";
 import { Supervised } from "./supervised";
 
 const NO_TELEMETRY = {
@@ -50,41 +54,61 @@ async function migrateOrExplain(): Promise<void> {
   await closeDatabase();
 }
 
-/** Starts the database, the web and the worker, keeps them running, and takes them down in order. */
-export async function serve({ dev = false }: { dev?: boolean }): Promise<void> {
-  await preflight();
+/** A second signal ends the wait. npm passes on the first one, which the terminal has sent as well. */
+function onShutdown(finish: () => Promise<unknown>, seconds: number, stop: () => Promise<void>): void {
+  const hurry = Promise.withResolvers<void>();
+  let askedAt: number | undefined;
+  const shutDown = async (): Promise<void> => {
+    if (askedAt) return void (Date.now() - askedAt > 500 && hurry.resolve());
+    askedAt = Date.now();
+    await Promise.race([finish(), sleep(seconds * 1_000), hurry.promise]);
+    await stop();
+    process.exit(0);
+  };
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, shutDown);
+}
+
+/** Starts the database, the web and the worker, or `only` one of the last two, keeps them running, and takes them down in order. */
+export async function serve({ dev = false, only }: { dev?: boolean; only?: Role }): Promise<void> {
+  await preflight({ only });
   const current = settings();
+  const embedded = !current.databaseUrl;
   Object.assign(process.env, NO_TELEMETRY, {
     NODE_ENV: dev ? "development" : "production",
     NEXT_MANUAL_SIG_HANDLE: "true",
   });
 
-  // The larger stack lets Postgres's own depth check fire before the engine's does.
-  const database = new Supervised("database", { nodeFlags: ["--stack-size=7000"] });
+  const database = new Supervised("database", DATABASE_OPTIONS);
   const web = new Supervised("web", { args: dev ? ["--dev"] : [] });
   const worker = new Supervised("worker");
   const stop = async (): Promise<void> => {
     await Promise.all([web.stop(), worker.stop()]);
     await database.stop();
   };
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop().then(() => process.exit(0)));
+  // Where no other worker would take a job over, it is simply done again at the next start.
+  const finish = (): Promise<void> => (only === "worker" ? worker : web).finish();
+  onShutdown(finish, current.FOOTNOTE_SHUTDOWN_SECONDS ?? (only ? 25 : 5), stop);
+  startLogging("launcher");
 
   try {
-    if (!current.databaseUrl) {
+    if (embedded) {
       current.FOOTNOTE_DB_SOCKET = socketPath(current.FOOTNOTE_DATA_DIR);
       process.env.FOOTNOTE_DB_SOCKET = current.FOOTNOTE_DB_SOCKET;
       await database.start();
+      await backUpBeforeMigrating();
     }
     await migrateOrExplain();
-    if (!current.databaseUrl && current.FOOTNOTE_DB_SOCKET) {
+    if (embedded && current.FOOTNOTE_DB_SOCKET) {
       process.on("exit", publishSocket(current.FOOTNOTE_DATA_DIR, current.FOOTNOTE_DB_SOCKET));
     }
-    await Promise.all([web.start(), worker.start()]);
+    await Promise.all([only !== "worker" && web.start(), only !== "web" && worker.start()]);
   } catch (error) {
     await stop();
     throw error;
   }
 
+  if (only === "worker") return console.log("Footnote’s worker is running");
+  if (embedded) keepBackups();
   if (dev) watchFile(join(current.FOOTNOTE_PACKAGE_DIR, "dist", "worker.js"), { interval: 500 }, () => worker.reload());
   const host = /^(0\.0\.0\.0|::)$/.test(current.FOOTNOTE_HOST) ? "localhost" : current.FOOTNOTE_HOST;
   const url = `http://${host.includes(":") ? `[${host}]` : host}:${current.PORT}`;

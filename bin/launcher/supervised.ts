@@ -1,5 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
+import { log } from "@/lib/log";
 import { type Program, type ProgramOptions, startProgram } from "@/lib/programs";
 
 const STEADY_AFTER_MS = 30_000;
@@ -37,6 +38,15 @@ export class Supervised {
     if (this.child?.connected) this.child.disconnect();
   }
 
+  /** Has the child take no new work. Resolves when it has done what it had, and gone. */
+  async finish(): Promise<void> {
+    this.wanted = false;
+    clearTimeout(this.restarting);
+    if (!this.child?.connected) return;
+    const { child } = this;
+    await new Promise((resolve) => child.once("exit", resolve).send("finish", () => {}));
+  }
+
   async stop(): Promise<void> {
     this.wanted = false;
     clearTimeout(this.restarting);
@@ -52,9 +62,9 @@ export class Supervised {
   private scheduleRestart(lifetime: number, cause: string): void {
     this.quickDeaths = lifetime < STEADY_AFTER_MS ? this.quickDeaths + 1 : 0;
     const restart = (): void => {
-      console.error(`[footnote] the ${this.program} process stopped (${cause}); starting it again`);
+      log("warn", `the ${this.program} process stopped; starting it again`, { cause });
       this.start().catch(() => {}); // its exit schedules the next attempt
     };
-    this.restarting = setTimeout(restart, Math.min(100 * 2 ** this.quickDeaths, 10_000));
+    this.restarting = setTimeout(restart, Math.min(100 * 2 ** this.quickDeaths, 5_000));
   }
 }

@@ -1,6 +1,8 @@
 import { END, type LangGraphRunnableConfig, START, StateGraph } from "@langchain/langgraph";
 import { checkpointer } from "@/lib/db/checkpoints";
 import { libraryPool } from "@/lib/db/client";
+import { metrics } from "@/lib/telemetry/metrics";
+import { measured } from "@/lib/telemetry/spans";
 import { answer } from "./nodes/answer";
 import { approve } from "./nodes/approve";
 import { approveTool } from "./nodes/approve-tool";
@@ -12,7 +14,15 @@ import { retrieve } from "./nodes/retrieve";
 import { searchWeb } from "./nodes/search-web";
 import { ChatState, type Node, type State } from "./state";
 
-const node = (work: Node) => (state: State, config: LangGraphRunnableConfig) => work(state, config.configurable?.turn);
+const node = (work: Node) => (state: State, config: LangGraphRunnableConfig) => {
+  const step = String(config.metadata?.langgraph_node);
+  const ended = (seconds: number, result?: object): { outcome: string } => {
+    metrics().steps.observe({ step }, seconds);
+    // A step also throws to wait for an approval, or when it is stopped. The run's span says which.
+    return { outcome: result ? "done" : "left" };
+  };
+  return measured({ name: `step ${step}`, ended }, async () => work(state, config.configurable?.turn));
+};
 
 const wantsSearch = ({ plan, verdict }: State): boolean =>
   plan.offer === "always" || (plan.offer === "unless-strong" && verdict !== "strong");

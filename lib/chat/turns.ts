@@ -22,6 +22,7 @@ import {
   type ToolRequest,
   type WebRequest,
 } from "./approvals";
+import { withPlace } from "./runs/capacity";
 import { execute, type Resumption } from "./runs/execute";
 import { LiveRun } from "./runs/live-run";
 import { closeRun, findRunning, liveRuns, openRun, readRun, requestStop, whereLastRunEnded } from "./runs/store";
@@ -48,11 +49,9 @@ async function endRunning(tx: Transaction, actor: Actor, threadId: string): Prom
   if (run) await closeRun(tx, actor, run, "stopped");
 }
 
-async function start(
-  actor: Actor,
-  threadId: string,
-  prepare: (tx: Transaction, thread: Thread) => Promise<Opening>,
-): Promise<string> {
+type Prepare = (tx: Transaction, thread: Thread) => Promise<Opening>;
+
+async function start(actor: Actor, threadId: string, prepare: Prepare): Promise<string> {
   const { thread, run, question, resumption, already } = await asActor(actor, async (tx) => {
     const thread = await readThread(tx, threadId, { lock: true });
     const opening = await prepare(tx, thread);
@@ -82,6 +81,15 @@ export async function stopRun(actor: Actor, threadId: string): Promise<void> {
   await asActor(actor, async (tx) => {
     await readThread(tx, threadId, { lock: true });
     if ((await readRun(tx, run.id))?.status === "running") await closeRun(tx, actor, run, "stopped");
+  });
+}
+
+/** Starts an answer in place of whatever the thread is doing. */
+function startAfresh(actor: Actor, threadId: string, prepare: Prepare): Promise<string> {
+  return withPlace(async () => {
+    await allowAnswer(actor);
+    await stopRun(actor, threadId);
+    return start(actor, threadId, prepare);
   });
 }
 
@@ -117,9 +125,7 @@ async function endOfBranch(tx: Transaction, { id, headId }: Thread, seen: string
 export async function sendMessage(actor: Actor, threadId: string, input: unknown): Promise<string> {
   const { text, edits, seen } = parseInput(newMessage, input);
   if (text.length > LIMITS.messageCharacters) throw new FootnoteError("too_large", MESSAGE_TOO_LONG);
-  await allowAnswer(actor);
-  await stopRun(actor, threadId);
-  return start(actor, threadId, async (tx, thread) => {
+  return startAfresh(actor, threadId, async (tx, thread) => {
     const parentId =
       edits === undefined
         ? await endOfBranch(tx, thread, seen)
@@ -137,9 +143,7 @@ export const retrying = z.object({ messageId: z.string().optional() });
  */
 export async function retryAnswer(actor: Actor, threadId: string, input: unknown = {}): Promise<string> {
   const { messageId } = parseInput(retrying, input);
-  await allowAnswer(actor);
-  await stopRun(actor, threadId);
-  return start(actor, threadId, async (tx, thread) => {
+  return startAfresh(actor, threadId, async (tx, thread) => {
     const lastId = messageId === undefined ? thread.headId : (await findMessage(tx, thread, messageId, "assistant")).id;
     const branch = (await readTree(tx, thread.id)).branchTo(lastId);
     const asked = branch.findLast(({ role }) => role === "user");
@@ -243,8 +247,10 @@ async function decideSearch(
 
 export async function decideApproval(actor: Actor, id: string, input: unknown): Promise<string> {
   const choice = parseInput(decisionSchema, input);
-  const { request, ...record } = await asActor(actor, (tx) => readApproval(tx, id));
-  return request.kind === "tool"
-    ? decideCall(actor, id, { ...record, request }, choice)
-    : decideSearch(actor, id, { ...record, request }, choice);
+  return withPlace(async () => {
+    const { request, ...record } = await asActor(actor, (tx) => readApproval(tx, id));
+    return request.kind === "tool"
+      ? decideCall(actor, id, { ...record, request }, choice)
+      : decideSearch(actor, id, { ...record, request }, choice);
+  });
 }

@@ -2,8 +2,10 @@ import { Socket } from "node:net";
 import pg from "pg";
 import postgres from "postgres";
 import { logError } from "@/lib/errors";
+import { watchedDisk } from "@/lib/outages";
 import { settings } from "@/lib/settings";
 import { singleton } from "@/lib/singleton";
+import { metrics } from "@/lib/telemetry/metrics";
 
 export type Transaction = postgres.TransactionSql;
 
@@ -31,7 +33,8 @@ function embeddedSocket(): string {
 
 function client(): postgres.Sql {
   return singleton("sql", () => {
-    const { databaseUrl } = settings();
+    const { databaseUrl, FOOTNOTE_DATA_DIR } = settings();
+    if (!databaseUrl) watchedDisk().folder = FOOTNOTE_DATA_DIR;
     // The embedded database and transaction poolers share one backend among clients, so nothing may outlive a
     // transaction. Fetching types would use a second connection, which waits for the first one for ever.
     const options = {
@@ -79,17 +82,35 @@ function embeddedOptions(): pg.PoolConfig {
   return { ...EMBEDDED, stream };
 }
 
-function transaction<Result>(
+async function transaction<Result>(
   role: string,
   { profileId, key }: Actor,
   work: (tx: Transaction) => Promise<Result>,
+  mode = "",
 ): Promise<Result> {
-  return client().begin(async (tx) => {
-    await tx`select set_config('role', ${role}, true), set_config('footnote.profile', ${profileId}, true),
-      set_config('footnote.space', ${key?.spaceId ?? ""}, true), set_config('footnote.read_only', ${key?.readOnly ? "on" : ""}, true),
-      set_config('search_path', ${SEARCH_PATH}, true)`;
-    return work(tx);
-  }) as Promise<Result>;
+  const local = {
+    role,
+    search_path: SEARCH_PATH,
+    "footnote.profile": profileId,
+    "footnote.space": key?.spaceId ?? "",
+    "footnote.read_only": key?.readOnly ? "on" : "",
+  };
+  // With parameters, this would take two round trips.
+  const preamble = Object.entries(local).map(
+    ([name, value]) => `set_config('${name}', ${pg.escapeLiteral(value)}, true)`,
+  );
+  const stop = metrics().transactions.startTimer();
+  try {
+    const result = await client().begin(mode, async (tx) => {
+      await tx.unsafe(`select ${preamble.join(", ")}`);
+      return work(tx);
+    });
+    stop({ outcome: "committed" });
+    return result as Result;
+  } catch (error) {
+    stop({ outcome: "undone" });
+    throw error;
+  }
 }
 
 /**
@@ -100,9 +121,14 @@ export function asActor<Result>(actor: Actor, work: (tx: Transaction) => Promise
   return transaction(ACTOR_ROLE, actor, work);
 }
 
-/** Bypasses row-level security. Only for migrations, the queue, checkpoints, sweeps, stored settings, limits, administration and finding out who is asking. */
+/** Bypasses row-level security. Only for migrations, the queue, checkpoints, sweeps, backups, metrics, stored settings, limits, administration and finding out who is asking. */
 export function asServer<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
   return transaction("none", { profileId: "" }, work);
+}
+
+/** Every statement sees the database as the first one did. */
+export function asServerAtOneMoment<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  return transaction("none", { profileId: "" }, work, "isolation level repeatable read read only");
 }
 
 /** Lends the server's role to part of an actor's transaction, for what is nobody's own or reaches other people's rows. */

@@ -1,7 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PgBoss } from "pg-boss";
 import { logError } from "@/lib/errors";
+import { log } from "@/lib/log";
 import { singleton } from "@/lib/singleton";
+import { type Cause, causedBy, currentCause } from "@/lib/telemetry/context";
+import { metrics } from "@/lib/telemetry/metrics";
+import { measured } from "@/lib/telemetry/spans";
 import { type Actor, asServer, libraryPool, only, type Transaction, withServerRole } from "./client";
 
 export const JOBS_SCHEMA = "footnote_jobs";
@@ -26,10 +30,12 @@ const LOOK_INTERVAL_MS = 150;
 
 export type Task = keyof typeof QUEUE_OF;
 
+export const isTask = (name: string): name is Task => Object.hasOwn(QUEUE_OF, name);
+
 /** A job holds ids and no text, runs as the actor that it records, and must be safe to run twice. */
 export type TaskHandler = (actor: Actor, id: string) => Promise<void>;
 
-interface JobData extends Pick<Actor, "profileId"> {
+export interface JobData extends Pick<Actor, "profileId">, Cause {
   task: Task;
   id: string;
 }
@@ -78,6 +84,12 @@ export async function openQueue(purpose: "send" | "work"): Promise<PgBoss> {
   return state.boss;
 }
 
+/** Takes no more jobs, and resolves when those in hand are done. */
+export async function finishJobs(): Promise<void> {
+  await Promise.all(QUEUES.map((name) => queue().boss?.offWork(name, { wait: true })));
+}
+
+/** Jobs that are still running go back in the queue. */
 export async function closeQueue(): Promise<void> {
   queue().closed = true;
   await queue().boss?.stop({ graceful: false });
@@ -87,7 +99,7 @@ export async function closeQueue(): Promise<void> {
 export async function enqueue(tx: Transaction, actor: Actor, task: Task, id: string, delaySeconds = 0): Promise<void> {
   const { boss } = queue();
   if (!boss) throw new Error("The job queue has not been opened.");
-  const data: JobData = { task, id, profileId: actor.profileId };
+  const data: JobData = { task, id, profileId: actor.profileId, ...currentCause() };
   const db = {
     executeSql: async (text: string, values: unknown[] = []) => ({ rows: await tx.unsafe(text, values as string[]) }),
   };
@@ -117,15 +129,33 @@ async function dueQueues(): Promise<string[]> {
 /** A worker's own poll is a costly statement, so this one cheap look, until the queue closes, stands in for them all. */
 async function wakeWorkers(boss: PgBoss, workers: Map<string, string>): Promise<void> {
   const state = queue();
-  while (!state.closed) {
+  for (let failing = false; !state.closed; ) {
     try {
       const due = await dueQueues();
       for (const [name, worker] of workers) if (due.includes(name)) boss.notifyWorker(worker);
+      failing = false;
     } catch (error) {
-      if (!state.closed) logError("job queue", error);
+      if (!state.closed && !failing) logError("job queue", error);
+      failing = true;
     }
     await sleep(LOOK_INTERVAL_MS);
   }
+}
+
+function runJob({ task, id, profileId, ...cause }: JobData, handler: TaskHandler): Promise<void> {
+  const ended = (seconds: number, result?: object): { outcome: string } => {
+    const outcome = result ? "done" : "failed";
+    metrics().jobs.observe({ task, outcome }, seconds);
+    log("info", "job", { task, id, outcome, ms: Math.round(seconds * 1_000) });
+    return { outcome };
+  };
+  const work = (): Promise<void> =>
+    handler({ profileId }, id).catch((error: unknown) => {
+      logError(task, error);
+      // The queue stores what is thrown, and the original may quote a person's text.
+      throw new Error(`${task} failed`);
+    });
+  return causedBy(cause, () => measured({ name: `job ${task}`, kind: "job", ended }, work));
 }
 
 export async function workJobs(handlers: Record<Task, TaskHandler>): Promise<void> {
@@ -133,15 +163,7 @@ export async function workJobs(handlers: Record<Task, TaskHandler>): Promise<voi
   const workers = new Map<string, string>();
   for (const name of QUEUES) {
     const worker: string = await boss.work<JobData>(name, { pollingIntervalSeconds: 30 }, async (jobs) => {
-      for (const { data } of jobs) {
-        try {
-          await handlers[data.task]({ profileId: data.profileId }, data.id);
-        } catch (error) {
-          logError(data.task, error);
-          // The queue stores what is thrown, and the original may quote a person's text.
-          throw new Error(`${data.task} failed`);
-        }
-      }
+      for (const { data } of jobs) await runJob(data, handlers[data.task]);
       boss.notifyWorker(worker);
     });
     workers.set(name, worker);
@@ -157,6 +179,22 @@ export function countPendingJobs(): Promise<number> {
       where state = 'active' or (state < 'active' and start_after <= now())`;
     return only(rows).pending;
   });
+}
+
+/** For each queue: the jobs that are due or running, and how long the oldest has waited. Needs the server's role. */
+export function queueDepths(tx: Transaction): Promise<{ queue: string; due: number; running: number; wait: number }[]> {
+  return tx`
+    select queue, count(*) filter (where state < 'active')::int as due, count(*) filter (where state = 'active')::int as running,
+      coalesce(extract(epoch from now() - min(start_after) filter (where state < 'active')), 0)::float8 as wait
+    from unnest(${QUEUES}::text[]) queue left join ${tx(JOBS_SCHEMA)}.job on name = queue and state <= 'active' and start_after <= now()
+    group by queue`;
+}
+
+/** Every job that is not done yet. Needs the server's role. */
+export function unfinishedJobs(tx: Transaction): Promise<JobData[]> {
+  return tx`
+    select data->>'task' as task, data->>'id' as id, data->>'profileId' as profile_id
+    from ${tx(JOBS_SCHEMA)}.job where state <= 'active'`;
 }
 
 /** The ids for which a job of this task is waiting or running. Needs the server's role. */

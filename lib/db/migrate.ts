@@ -11,23 +11,32 @@ export async function lockSchema(tx: Transaction): Promise<void> {
   await tx`select pg_advisory_xact_lock(hashtext('footnote schema'))`;
 }
 
-async function applyMigrations(tx: Transaction): Promise<void> {
+/** This Footnote's migrations: each version's file, oldest first. */
+export async function knownMigrations(): Promise<Map<string, string>> {
   const folder = join(settings().FOOTNOTE_PACKAGE_DIR, "supabase", "migrations");
   const files = (await readdir(folder)).filter((name) => name.endsWith(".sql")).sort();
-  const versionOf = (file: string): string => file.slice(0, file.indexOf("_"));
+  return new Map(files.map((file) => [file.slice(0, file.indexOf("_")), join(folder, file)]));
+}
 
-  await lockSchema(tx);
+export async function appliedMigrations(tx: Transaction): Promise<string[]> {
   const { tracked } = only(
     await tx<{ tracked: boolean }[]>`select to_regclass('footnote.migrations') is not null as tracked`,
   );
-  const applied = tracked
-    ? (await tx<{ version: string }[]>`select version from footnote.migrations`).map((row) => row.version)
-    : [];
-  if (applied.some((version) => !files.map(versionOf).includes(version))) {
+  const rows = tracked ? await tx<{ version: string }[]>`select version from footnote.migrations order by version` : [];
+  return rows.map(({ version }) => version);
+}
+
+/** Applies those that are missing: all, or only those of some versions. */
+export async function applyMigrations(tx: Transaction, versions?: string[]): Promise<void> {
+  const known = await knownMigrations();
+  await lockSchema(tx);
+  const applied = await appliedMigrations(tx);
+  if (applied.some((version) => !known.has(version))) {
     throw new FootnoteError("conflict", "The database was written by a newer Footnote. Upgrade this copy.");
   }
-  for (const file of files.filter((name) => !applied.includes(versionOf(name)))) {
-    await tx.unsafe(await readFile(join(folder, file), "utf8")).simple();
+  for (const [version, file] of known) {
+    if (!applied.includes(version) && (versions?.includes(version) ?? true))
+      await tx.unsafe(await readFile(file, "utf8")).simple();
   }
 }
 

@@ -3,7 +3,7 @@ import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { join } from "node:path";
 import { settings } from "@/lib/settings";
 
-/** Encrypts what Settings stores, with a secret that is kept out of the database and so out of its dumps. */
+/** Encrypts what Settings stores, with a secret that is kept out of the database, and so out of `pg_dump`. */
 
 const CIPHER = "aes-256-gcm";
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];
@@ -24,9 +24,16 @@ function createSecret(): void {
   }
 }
 
+/** The secret that the data folder keeps, where that is the one in use. */
+export function folderSecret(): string | undefined {
+  return settings().FOOTNOTE_SECRET || !existsSync(secretPath())
+    ? undefined
+    : readFileSync(secretPath(), "utf8").trim();
+}
+
 /** Each name has a key of its own, so a value that is moved to another row does not open. */
-function keyFor(name: string): Buffer {
-  const secret = settings().FOOTNOTE_SECRET ?? readFileSync(secretPath(), "utf8").trim();
+function keyFor(name: string, secret = settings().FOOTNOTE_SECRET ?? folderSecret()): Buffer {
+  if (!secret) throw new Error("There is no secret.");
   return Buffer.from(hkdfSync("sha256", secret, "footnote stored settings", name, 32));
 }
 
@@ -38,10 +45,10 @@ export function seal(name: string, text: string): string {
 }
 
 /** Undefined if the secret is missing, or is not the one that sealed it. */
-export function unseal(name: string, sealed: string): string | undefined {
+export function unseal(name: string, sealed: string, secret?: string): string | undefined {
   const bytes = Buffer.from(sealed, "base64");
   try {
-    const cipher = createDecipheriv(CIPHER, keyFor(name), bytes.subarray(0, NONCE_BYTES));
+    const cipher = createDecipheriv(CIPHER, keyFor(name, secret), bytes.subarray(0, NONCE_BYTES));
     cipher.setAuthTag(bytes.subarray(-TAG_BYTES));
     return Buffer.concat([cipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), cipher.final()]).toString();
   } catch {

@@ -1,5 +1,7 @@
 import { type Actor, asActor } from "@/lib/db/client";
 import { logError } from "@/lib/errors";
+import { metrics } from "@/lib/telemetry/metrics";
+import { type Attributes, measured } from "@/lib/telemetry/spans";
 
 export interface Call {
   actor: Actor;
@@ -16,29 +18,40 @@ export interface Usage {
   outputTokens?: number;
 }
 
+function record(call: Call, outcome: string, seconds: number, { inputTokens, outputTokens }: Usage = {}): Attributes {
+  const { purpose, provider } = call;
+  metrics().calls.observe({ purpose, provider, outcome }, seconds);
+  if (inputTokens) metrics().tokens.inc({ purpose, provider, direction: "input" }, Math.max(0, inputTokens));
+  if (outputTokens) metrics().tokens.inc({ purpose, provider, direction: "output" }, Math.max(0, outputTokens));
+  const estimate = outcome === "failed" ? undefined : call.estimate?.();
+  asActor(
+    call.actor,
+    (tx) => tx`
+    insert into calls (purpose, provider, model, outcome, milliseconds, input_tokens, output_tokens, estimated_tokens)
+    values (${purpose}, ${provider}, ${call.model ?? null}, ${outcome}, ${Math.round(seconds * 1_000)},
+      ${inputTokens || null}, ${outputTokens || null}, ${estimate ?? null})`,
+  ).catch((error) => logError("logging a call", error));
+  return {
+    "gen_ai.provider.name": provider,
+    "gen_ai.usage.input_tokens": inputTokens,
+    "gen_ai.usage.output_tokens": outputTokens,
+  };
+}
+
 /** Runs a model or tool call and records its purpose, time and tokens, never its text. The caller does not wait for the record. */
-export async function logged<Result extends { usage?: Usage; failed?: boolean }>(
+export function logged<Result extends { usage?: Usage; failed?: boolean }>(
   call: Call,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const started = performance.now();
-  const record = (outcome: string, usage: Usage = {}): void => {
-    const milliseconds = Math.round(performance.now() - started);
-    const estimate = outcome === "failed" ? undefined : call.estimate?.();
-    asActor(
-      call.actor,
-      (tx) => tx`
-      insert into calls (purpose, provider, model, outcome, milliseconds, input_tokens, output_tokens, estimated_tokens)
-      values (${call.purpose}, ${call.provider}, ${call.model ?? null}, ${outcome}, ${milliseconds},
-        ${usage.inputTokens || null}, ${usage.outputTokens || null}, ${estimate ?? null})`,
-    ).catch((error) => logError("logging a call", error));
-  };
-  try {
-    const result = await work();
-    record(result.failed ? "failed" : "done", result.usage);
-    return result;
-  } catch (error) {
-    record(call.signal?.aborted ? "stopped" : "failed");
-    throw error;
-  }
+  return measured<Result>(
+    {
+      name: `call ${call.purpose}`,
+      ended(seconds, result) {
+        const outcome =
+          result && !result.value.failed ? "done" : !result && call.signal?.aborted ? "stopped" : "failed";
+        return { ...record(call, outcome, seconds, result?.value.usage), outcome };
+      },
+    },
+    work,
+  );
 }

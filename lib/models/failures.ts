@@ -1,4 +1,4 @@
-import { APICallError } from "@ai-sdk/provider";
+import { APICallError, InvalidResponseDataError, JSONParseError, TypeValidationError } from "@ai-sdk/provider";
 import { FootnoteError, isFootnoteError, messageOf } from "@/lib/errors";
 import { placeOf, settings } from "@/lib/settings";
 import { clip, oneLine } from "@/lib/text";
@@ -59,6 +59,8 @@ export function diagnose(provider: ProviderName, cause: unknown): Diagnosis {
     error: new FootnoteError("provider_failed", message, { cause }),
   });
 
+  if ([JSONParseError, TypeValidationError, InvalidResponseDataError].some((kind) => kind.isInstance(cause)))
+    return say("transient", `${label} sent a reply that could not be read. Try again in a moment.`);
   if (status === 413 || (status !== 429 && TOO_LARGE.test(evidence))) {
     const message = `${label} refused the prompt as too long${detail}. Lower CHAT_CONTEXT_TOKENS, or ask something shorter.`;
     return { kind: "final", error: new FootnoteError("prompt_too_large", message, { cause }) };

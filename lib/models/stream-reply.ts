@@ -2,6 +2,8 @@ import { APICallError } from "@ai-sdk/provider";
 import { extractReasoningMiddleware, jsonSchema, type ModelMessage, streamText, wrapLanguageModel } from "ai";
 import type { Actor } from "@/lib/db/client";
 import { FootnoteError } from "@/lib/errors";
+import { settings } from "@/lib/settings";
+import { count } from "@/lib/text";
 import { estimateTokens, learnRateLimit } from "./budget";
 import { logged, type Usage } from "./call-log";
 import { type ChatModel, PROVIDER_LABEL } from "./chat-model";
@@ -34,15 +36,15 @@ export interface Reply {
   usage?: Usage;
 }
 
-/** A local model on a slow processor can take minutes to read a prompt before its first token. */
-const SILENCE_LIMIT_MS = 180_000;
 const PATIENCE_SECONDS = 180;
 
 async function attempt(request: ReplyRequest, onText: (text: string) => void): Promise<Reply> {
   const { model, outputTokens } = request;
   const label = PROVIDER_LABEL[model.provider];
   const stalled = new AbortController();
-  const watchdog = setTimeout(() => stalled.abort(), SILENCE_LIMIT_MS);
+  // The default is long, since a local model on a slow processor can take minutes to read a prompt.
+  const silence = settings().MODEL_SILENCE_SECONDS;
+  const watchdog = setTimeout(() => stalled.abort(), silence * 1_000);
   const tools = request.tools.map(({ name, description, schema }) => [
     name,
     { description, inputSchema: jsonSchema(schema) },
@@ -80,11 +82,11 @@ async function attempt(request: ReplyRequest, onText: (text: string) => void): P
       if (part.rawFinishReason) return { calls, cutShort: part.finishReason === "length", usage: part.usage };
     }
     request.signal.throwIfAborted();
-    if (stalled.signal.aborted)
-      throw new FootnoteError("provider_failed", `${label} sent nothing for three minutes. Try again.`);
     throw new Error("the reply broke off");
   } catch (error) {
     if (APICallError.isInstance(error)) learnRateLimit(model, error.responseHeaders);
+    if (stalled.signal.aborted && !request.signal.aborted)
+      throw new FootnoteError("provider_failed", `${label} sent nothing for ${count(silence, "second")}. Try again.`);
     throw error;
   } finally {
     clearTimeout(watchdog);

@@ -55,6 +55,8 @@ async function streamSse(
     chunk({ content });
     if (delay) await sleep(delay);
   }
+  if (cut === "stall") return;
+  if (cut?.raw) return response.end(cut.raw);
   for (const [index, [name, input, extra]] of (calls ?? []).entries()) {
     const id = `call_${request.body.messages.length}_${index}`;
     const written = typeof input === "string" ? input : JSON.stringify(input);

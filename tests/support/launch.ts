@@ -1,19 +1,19 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { freePort } from "../doubles/loopback";
 
-const COMMAND = [process.execPath, join(import.meta.dirname, "..", "..", "bin", "footnote.js")];
+export const COMMAND = [process.execPath, join(import.meta.dirname, "..", "..", "bin", "footnote.js")];
 
 /** Runs `footnote serve` as a person would. Resolves when it prints its address, or when it exits. */
-export async function launch(settings, { command = COMMAND, cwd = settings.FOOTNOTE_DATA_DIR ?? tmpdir() } = {}) {
+export async function launch(settings, { command = COMMAND, role = "serve", cwd = settings.FOOTNOTE_DATA_DIR ?? tmpdir() } = {}) {
   const env = Object.fromEntries(
     Object.entries({ ...process.env, ...settings, PORT: settings.PORT || String(await freePort()) }).filter(
       ([, value]) => value,
     ),
   );
-  const child = spawn(command[0], [...command.slice(1), "serve"], {
+  const child = spawn(command[0], [...command.slice(1), role], {
     env,
     cwd,
     detached: true,
@@ -43,11 +43,21 @@ export async function launch(settings, { command = COMMAND, cwd = settings.FOOTN
     for (const stream of [child.stdout, child.stderr]) {
       stream.on("data", (data) => {
         app.output += data;
-        if (app.output.includes("is running at")) resolve();
+        if (app.output.includes("is running")) resolve();
       });
     }
   });
   return app;
+}
+
+/** Runs a command to its end. */
+export function footnote(settings, ...args) {
+  const options = { env: { ...process.env, ...settings }, cwd: settings.FOOTNOTE_DATA_DIR };
+  return new Promise((resolve) =>
+    execFile(COMMAND[0], [COMMAND[1], ...args], options, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, output: stdout + stderr }),
+    ),
+  );
 }
 
 /** A client of the HTTP API, as one profile. Each call resolves to the reply's JSON, with its status code as `http`. */

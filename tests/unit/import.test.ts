@@ -250,3 +250,18 @@ it("gives a conversation one id in a profile, by whichever way it came", () => {
   expect(idMover(ada, ben)(importedId(ada, "thread"))).toBe(importedId(ben, "thread"));
   expect(importedId(ada, "thread")).toMatch(/^\w{8}-\w{4}-4\w{3}-[89ab]\w{3}-\w{12}$/);
 });
+
+it("reads a file the same in any pieces, and one with any bytes spoilt or cut off, or refuses it in its own words", async () => {
+  const mapping = { q: node(null, "user", 'Zoë asks "why" 🫖'), a: node("q", "assistant", "Because\nof \\ this") };
+  const whole = Buffer.from(JSON.stringify([{ id: "c", title: "T", create_time: MARCH_10, mapping }]));
+  const expected = await read(whole);
+  const place = fc.nat(whole.length - 1);
+  const holds = async (step, changes, end) => {
+    expect(await read(whole, step)).toEqual(expected);
+    const spoilt = Buffer.from(whole);
+    for (const [at, byte] of changes) spoilt[at] = byte;
+    await read(spoilt.subarray(0, end), step).catch((error) => expect(error.message).toMatch(/Nothing was imported\.$/));
+  };
+  const changes = fc.array(fc.tuple(place, fc.nat(255)), { maxLength: 3 });
+  await fc.assert(fc.asyncProperty(fc.integer({ min: 2, max: 200 }), changes, fc.option(place, { nil: undefined, freq: 2 }), holds), { seed: 6, numRuns: 500 });
+});

@@ -18,3 +18,20 @@ it("recovers the same messages however the bytes are split", async () => {
 it("refuses a length that no message has", () => {
   expect(() => new Framer().push(Buffer.from("GET / HTTP/1.1\r\n"))).toThrow(/Impossible/);
 });
+
+it("makes of any bytes only whole frames, in order, or refuses them", async () => {
+  const byte = fc.oneof(fc.constantFrom(0, 0, 0, 4, 5, 8, 81), fc.nat(255));
+  const frames = (chunks) => {
+    const framer = new Framer();
+    const received = [];
+    try {
+      for (const chunk of chunks) received.push(...framer.push(Buffer.from(chunk)));
+    } catch (error) {
+      expect(error.message).toMatch(/^Impossible/);
+    }
+    for (const frame of received) expect(frame.length).toBe(frame[0] ? frame.readInt32BE(1) + 1 : frame.readInt32BE(0));
+    const joined = [...Buffer.concat(received)];
+    expect(chunks.flat().slice(0, joined.length)).toEqual(joined);
+  };
+  await fc.assert(fc.property(fc.array(fc.array(byte)), frames), { seed: 5, numRuns: 5_000 });
+});

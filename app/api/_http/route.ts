@@ -57,6 +57,7 @@ export function openRoute<Param extends string = never>(work: (call: Call<Param>
       const error = toErrorBody(cause);
       const headers = new Headers();
       if (isFootnoteError(cause) && cause.retrySeconds) headers.set("retry-after", String(cause.retrySeconds));
+      else if (error.code === "unavailable") headers.set("retry-after", "2");
       if (error.code === "unauthorized") headers.set("www-authenticate", "Bearer");
       return Response.json({ error }, { status: statusOf(error.code), headers });
     }

@@ -2,15 +2,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ToolCall } from "@/lib/chat/tools/calls";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { isFootnoteError, logError } from "@/lib/errors";
+import { log } from "@/lib/log";
+import { metrics } from "@/lib/telemetry/metrics";
+import { measured } from "@/lib/telemetry/spans";
 import { clip, storable } from "@/lib/text";
 import { readThread } from "@/lib/threads/threads";
 import { type ApprovalRecord, openApproval } from "../approvals";
 import { type Source, storeSources } from "../evidence";
 import type { AnswerDetails, ToolUse } from "../views";
 import { type RunEvent, TEXT_ID, withToolUse } from "./events";
+import { isTimeToStore, TICK_MS } from "./pace";
 import { closeRun, liveRuns, type Progress, type Run, storeProgress } from "./store";
 
-const TICK_MS = 200;
 /** Long enough for the launcher to bring back a database that died. */
 const CLOSE_ATTEMPTS = 60;
 /** How much of its workings an answer keeps. */
@@ -30,6 +33,9 @@ export class LiveRun {
   private readonly details: AnswerDetails;
   private reasoning = "";
   private storedEvents = 0;
+  private storedAt = performance.now();
+  /** Stops the clock on the wait for the first text. */
+  private firstText?: () => void;
   private storing?: Promise<unknown>;
   private over = false;
   private changed = Promise.withResolvers<void>();
@@ -51,6 +57,7 @@ export class LiveRun {
     this.write(already.text);
     for (const use of already.details.tools ?? []) this.use(use);
     for (const call of this.calls) this.record(call);
+    this.firstText = already.text ? undefined : metrics().firstTokens.startTimer();
     this.ended = this.carryOut(work);
   }
 
@@ -98,6 +105,7 @@ export class LiveRun {
     });
     const release = (): void => {
       this.storing = undefined;
+      this.storedAt = performance.now();
     };
     this.storing = writing.then(release, release);
     return writing;
@@ -135,7 +143,10 @@ export class LiveRun {
 
   write(delta: string): void {
     if (!delta || this.over || this.signal.aborted) return;
-    if (!this.text) this.emit({ type: "text-start", id: TEXT_ID });
+    if (!this.text) {
+      this.firstText?.();
+      this.emit({ type: "text-start", id: TEXT_ID });
+    }
     this.text += delta;
     this.emit({ type: "text-delta", id: TEXT_ID, delta });
   }
@@ -160,10 +171,24 @@ export class LiveRun {
     };
   }
 
+  private report(seconds: number, ending?: Ending): { outcome: string } {
+    const status = ending?.status ?? "failed";
+    metrics().runs.observe({ status }, seconds);
+    const fields = { runId: this.run.id, status, code: this.details.errorCode, ms: Math.round(seconds * 1_000) };
+    log(status === "failed" ? "warn" : "info", "run", fields);
+    return { outcome: status };
+  }
+
   private async carryOut(work: (live: LiveRun) => Promise<Ending>): Promise<void> {
     // The answer goes on while the database is away, and the next tick stores all that this one could not.
-    const timer = setInterval(() => this.storing ?? this.store().catch(() => {}), TICK_MS);
-    const ending = await work(this);
+    const timer = setInterval(
+      () => isTimeToStore(this.storedAt) && (this.storing ?? this.store().catch(() => {})),
+      TICK_MS,
+    );
+    const ending = await measured<Ending>(
+      { name: "run", ended: (seconds, result) => this.report(seconds, result?.value) },
+      () => work(this),
+    );
     clearInterval(timer);
     if (this.text) this.emit({ type: "text-end", id: TEXT_ID });
     this.emit({ type: "finish-step" });

@@ -1,0 +1,122 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { threadOf } from "@/bench/chat-history";
+import type { Double } from "@/bench/rig/double";
+import { median, percentile, repeated } from "@/bench/rig/figures";
+import { fact, threeHundredPages } from "@/bench/rig/made-up";
+import { accepted, eventsOf, Person } from "@/bench/rig/person";
+import { startProduct } from "@/bench/rig/product";
+import type { ModelStatus } from "@/lib/models/status";
+
+const TURNS = 20;
+const METRICS_TOKEN = "only-for-this-benchmark";
+const SUBJECTS = "autumn rivers bread trains owls glass maps snow chess tides".split(" ");
+
+export const writingRequest = (n: number): string => `Write a short poem about ${SUBJECTS[n % 10]}, number ${n}.`;
+
+/** Questions in a document's own words, from pages all through it. */
+export function questionsOn(person: Person, id: string, count: number): Promise<string[]> {
+  return repeated(count, async (n) => {
+    const { text } = await person.call<{ text: string }>(`/documents/${id}/pages/${5 + Math.floor((n * 290) / count)}`);
+    const words = text.match(/\p{L}{3,}/gu) ?? [];
+    return `What does the document say about ${words.slice(words.length >> 1, (words.length >> 1) + 8).join(" ")}?`;
+  });
+}
+
+/** Milliseconds to the first text of an OpenAI-style stream. */
+export async function firstTokenAt(url: string, body: object, headers: Record<string, string> = {}): Promise<number> {
+  const started = performance.now();
+  const response = await accepted(
+    fetch(url, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...headers },
+      body: JSON.stringify({ model: "paced", stream: true, ...body }),
+    }),
+  );
+  let first: number | undefined;
+  for await (const { choices } of eventsOf<{ choices?: { delta?: { content?: string } }[] }>(response))
+    if (choices?.[0]?.delta?.content) first ??= performance.now() - started;
+  if (first === undefined) throw new Error(`${url} sent no text.`);
+  return first;
+}
+
+export const bareCall = ({ url }: Double): Promise<number> =>
+  firstTokenAt(`${url}/v1/chat/completions`, { messages: [{ role: "user", content: "Hello" }] });
+
+/** The milliseconds that the web's own metrics have summed so far, by what they were spent on. */
+async function spent(url: string): Promise<Record<string, number>> {
+  const text = await (await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${METRICS_TOKEN}` } })).text();
+  const sums = text.matchAll(/^footnote_(\w+)_seconds_sum(?:\{(?:step|purpose)="([^"]+)".*\})? (\S+)$/gm);
+  const totals: Record<string, number> = {};
+  for (const [, metric = "", label, seconds] of sums) {
+    const name = label ? `${metric === "model_call" ? "call " : ""}${label}` : metric;
+    totals[name] = (totals[name] ?? 0) + Number(seconds) * 1_000;
+  }
+  return totals;
+}
+
+export async function measureFirstToken(double: Double, { documents }: { documents?: string }): Promise<void> {
+  const product = await startProduct({ ...double.settings, FOOTNOTE_METRICS_TOKEN: METRICS_TOKEN });
+  try {
+    const person = await Person.at(product.url);
+    await product.settled();
+    const { local } = await person.call<ModelStatus>("/models");
+    console.log(`Models: ${local.map(({ model, state }) => (state === "ready" ? model : `no ${model}`)).join(", ")}`);
+    const cold = await person.say(await person.thread(), writingRequest(0));
+    await person.call("/import", { threads: Array.from({ length: 20 }, (_, n) => threadOf(`Thread ${n}`, 10, n)) });
+    await repeated(50, (n) => person.call("/memories", { content: fact(n) }));
+    const withPdf = await person.thread();
+    const id = await person.upload(withPdf, await threeHundredPages(documents));
+    await person.whenDocument(id, "ready");
+    const questions = await questionsOn(person, id, TURNS + 2);
+
+    const kinds: [name: string, thread: string, text: (n: number) => string][] = [
+      ["Writing, no PDF", await person.thread(), writingRequest],
+      ["About the person, no PDF", await person.thread(), (n) => `Where do I keep my kettle numbered ${n * 10}?`],
+      ["Over 300 pages", withPdf, (n) => questions[n] ?? ""],
+      ["Gate, no PDF", await person.thread(), (n) => `Why do people like ${SUBJECTS[n % 10]} more than ${n} cats?`],
+      ["Gate, 300 pages", withPdf, (n) => `Why do poets like ${SUBJECTS[n % 10]} more than ${n} cats?`],
+    ];
+    const [table, parts]: [Record<string, object>, Record<string, object>] = [{}, {}];
+    for (const [name, thread, text] of kinds) {
+      await repeated(2, (n) => person.say(thread, text(TURNS + n)));
+      const [before, gates] = [await spent(product.url), await double.count("gate")];
+      const bare: number[] = [];
+      const times = await repeated(TURNS, async (n) => {
+        await product.settled(); // as when a person reads the last answer
+        bare.push(await bareCall(double));
+        const { firstToken, turn } = await person.say(thread, text(n));
+        if (!firstToken || turn?.error) throw new Error(`"${text(n)}" got no answer: ${JSON.stringify(turn)}`);
+        return firstToken;
+      });
+      await sleep(100);
+      const after = await spent(product.url);
+      const mean = (part: string): number => Math.round(((after[part] ?? 0) - (before[part] ?? 0)) / TURNS);
+      table[name] = {
+        p50: median(times),
+        p95: percentile(times, 0.95),
+        bare: median(bare),
+        ratio: Number((median(times) / median(bare)).toFixed(2)),
+        "gate calls": (await double.count("gate")) - gates,
+      };
+      const evidence = mean("retrieve") + mean("evaluate") + mean("refine");
+      parts[name] = {
+        "HTTP and storing": Math.round(times.reduce((sum, time) => sum + time) / TURNS) - mean("first_token"),
+        context: mean("loadContext"),
+        gate: mean("gate"),
+        "(reranker)": mean("call rerank"),
+        "(its call)": mean("call gate"),
+        evidence,
+        "graph and prompt": mean("first_token") - mean("loadContext") - mean("gate") - evidence - median(bare),
+        model: median(bare),
+      };
+    }
+    console.log(
+      `First token in ms, ${TURNS} turns each. The first turn after a start took ${Math.round(cold.firstToken)}.`,
+    );
+    console.table(table);
+    console.log("Where the mean goes. What is in brackets is part of the gate.");
+    console.table(parts);
+  } finally {
+    await product.stop();
+  }
+}

@@ -1,0 +1,79 @@
+import { createWriteStream } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import { type PassThrough, Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { ZipFile } from "yazl";
+import { asServerAtOneMoment, only, type Transaction } from "@/lib/db/client";
+import { JOBS_SCHEMA, unfinishedJobs } from "@/lib/db/jobs";
+import { appliedMigrations } from "@/lib/db/migrate";
+import { folderSecret } from "@/lib/db/sealing";
+import { MANIFEST, type Manifest, tablePath, VERSION } from "./format";
+import { keepValuesExact, readTables, type Table } from "./tables";
+
+const BATCH_CHARACTERS = 4 * 2 ** 20;
+
+async function* linesOf(tx: Transaction, { name, columns }: Table, counted: { rows: number }): AsyncGenerator<string> {
+  const values = columns.map((column) => `${column.name}::text`);
+  await tx.unsafe(
+    `declare backup no scroll cursor for select array_to_json(array[${values}])::text as line from ${name}`,
+  );
+  // A row can be a megabyte of a file.
+  const most = columns.some(({ type }) => type === "bytea") ? 8 : 256;
+  for (let size = 8; ; ) {
+    const rows = await tx.unsafe<{ line: string }[]>(`fetch ${size} from backup`);
+    if (!rows.length) break;
+    const text = rows.map(({ line }) => `${line}\n`).join("");
+    counted.rows += rows.length;
+    size = text.length > BATCH_CHARACTERS ? Math.ceil(size / 2) : Math.min(most, size * 2);
+    yield text;
+  }
+  await tx`close backup`;
+}
+
+async function writeZip(tx: Transaction, path: string): Promise<Manifest> {
+  await keepValuesExact(tx);
+  const migrations = await appliedMigrations(tx);
+  if (!migrations.length) throw new Error("this database holds nothing of Footnote’s.");
+  const { queued } = only(
+    await tx<{ queued: boolean }[]>`select to_regclass(${`${JOBS_SCHEMA}.job`}) is not null as queued`,
+  );
+  const manifest: Manifest = {
+    format: "footnote-backup",
+    version: VERSION,
+    createdAt: new Date().toISOString(),
+    migrations,
+    tables: [],
+    jobs: queued ? await unfinishedJobs(tx) : [],
+    secret: folderSecret(),
+  };
+
+  const zip = new ZipFile();
+  const output = zip.outputStream as PassThrough;
+  const fail = (error: Error): void => void output.destroy(error);
+  const add = (name: string, content: () => AsyncIterable<string> | Iterable<string>): void =>
+    zip.addReadStreamLazy(name, { compressionLevel: 3 }, (use) =>
+      use(null, Readable.from(content(), { objectMode: false }).on("error", fail)),
+    );
+  for (const table of await readTables(tx)) {
+    const entry = { name: table.name, columns: table.columns.map(({ name }) => name), rows: 0 };
+    manifest.tables.push(entry);
+    add(tablePath(table), () => linesOf(tx, table, entry));
+  }
+  add(MANIFEST, () => [JSON.stringify(manifest, null, 2)]);
+  zip.on("error", fail).end();
+  await pipeline(output, createWriteStream(path, { mode: 0o600, flush: true }));
+  return manifest;
+}
+
+/** Writes the database as it is at one moment. The file gets its name only when it is whole. */
+export async function writeBackup(path: string): Promise<Manifest> {
+  const draft = `${path}.partial`;
+  try {
+    await rm(draft, { force: true });
+    const manifest = await asServerAtOneMoment((tx) => writeZip(tx, draft));
+    await rename(draft, path);
+    return manifest;
+  } finally {
+    await rm(draft, { force: true });
+  }
+}

@@ -1,0 +1,35 @@
+import { Gauge, Registry } from "prom-client";
+import { liveRuns } from "@/lib/chat/runs/store";
+import { asServer, only } from "@/lib/db/client";
+import { queueDepths } from "@/lib/db/jobs";
+
+const readDatabase = () =>
+  asServer(async (tx) => ({
+    queues: await queueDepths(tx),
+    ...only(
+      await tx<{ bytes: number; connections: number }[]>`
+      select pg_database_size(current_database())::float8 as bytes,
+        (select count(*)::int from pg_stat_activity where datname = current_database()) as connections`,
+    ),
+  }));
+
+/** The state of the queue and the database just now. While the database is away, it says only that. */
+export async function readGauges(): Promise<Registry> {
+  const registry = new Registry();
+  const gauge = (name: string, help: string, ...labelNames: string[]): Gauge =>
+    new Gauge({ name: `footnote_${name}`, help, labelNames, registers: [registry] });
+  const state = await readDatabase().catch(() => undefined);
+  gauge("answers_running", "Answers that this process is writing").set(liveRuns().size);
+  gauge("database_up", "1 if the database answers").set(state ? 1 : 0);
+  if (!state) return registry;
+  gauge("database_size_bytes", "The database on disk").set(state.bytes);
+  gauge("database_connections", "Connections to it").set(state.connections);
+  const jobs = gauge("queue_jobs", "Jobs that are due or running", "queue", "state");
+  const waits = gauge("queue_wait_seconds", "How long the oldest due job has waited", "queue");
+  for (const { queue, due, running, wait } of state.queues) {
+    jobs.set({ queue, state: "due" }, due);
+    jobs.set({ queue, state: "running" }, running);
+    waits.set({ queue }, wait);
+  }
+  return registry;
+}
