@@ -166,7 +166,7 @@ export async function watchPrograms() {
 export function buildPages(beforeBuilding = () => {}) {
   return whenChanged(
     ".next/.stamp",
-    ["app", "components", "lib", "mcp-servers", "next.config.ts", "package-lock.json"],
+    ["app", "components", "lib", "mcp-servers", "next.config.js", "package-lock.json"],
     () => {
       beforeBuilding();
       console.error("Building the app. This takes a minute or two, and happens only after a change…");

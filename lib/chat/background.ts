@@ -2,7 +2,7 @@ import { type Profile, readProfile } from "@/lib/access/profiles";
 import { asActor, type Transaction } from "@/lib/db/client";
 import { type Document, readAttached } from "@/lib/documents/documents";
 import { standingWishes } from "@/lib/memory/recall/memories";
-import { readThread } from "@/lib/threads/threads";
+import { readThread, type Thread } from "@/lib/threads/threads";
 import { type Conversation, readConversation, type Window } from "@/lib/threads/window";
 import type { State, TurnContext } from "./state";
 import type { AnswerDetails } from "./views";
@@ -18,19 +18,21 @@ export interface Background {
   wishIds: string[];
 }
 
-export async function readBackground(tx: Transaction, threadId: string, window: Window): Promise<Background> {
-  const [profile, thread] = [await readProfile(tx), await readThread(tx, threadId)];
+export async function readBackground(tx: Transaction, thread: Thread, window: Window): Promise<Background> {
+  const profile = await readProfile(tx);
   return {
     profile,
     memoryPaused: profile.memoryPaused || thread.memoryPaused,
     wishIds: thread.globalMemory || thread.spaceId === profile.id ? await standingWishes(tx) : [],
     conversation: await readConversation(tx, window),
-    documents: await readAttached(tx, threadId),
+    documents: await readAttached(tx, thread.id),
   };
 }
 
 /** Read once a run. A run that resumes after an approval reads it again, from the checkpoint's ids. */
 export async function backgroundOf({ window }: State, turn: TurnContext): Promise<Background> {
-  turn.background ??= await asActor(turn.actor, (tx) => readBackground(tx, turn.threadId, window));
+  turn.background ??= await asActor(turn.actor, async (tx) =>
+    readBackground(tx, await readThread(tx, turn.threadId), window),
+  );
   return turn.background;
 }

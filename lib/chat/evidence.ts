@@ -1,3 +1,4 @@
+import type { Fragment } from "postgres";
 import type { Transaction } from "@/lib/db/client";
 import { type Fields, searchableText } from "@/lib/memory/kinds";
 import { type Shared, sharedColumn } from "@/lib/memory/memories";
@@ -47,21 +48,31 @@ function removed(type: Source["type"]): Source {
   return type === "message" ? { ...blank, type, threadId: "", at: "" } : { ...blank, type };
 }
 
-async function readTexts(tx: Transaction, ids: string[]): Promise<Map<string, Source>> {
-  if (!ids.length) return new Map();
-  const rows = await tx<{ source: Source & { fields?: Fields } }[]>`
-    select json_build_object('type', 'document', 'id', p.id, 'text', p.text, 'documentId', d.id, 'name', name, 'page', page, 'label', label) as source
-      from passages p join document_pages using (document_id, page) join documents d on d.id = p.document_id where p.id = any(${ids}::uuid[])
-    union all select json_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title)
-      from web_results where id = any(${ids}::uuid[])
-    union all select json_build_object('type', 'memory', 'id', id, 'text', content, 'fields', fields, 'spaceId', space_id, 'shared', ${sharedColumn(tx)}, 'until', valid_to, 'origin', (
+/** Planning costs more than reading, so the statement has a part only for the types that are wanted. */
+async function readTexts(tx: Transaction, wanted: Pick<Evidence, "type" | "id">[]): Promise<Map<string, Source>> {
+  if (!wanted.length) return new Map();
+  const ids = tx`any(${wanted.map(({ id }) => id)}::uuid[])`;
+  const parts: Record<Evidence["type"], Fragment> = {
+    document: tx`
+      select json_build_object('type', 'document', 'id', p.id, 'text', p.text, 'documentId', d.id, 'name', name, 'page', page, 'label', label) as source
+      from passages p join document_pages using (document_id, page) join documents d on d.id = p.document_id where p.id = ${ids}`,
+    web: tx`
+      select json_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title) as source
+      from web_results where id = ${ids}`,
+    memory: tx`
+      select json_build_object('type', 'memory', 'id', id, 'text', content, 'fields', fields, 'spaceId', space_id, 'shared', ${sharedColumn(tx)}, 'until', valid_to, 'origin', (
         select json_build_object('threadId', thread_id, 'messageId', message_id) from memory_sources join messages said on said.id = message_id
-        where memory_id = m.id order by said.created_at limit 1))
-      from memories m where id = any(${ids}::uuid[])
-    union all select json_build_object('type', 'event', 'id', id, 'text', left(text, 1500), 'source', source, 'title', title, 'url', url, 'at', at)
-      from events where id = any(${ids}::uuid[])
-    union all select json_build_object('type', 'message', 'id', id, 'text', left(text, 1500), 'threadId', thread_id, 'at', created_at, 'role', role, 'speaker', speaker)
-      from messages where id = any(${ids}::uuid[]) and not forgotten and thread_id not in (select id from threads where deleted_at is not null)`;
+        where memory_id = m.id order by said.created_at limit 1)) as source
+      from memories m where id = ${ids}`,
+    event: tx`
+      select json_build_object('type', 'event', 'id', id, 'text', left(text, 1500), 'source', source, 'title', title, 'url', url, 'at', at) as source
+      from events where id = ${ids}`,
+    message: tx`
+      select json_build_object('type', 'message', 'id', id, 'text', left(text, 1500), 'threadId', thread_id, 'at', created_at, 'role', role, 'speaker', speaker) as source
+      from messages where id = ${ids} and not forgotten and thread_id not in (select id from threads where deleted_at is not null)`,
+  };
+  const union = [...new Set(wanted.map(({ type }) => parts[type]))].reduce((all, part) => tx`${all} union all ${part}`);
+  const rows = await tx<{ source: Source & { fields?: Fields } }[]>`${union}`;
   return new Map(
     rows.map(({ source: { fields, ...source } }) => [
       source.id,
@@ -72,10 +83,7 @@ async function readTexts(tx: Transaction, ids: string[]): Promise<Map<string, So
 
 /** In the given order. What has been deleted, or taken off the thread, is left out. */
 export async function readEvidence(tx: Transaction, threadId: string, evidence: Evidence[]): Promise<Source[]> {
-  const texts = await readTexts(
-    tx,
-    evidence.map(({ id }) => id),
-  );
+  const texts = await readTexts(tx, evidence);
   const attached = evidence.some(({ type }) => type === "document")
     ? await tx<{ documentId: string }[]>`select document_id from thread_documents where thread_id = ${threadId}`
     : [];
@@ -119,7 +127,7 @@ export async function readSources(tx: Transaction, messageIds: string[]): Promis
     from sources where message_id = any(${messageIds}::uuid[]) order by number`;
   const texts = await readTexts(
     tx,
-    rows.flatMap(({ id }) => id ?? []),
+    rows.flatMap(({ type, id }) => (id ? { type, id } : [])),
   );
   const sources = new Map(messageIds.map((id): [string, Source[]] => [id, []]));
   for (const { messageId, type, id, score } of rows) {

@@ -85,7 +85,9 @@ async function ask(draft: Draft, scale: number): Promise<Reply> {
       ...draft.candidates.filter((source) => packed.sources.some(({ id }) => id === source.id)),
     );
   }
-  await live.give([...given]);
+  // Stored while the model reads the prompt.
+  const ready = live.give([...given]);
+  ready.catch(() => {});
   live.step(given.length && !begun ? `Reading ${countSources(given)}` : "Thinking");
 
   const filter = new CitationFilter(given.length);
@@ -100,6 +102,7 @@ async function ask(draft: Draft, scale: number): Promise<Reply> {
       mayBeEmpty: exchanges.length > 0 && Boolean(live.text || live.calls.length),
       outputTokens,
       signal: live.signal,
+      ready,
       onText(text) {
         live.write(gap + filter.push(text));
         gap = "";
@@ -108,6 +111,7 @@ async function ask(draft: Draft, scale: number): Promise<Reply> {
       onWait: (wait) => live.step(waitLabel(wait), wait.seconds),
     });
   } finally {
+    await ready;
     live.write(filter.flush());
     draft.cited ||= filter.cited;
   }

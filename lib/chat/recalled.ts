@@ -1,16 +1,16 @@
 import { mostImportantMemories, withoutCorrected } from "@/lib/memory/recall/memories";
 import { readQuestion } from "@/lib/memory/recall/question";
-import { recall } from "@/lib/memory/recall/recall";
+import { recall, recallEach } from "@/lib/memory/recall/recall";
 import type { Hit } from "@/lib/memory/recall/recallable";
 import type { Evidence } from "./evidence";
 import { ABOUT_THE_PAST, ALL_ABOUT_PERSON } from "./phrasings";
 import { readSignals } from "./signals";
 import type { TurnContext } from "./state";
 
-const MEMORIES = 6;
+/** Of memories, and again of events. */
+const STATEMENTS = 6;
 const MESSAGES = 3;
 const THREADS = 6;
-const EVENTS = 6;
 const EVENT_FLOOR = 0.4;
 const MESSAGE_FLOOR = 0.4;
 /** The right time, or the right speaker, makes up for some likeness. */
@@ -45,10 +45,12 @@ export async function recallFor({ actor, threadId, question, spaceIds }: TurnCon
     return memories.map(({ id, importance }) => ({ type: "memory", id, score: importance }));
   }
 
-  const [memories, events] = await Promise.all([
-    recall(actor, { query, limit: MEMORIES, types: ["memory"], spaceIds }),
-    recall(actor, { query, limit: EVENTS, types: ["event"], spaceIds }),
-  ]);
+  const { memory: memories, event: events } = await recallEach(actor, {
+    query,
+    limit: STATEMENTS,
+    types: ["memory", "event"],
+    spaceIds,
+  });
   // An old message may state what a memory has since corrected, so messages are a last resort, or what was asked for.
   const answered = memories.some(({ parts }) => parts.similarity >= MESSAGE_FLOOR);
   const wantsMessages = intent === "personal" && isQuestion && (!answered || ABOUT_THE_PAST.test(query));

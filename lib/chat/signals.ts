@@ -102,3 +102,13 @@ export function standaloneQuery(text: string, { intent, followsUp }: Signals, ea
 export function webQuery(query: string): string {
   return clip(oneLine(query), LIMITS.webQueryCharacters);
 }
+
+/** A message's signals and its query, given the conversation before it. */
+export function readMessage(
+  message: string,
+  before: { role: string; text: string }[],
+): { signals: Signals; query: string } {
+  const signals = readSignals(message, before.length > 0);
+  const said = before.filter(({ role }) => role === "user").map(({ text }) => text);
+  return { signals, query: standaloneQuery(message, signals, said) };
+}

@@ -35,6 +35,8 @@ import type { AnswerDetails } from "./views";
 /** How long another process gets to store its partial answer, before its run is ended for it. */
 const STOP_GRACE_MS = 450;
 
+const BUSY = new Error("The thread has a run.");
+
 interface Opening {
   question: Question;
   /** The message that a new answer goes under, or the answer to go on with. */
@@ -88,8 +90,16 @@ export async function stopRun(actor: Actor, threadId: string): Promise<void> {
 function startAfresh(actor: Actor, threadId: string, prepare: Prepare): Promise<string> {
   return withPlace(async () => {
     await allowAnswer(actor);
-    await stopRun(actor, threadId);
-    return start(actor, threadId, prepare);
+    // There is rarely a run to stop, so no transaction is spent on asking.
+    const unlessBusy: Prepare = async (tx, thread) => {
+      if (await findRunning(tx, thread.id)) throw BUSY;
+      return prepare(tx, thread);
+    };
+    return start(actor, threadId, unlessBusy).catch(async (error: unknown) => {
+      if (error !== BUSY) throw error;
+      await stopRun(actor, threadId);
+      return start(actor, threadId, prepare);
+    });
   });
 }
 

@@ -9,6 +9,8 @@ export interface Call {
   provider: string;
   model?: string;
   signal?: AbortSignal;
+  /** Someone is waiting for the queries that follow it, so its record is written after those. */
+  preparatory?: boolean;
   /** The tokens that it has cost so far, for a call that is stopped or whose provider reports none. */
   estimate?(): number;
 }
@@ -18,19 +20,24 @@ export interface Usage {
   outputTokens?: number;
 }
 
+const PREPARATION_MS = 250;
+
 function record(call: Call, outcome: string, seconds: number, { inputTokens, outputTokens }: Usage = {}): Attributes {
   const { purpose, provider } = call;
   metrics().calls.observe({ purpose, provider, outcome }, seconds);
   if (inputTokens) metrics().tokens.inc({ purpose, provider, direction: "input" }, Math.max(0, inputTokens));
   if (outputTokens) metrics().tokens.inc({ purpose, provider, direction: "output" }, Math.max(0, outputTokens));
   const estimate = outcome === "failed" ? undefined : call.estimate?.();
-  asActor(
-    call.actor,
-    (tx) => tx`
+  const store = (): Promise<unknown> =>
+    asActor(
+      call.actor,
+      (tx) => tx`
     insert into calls (purpose, provider, model, outcome, milliseconds, input_tokens, output_tokens, estimated_tokens)
     values (${purpose}, ${provider}, ${call.model ?? null}, ${outcome}, ${Math.round(seconds * 1_000)},
       ${inputTokens || null}, ${outputTokens || null}, ${estimate ?? null})`,
-  ).catch((error) => logError("logging a call", error));
+    ).catch((error) => logError("logging a call", error));
+  if (call.preparatory) setTimeout(store, PREPARATION_MS).unref();
+  else void store();
   return {
     "gen_ai.provider.name": provider,
     "gen_ai.usage.input_tokens": inputTokens,

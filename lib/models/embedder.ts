@@ -106,7 +106,13 @@ export async function embed(actor: Actor, texts: string[], use: Use): Promise<Em
       const cosines = vectors.flatMap((a, index) => vectors.slice(index + 1).map((b) => cosineSimilarity(a, b)));
       known.floor = Math.max(0, cosines.reduce((sum, cosine) => sum + cosine) / cosines.length);
     }
-    const call = { actor, purpose: `embed ${use}`, provider: choice.provider, model: choice.name };
+    const call = {
+      actor,
+      purpose: `embed ${use}`,
+      provider: choice.provider,
+      model: choice.name,
+      preparatory: use === "query",
+    };
     const { vectors } = await logged(call, () => compute(choice, texts, use));
     return { model, vectors, floor: known.floor };
   } catch (error) {

@@ -59,8 +59,10 @@ export function diagnose(provider: ProviderName, cause: unknown): Diagnosis {
     error: new FootnoteError("provider_failed", message, { cause }),
   });
 
-  if ([JSONParseError, TypeValidationError, InvalidResponseDataError].some((kind) => kind.isInstance(cause)))
+  if ([JSONParseError, TypeValidationError].some((kind) => kind.isInstance(cause)))
     return say("transient", `${label} sent a reply that could not be read. Try again in a moment.`);
+  if (InvalidResponseDataError.isInstance(cause))
+    return say("transient", `${label} failed (the reply broke off). Try again in a moment.`);
   if (status === 413 || (status !== 429 && TOO_LARGE.test(evidence))) {
     const message = `${label} refused the prompt as too long${detail}. Lower CHAT_CONTEXT_TOKENS, or ask something shorter.`;
     return { kind: "final", error: new FootnoteError("prompt_too_large", message, { cause }) };

@@ -22,7 +22,7 @@ export async function rerank(actor: Actor, query: string, texts: string[]): Prom
   const model = local();
   if (model?.status?.state !== "ready" || !texts.length) return undefined;
   const signal = AbortSignal.timeout(settings().RERANKER_DEADLINE_MS);
-  const call = { actor, purpose: "rerank", provider: "builtin", model: model.status.model, signal };
+  const call = { actor, purpose: "rerank", provider: "builtin", model: model.status.model, signal, preparatory: true };
   const work = async () => ({
     ...(await model.run({ type: "rerank", query: clip(query, 400), texts }, { signal })),
     usage: {},

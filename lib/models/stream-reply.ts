@@ -21,6 +21,8 @@ export interface ReplyRequest {
   mayBeEmpty: boolean;
   outputTokens: number;
   signal: AbortSignal;
+  /** Nothing is passed on before this. */
+  ready: Promise<void>;
   onText(text: string): void;
   onReasoning(text: string): void;
   onWait(wait: Wait): void;
@@ -62,6 +64,7 @@ async function attempt(request: ReplyRequest, onText: (text: string) => void): P
       onError: () => {}, // errors arrive in the stream
     });
     const calls: RequestedCall[] = [];
+    await request.ready;
     for await (const part of stream) {
       watchdog.refresh();
       if (part.type === "text-delta") onText(part.text);

@@ -10,6 +10,8 @@ import { singleton } from "@/lib/singleton";
 export type VectorOwner = "passage_id" | "memory_id" | "message_id" | "event_id";
 
 const MAX_INDEXED_DIMENSIONS = 4_000;
+/** The breadth of a search in the index. The default of 40 misses too much of an exact top ten among 100,000. */
+const CANDIDATES = 200;
 
 /** HNSW takes up to 2,000 dimensions at full precision and 4,000 at half. Beyond that, search scans. */
 function typeFor({ vectors }: Embeddings): { base: string; sized: string; dimensions: number } {
@@ -86,7 +88,9 @@ export function nearestQuery(tx: Transaction, { owner, spaceId, query, limit }: 
 /** The similarity of the nearest memories or messages, found by HNSW. */
 export async function nearest(tx: Transaction, where: Neighbourhood): Promise<Map<string, number>> {
   // Without an iterative scan, HNSW stops at 40 candidates, and those may all be other people's.
-  await tx`select set_config('hnsw.iterative_scan', 'strict_order', true), set_config('hnsw.ef_search', ${String(Math.max(40, where.limit))}, true)`;
+  await tx.unsafe(
+    `set local hnsw.iterative_scan = strict_order; set local hnsw.ef_search = ${Math.max(CANDIDATES, where.limit)}`,
+  );
   const found = await tx<{ id: string; distance: number }[]>`${nearestQuery(tx, where)}`;
   if (found.length === where.limit) return toSimilarities(found, where.query);
   // That scan gives up too, after 20,000. A space that it finds so little of is small enough to read whole.

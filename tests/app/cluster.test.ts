@@ -43,7 +43,8 @@ describe.runIf(process.env.TEST_POSTGRES_URL)("two webs and two workers", () => 
       OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,
       OTEL_EXPORTER_OTLP_HEADERS: "x-team=collector-secret",
     };
-    const start = async (role) => launch({ ...settings, FOOTNOTE_WORKER_METRICS_PORT: String(await freePort()) }, { role });
+    const start = async (role) =>
+      launch({ ...settings, FOOTNOTE_WORKER_METRICS_PORT: String(await freePort()) }, { role });
     const all = await Promise.all(["web", "web", "worker", "worker"].map(start));
     for (const { output } of all) expect(output).toContain("is running");
     [webs, workers] = [all.slice(0, 2), all.slice(2)];
@@ -56,7 +57,8 @@ describe.runIf(process.env.TEST_POSTGRES_URL)("two webs and two workers", () => 
   });
 
   const settled = () => expect.poll(async () => (await there.get("/health")).pendingJobs).toBe(0);
-  const scrape = (url, token = TOKEN) => fetch(`${url}/metrics`, { headers: token ? { authorization: `Bearer ${token}` } : {} });
+  const scrape = (url, token = TOKEN) =>
+    fetch(`${url}/metrics`, { headers: token ? { authorization: `Bearer ${token}` } : {} });
   /** Resolves once the answer has begun, to its thread and to the turn that it will end in. */
   async function begin(tag, words, gap = 50) {
     const thread = await here.thread();
@@ -79,7 +81,10 @@ describe.runIf(process.env.TEST_POSTGRES_URL)("two webs and two workers", () => 
     const { approval } = await here.say(await here.thread(), "What is the weather in Oslo today?");
     const decide = (web) => web.post(`/approvals/${approval.id}`, { decision: "approve", query: "oslo weather" });
     const second = await here.say(await here.thread(), "What is the weather in Lima today?");
-    expect(await there.post(`/approvals/${second.approval.id}`, { decision: "approve" })).toMatchObject({ status: "done", route: "web" });
+    expect(await there.post(`/approvals/${second.approval.id}`, { decision: "approve" })).toMatchObject({
+      status: "done",
+      route: "web",
+    });
     expect((await Promise.all([here, there].map(decide))).map(({ http }) => http).sort()).toEqual([200, 409]);
     expect(await double.count("search oslo weather")).toBe(1);
   });
@@ -96,7 +101,11 @@ describe.runIf(process.env.TEST_POSTGRES_URL)("two webs and two workers", () => 
     for (const [n, { answer, heard }] of runs.entries()) {
       const { turn, streamed } = await heard;
       expect(turn.status).toBe("stopped");
-      expect([answer.startsWith(turn.text), answer.startsWith(streamed), streamed.split(" ")[0]]).toEqual([true, true, `full${n}.0`]);
+      expect([answer.startsWith(turn.text), answer.startsWith(streamed), streamed.split(" ")[0]]).toEqual([
+        true,
+        true,
+        `full${n}.0`,
+      ]);
     }
     expect((await here.say(thread, "hello")).status).toBe("done");
     await settled();
@@ -107,7 +116,9 @@ describe.runIf(process.env.TEST_POSTGRES_URL)("two webs and two workers", () => 
     const ofWorkers = workers.map(({ settings }) => `http://127.0.0.1:${settings.FOOTNOTE_WORKER_METRICS_PORT}`);
     for (const url of [webs[0].url, ofWorkers[0]])
       for (const token of ["", "wrong"]) expect((await scrape(url, token)).status).toBe(401);
-    const text = (await Promise.all([webs[0].url, ...ofWorkers].map(async (url) => (await scrape(url)).text()))).join("");
+    const text = (await Promise.all([webs[0].url, ...ofWorkers].map(async (url) => (await scrape(url)).text()))).join(
+      "",
+    );
     for (const series of [
       'http_request_seconds_count{method="POST",route="/api/v1/threads/[id]/messages",status="503"} 1\n',
       'graph_step_seconds_count{step="gate"}',
@@ -127,21 +138,32 @@ describe.runIf(process.env.TEST_POSTGRES_URL)("two webs and two workers", () => 
     await here.get("/threads?q=Zanzibar");
     await here.get("/Zanzibar", undefined, { "x-request-id": "Zanzibar-Zanzibar" });
     await fetch(`${webs[0].url}/t/Zanzibar`);
-    const reply = await client(webs[0], undefined, key).request("POST", `/threads/${thread}/messages`, { text: "Write about Zanzibar" });
+    const reply = await client(webs[0], undefined, key).request("POST", `/threads/${thread}/messages`, {
+      text: "Write about Zanzibar",
+    });
     const requestId = reply.headers.get("x-request-id");
     await reply.text();
 
-    const output = () => [...webs, ...workers].map((each) => each.output).join("");
-    const lines = () => output().split("\n").filter((line) => line && !line.includes("is running")).map((line) => JSON.parse(line));
+    const output = () => [...webs, ...workers].map((each) => each.log).join("");
+    const lines = () =>
+      output()
+        .split("\n")
+        .filter((line) => line)
+        .map((line) => JSON.parse(line));
     const caused = () => lines().filter((line) => line.requestId === requestId);
     await expect
       .poll(() => caused().map(({ process, msg, task }) => `${process} ${task ?? msg}`))
       .toEqual(expect.arrayContaining(["web request", "web run", "worker title-thread"]));
     const spans = () =>
-      collector.requests.flatMap(({ body }) => body.resourceSpans).flatMap(({ scopeSpans }) => scopeSpans).flatMap(({ spans }) => spans);
+      collector.requests
+        .flatMap(({ body }) => body.resourceSpans)
+        .flatMap(({ scopeSpans }) => scopeSpans)
+        .flatMap(({ spans }) => spans);
     const parents = () => {
       const trace = spans().filter(({ traceId }) => traceId === caused()[0].traceId);
-      return Object.fromEntries(trace.map(({ name, parentSpanId }) => [name, trace.find(({ spanId }) => spanId === parentSpanId)?.name]));
+      return Object.fromEntries(
+        trace.map(({ name, parentSpanId }) => [name, trace.find(({ spanId }) => spanId === parentSpanId)?.name]),
+      );
     };
     await expect.poll(parents).toMatchObject({
       run: "POST /api/v1/threads/[id]/messages",
@@ -152,13 +174,16 @@ describe.runIf(process.env.TEST_POSTGRES_URL)("two webs and two workers", () => 
     });
     expect(collector.requests[0].headers["x-team"]).toBe("collector-secret");
     const emitted = output() + JSON.stringify(spans()) + (await (await scrape(webs[0].url)).text());
-    for (const secret of ["Zanzibar", "lighthouse", key, TOKEN, "collector-secret"]) expect(emitted).not.toContain(secret);
+    for (const secret of ["Zanzibar", "lighthouse", key, TOKEN, "collector-secret"])
+      expect(emitted).not.toContain(secret);
   });
 
   it("finishes its answer and its job when told to shut down, while the others serve", async () => {
     await workers[1].stop();
     const reading = await here.upload(await here.thread(), await makePdf(Array(150).fill(KETTLE[1])));
-    await expect.poll(async () => (await there.get(`/documents/${reading.id}`)).progress, { interval: 20 }).toBeGreaterThan(0);
+    await expect
+      .poll(async () => (await there.get(`/documents/${reading.id}`)).progress, { interval: 20 })
+      .toBeGreaterThan(0);
     expect((await workers[0].stop())[0]).toBe(0);
     expect((await there.get(`/documents/${reading.id}`)).pages).toBe(150);
 

@@ -7,7 +7,10 @@ import { freePort } from "../doubles/loopback";
 export const COMMAND = [process.execPath, join(import.meta.dirname, "..", "..", "bin", "footnote.js")];
 
 /** Runs `footnote serve` as a person would. Resolves when it prints its address, or when it exits. */
-export async function launch(settings, { command = COMMAND, role = "serve", cwd = settings.FOOTNOTE_DATA_DIR ?? tmpdir() } = {}) {
+export async function launch(
+  settings,
+  { command = COMMAND, role = "serve", cwd = settings.FOOTNOTE_DATA_DIR ?? tmpdir() } = {},
+) {
   const env = Object.fromEntries(
     Object.entries({ ...process.env, ...settings, PORT: settings.PORT || String(await freePort()) }).filter(
       ([, value]) => value,
@@ -22,6 +25,8 @@ export async function launch(settings, { command = COMMAND, role = "serve", cwd 
   const exited = once(child, "close");
   const app = {
     output: "",
+    /** Standard error alone. */
+    log: "",
     url: `http://127.0.0.1:${env.PORT}`,
     settings: { ...settings, PORT: env.PORT },
     child,
@@ -43,6 +48,7 @@ export async function launch(settings, { command = COMMAND, role = "serve", cwd 
     for (const stream of [child.stdout, child.stderr]) {
       stream.on("data", (data) => {
         app.output += data;
+        if (stream === child.stderr) app.log += data;
         if (app.output.includes("is running")) resolve();
       });
     }

@@ -26,7 +26,7 @@ import {
   withFreshness,
 } from "../plan";
 import { GATE_INSTRUCTIONS, gatePrompt } from "../prompts";
-import { readSignals, standaloneQuery } from "../signals";
+import { readMessage } from "../signals";
 import type { Node, TurnContext } from "../state";
 
 const opinionSchema = z.object({
@@ -55,12 +55,7 @@ export const gate: Node = async (state, turn) => {
   const { actor, question, live } = turn;
   const background = await backgroundOf(state, turn);
   const last = background.conversation.messages.findLast(({ role }) => role === "assistant");
-  const signals = readSignals(question.text, background.conversation.messages.length > 0);
-  turn.query = standaloneQuery(
-    question.text,
-    signals,
-    background.conversation.messages.filter(({ role }) => role === "user").map(({ text }) => text),
-  );
+  const { signals } = readMessage(question.text, background.conversation.messages);
 
   const wanting = wantedTools(state, turn);
   const hasDocuments = needsEvidence(signals.intent) && (await searchableDocuments(turn)).length > 0;

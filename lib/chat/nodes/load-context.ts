@@ -3,18 +3,31 @@ import { readThread } from "@/lib/threads/threads";
 import { findWindow } from "@/lib/threads/window";
 import { maySearchUnasked } from "../approvals";
 import { readBackground } from "../background";
+import { searchForTurn } from "../document-search";
+import { needsEvidence } from "../plan";
 import { recallFor } from "../recalled";
+import { readMessage } from "../signals";
 import type { Node } from "../state";
 
-/** Loads the profile, the recent conversation and what is remembered, side by side. */
+/** Loads the profile, the recent conversation and what is remembered, side by side, and sets the search of documents going. */
 export const loadContext: Node = async (_state, turn) => {
   const { actor, threadId, question } = turn;
+  // First, so that the embedder has its work while the database does the rest.
+  const recalling = recallFor(turn);
   const loading = asActor(actor, async (tx) => {
-    const alwaysSearch = maySearchUnasked(await readThread(tx, threadId));
+    const thread = await readThread(tx, threadId);
     const window = await findWindow(tx, question.parentId);
-    turn.background = await readBackground(tx, threadId, window);
-    return { window, alwaysSearch, paused: turn.background.memoryPaused };
+    return { thread, window, background: await readBackground(tx, thread, window) };
+  }).then((loaded) => {
+    const { signals, query } = readMessage(question.text, loaded.background.conversation.messages);
+    Object.assign(turn, { background: loaded.background, query });
+    if (needsEvidence(signals.intent)) searchForTurn(turn).catch(() => {}); // the gate waits for it, and sees a failure
+    return loaded;
   });
-  const [{ window, alwaysSearch, paused }, recalled] = await Promise.all([loading, recallFor(turn)]);
-  return { window, recalled: paused ? [] : recalled, search: alwaysSearch ? "permitted" : "unasked" };
+  const [{ thread, window, background }, recalled] = await Promise.all([loading, recalling]);
+  return {
+    window,
+    recalled: background.memoryPaused ? [] : recalled,
+    search: maySearchUnasked(thread) ? "permitted" : "unasked",
+  };
 };

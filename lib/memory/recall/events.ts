@@ -8,7 +8,7 @@ import { settings } from "@/lib/settings";
 import type { Question } from "./question";
 import { recencyOf } from "./rank";
 import type { Hit } from "./recallable";
-import { openShelf, type ShelfKind } from "./shelves";
+import { openShelf, type ShelfKind, type Versions } from "./shelves";
 
 interface Row {
   id: string;
@@ -42,8 +42,9 @@ async function recallFrom(
   { topic, periods }: Question,
   limit: number,
   now: Date,
+  versions: Versions,
 ): Promise<Hit[]> {
-  const shelf = await openShelf(actor, EVENT_SHELF, spaceId);
+  const shelf = await openShelf(actor, EVENT_SHELF, spaceId, versions);
   if (!shelf.byId.size) return [];
   const inTime = (id: string): boolean => {
     const at = shelf.byId.get(id)?.at;
@@ -90,7 +91,9 @@ async function recallFrom(
 export async function recallEvents(
   actor: Actor,
   question: Question,
-  { spaceIds, limit, now }: { spaceIds: string[]; limit: number; now: Date },
+  { spaceIds, limit, now, versions }: { spaceIds: string[]; limit: number; now: Date; versions: Versions },
 ): Promise<Hit[]> {
-  return (await Promise.all(spaceIds.map((spaceId) => recallFrom(actor, spaceId, question, limit, now)))).flat();
+  return (
+    await Promise.all(spaceIds.map((spaceId) => recallFrom(actor, spaceId, question, limit, now, versions)))
+  ).flat();
 }

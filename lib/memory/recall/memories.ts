@@ -3,19 +3,21 @@ import type { Kind } from "@/lib/memory/kinds";
 import { type Shared, sharedColumn } from "@/lib/memory/memories";
 import { instant, mentionsIn, nearness, type Period } from "@/lib/memory/periods";
 import { isStandingWish } from "@/lib/memory/rules";
-import { embedQuery } from "@/lib/models/embedder";
+import { type Embeddings, embedQuery } from "@/lib/models/embedder";
 import { searchLexically } from "@/lib/search/bm25";
-import { nearest, similarities } from "@/lib/search/vectors";
+import { type Neighbourhood, nearest, similarities } from "@/lib/search/vectors";
 import { settings } from "@/lib/settings";
 import { type Match, matchMemories } from "./match-memories";
 import { MEMORY_SHELF, type MemoryEntry } from "./memory-shelf";
 import { partsOf, type Question } from "./question";
 import { memoryWeights, rankMemory, recencyOf } from "./rank";
 import type { Hit } from "./recallable";
-import { openShelf, type Shelf } from "./shelves";
+import { openShelf, type Shelf, type Versions } from "./shelves";
 import { walk } from "./walk";
 
 const DEPTH = 30;
+/** So few memories are quicker to compare one by one than to find in the index. */
+const READ_WHOLE = 100;
 
 interface Row {
   id: string;
@@ -36,35 +38,54 @@ export interface MemorySearch {
   limit: number;
   now: Date;
   kind?: Kind;
+  versions?: Versions;
   /** Whether to search what is no longer true as well. Unless set, a question about the past does. */
   history?: boolean;
 }
 
-async function matchPart(
-  actor: Actor,
+/** The nearest memories, and the similarity of some others. */
+async function vectorsFor(
+  tx: Transaction,
+  { byId }: Shelf<MemoryEntry>,
+  search: Neighbourhood,
+  others: string[],
+): Promise<Map<string, number>> {
+  if (byId.size <= READ_WHOLE) {
+    const all = [...(await similarities(tx, search, [...byId.keys()]))].sort(([, a], [, b]) => b - a);
+    return new Map(all.filter(([id], place) => place < search.limit || others.includes(id)));
+  }
+  const near = await nearest(tx, search);
+  return new Map([
+    ...near,
+    ...(await similarities(
+      tx,
+      search,
+      others.filter((id) => !near.has(id)),
+    )),
+  ]);
+}
+
+/** Each memory's best match with any part of a question. */
+async function matchParts(
+  tx: Transaction,
   shelf: Shelf<MemoryEntry>,
-  spaceId: string,
-  question: string,
-  depth: number,
-  past: boolean,
+  parts: { question: string; query: Embeddings | undefined }[],
+  { spaceId, depth, past }: { spaceId: string; depth: number; past: boolean },
 ): Promise<Map<string, Match>> {
-  const embedding = embedQuery(actor, question);
-  const words = searchLexically([shelf.index], question)
-    .filter(({ id }) => shelf.byId.get(id)?.current || (past && shelf.byId.has(id)))
-    .slice(0, depth);
-  const graph = walk([...shelf.byId.values()], question);
-  const query = await embedding;
-  const vectors = !query
-    ? new Map<string, number>()
-    : await asActor(actor, async (tx) => {
-        const search = { owner: "memory_id", spaceId, query, limit: depth } as const;
-        const near = await nearest(tx, search);
-        const others = [...words.map(({ id }) => id), ...graph.reached.keys(), ...graph.beyond].filter(
-          (id) => !near.has(id),
-        );
-        return new Map([...near, ...(await similarities(tx, search, others))]);
-      });
-  return matchMemories(shelf.byId, { question, vectors, words, graph }, settings().MEMORY_RELEVANCE_FLOOR);
+  const matches = new Map<string, Match>();
+  for (const { question, query } of parts) {
+    const words = searchLexically([shelf.index], question)
+      .filter(({ id }) => shelf.byId.get(id)?.current || (past && shelf.byId.has(id)))
+      .slice(0, depth);
+    const graph = walk([...shelf.byId.values()], question);
+    const others = [...words.map(({ id }) => id), ...graph.reached.keys(), ...graph.beyond];
+    const vectors = query
+      ? await vectorsFor(tx, shelf, { owner: "memory_id", spaceId, query, limit: depth }, others)
+      : new Map<string, number>();
+    const found = matchMemories(shelf.byId, { question, vectors, words, graph }, settings().MEMORY_RELEVANCE_FLOOR);
+    for (const [id, match] of found) if (match.similarity > (matches.get(id)?.similarity ?? -1)) matches.set(id, match);
+  }
+  return matches;
 }
 
 const columns = (tx: Transaction) =>
@@ -102,24 +123,22 @@ async function recallFrom(
   actor: Actor,
   spaceId: string,
   question: Question,
-  { limit, now, kind, history }: MemorySearch,
+  { limit, now, kind, history, versions }: MemorySearch,
 ): Promise<Hit[]> {
-  const shelf = await openShelf(actor, MEMORY_SHELF, spaceId);
+  const shelf = await openShelf(actor, MEMORY_SHELF, spaceId, versions);
   if (!shelf.byId.size) return [];
   const { topic, periods } = question;
   const past = history ?? (question.formerly || periods.some(({ to }) => to <= +now));
   const depth = Math.max(DEPTH, limit) * (kind ? 3 : 1);
 
-  const matches = new Map<string, Match>();
-  for (const found of await Promise.all(
-    (topic ? partsOf(topic) : []).map((part) => matchPart(actor, shelf, spaceId, part, depth, past)),
-  )) {
-    for (const [id, match] of found) if (match.similarity > (matches.get(id)?.similarity ?? -1)) matches.set(id, match);
-  }
-  if (topic && !matches.size) return [];
-  const rows = await asActor(actor, (tx) =>
-    topic ? readMatched(tx, [...matches.keys()], past) : readAround(tx, spaceId, periods, depth),
+  const parts = await Promise.all(
+    (topic ? partsOf(topic) : []).map(async (part) => ({ question: part, query: await embedQuery(actor, part) })),
   );
+  const { matches, rows } = await asActor(actor, async (tx) => {
+    const matches = await matchParts(tx, shelf, parts, { spaceId, depth, past });
+    if (!topic) return { matches, rows: await readAround(tx, spaceId, periods, depth) };
+    return { matches, rows: matches.size ? await readMatched(tx, [...matches.keys()], past) : [] };
+  });
 
   const timed = rows
     .filter((row) => !kind || row.kind === kind)

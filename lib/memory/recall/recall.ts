@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { readableSpaces } from "@/lib/access/rights";
 import { type Actor, asActor } from "@/lib/db/client";
 import { parseInput, textSchema } from "@/lib/input";
 import { LIMITS } from "@/lib/limits";
@@ -10,7 +9,8 @@ import { recallEvents } from "./events";
 import { recallMemories } from "./memories";
 import { recallMessages } from "./messages";
 import { type Question, readQuestion } from "./question";
-import { type Hit, RECALL_TYPES } from "./recallable";
+import { type Hit, RECALL_TYPES, type RecallType } from "./recallable";
+import { readVersions } from "./shelves";
 
 /** Messages are the person's own, and a key to one space finds none. */
 const messagesOf: typeof recallMessages = async (actor, ...search) =>
@@ -56,18 +56,27 @@ export const recallRequest = z.object({
   spaceIds: z.array(z.string()).max(200).optional(),
 });
 
+const best = (hits: Hit[], limit: number): Hit[] => hits.sort((a, b) => b.score - a.score).slice(0, limit);
+
+/** The best of each type that is asked for, each up to the limit. */
+export async function recallEach(
+  actor: Actor,
+  input: unknown,
+  now: Date = new Date(),
+): Promise<Record<RecallType, Hit[]>> {
+  const { query, types, ...search } = parseInput(recallRequest, input);
+  const versions = await asActor(actor, readVersions);
+  const spaceIds = [...versions.keys()].filter((id) => search.spaceIds?.includes(id) ?? true);
+  const question = await anchored(actor, readQuestion(query, now), now, spaceIds);
+  const [memory, message, event] = await Promise.all([
+    types.includes("memory") ? recallMemories(actor, question, { ...search, now, spaceIds, versions }) : [],
+    types.includes("message") ? messagesOf(actor, question, search.limit, spaceIds) : [],
+    types.includes("event") ? recallEvents(actor, question, { ...search, now, spaceIds, versions }) : [],
+  ]);
+  return { memory: best(memory, search.limit), message: best(message, search.limit), event: best(event, search.limit) };
+}
+
 /** Searches the memories and events of the actor's spaces, and the actor's own messages in them, best first. It calls no chat model. */
 export async function recall(actor: Actor, input: unknown, now: Date = new Date()): Promise<Hit[]> {
-  const { query, types, ...search } = parseInput(recallRequest, input);
-  const spaceIds = (await asActor(actor, readableSpaces)).filter((id) => search.spaceIds?.includes(id) ?? true);
-  const question = await anchored(actor, readQuestion(query, now), now, spaceIds);
-  const hits = await Promise.all([
-    types.includes("memory") ? recallMemories(actor, question, { ...search, now, spaceIds }) : [],
-    types.includes("message") ? messagesOf(actor, question, search.limit, spaceIds) : [],
-    types.includes("event") ? recallEvents(actor, question, { ...search, now, spaceIds }) : [],
-  ]);
-  return hits
-    .flat()
-    .sort((a, b) => b.score - a.score)
-    .slice(0, search.limit);
+  return best(Object.values(await recallEach(actor, input, now)).flat(), parseInput(recallRequest, input).limit);
 }

@@ -31,6 +31,17 @@ interface Cached<Entry> extends Shelf<Entry> {
   positions: Map<string, number>;
 }
 
+/** By space. */
+export type Versions = Map<string, Record<ShelfKind<never, never>["name"], string>>;
+
+/** The spaces that the actor can read, and in the same statement whether their shelves are up to date. */
+export async function readVersions(tx: Transaction): Promise<Versions> {
+  const rows = await tx<{ spaceId: string; messages: string; memories: string; events: string }[]>`
+    select space_id, coalesce(messages, 0)::text as messages, coalesce(memories, 0)::text as memories, coalesce(events, 0)::text as events
+    from readable_spaces left join recall_versions using (space_id)`;
+  return new Map(rows.map((row) => [row.spaceId, row]));
+}
+
 const ID_LENGTH = 36;
 const PAGE = 500;
 /** Items in all shelves together. The shelves used longest ago give way. */
@@ -44,7 +55,9 @@ async function refresh<Row extends { id: string }, Entry>(
   kind: ShelfKind<Row, Entry>,
   spaceId: string,
   cached: Cached<Entry> | undefined,
+  known?: Versions,
 ): Promise<Cached<Entry>> {
+  if (cached && cached.version === known?.get(spaceId)?.[kind.name]) return cached;
   const { version, listed } = await asActor(actor, async (tx) => {
     const [row] = await tx<{ version: string }[]>`
       select ${tx(kind.name)}::text as version from recall_versions where space_id = ${spaceId}`;
@@ -92,10 +105,11 @@ export function openShelf<Row extends { id: string }, Entry>(
   actor: Actor,
   kind: ShelfKind<Row, Entry>,
   spaceId: string = actor.profileId,
+  known?: Versions,
 ): Promise<Shelf<Entry>> {
   const key = `${spaceId} ${kind.name}`;
   const work = async (): Promise<Shelf<Entry>> => {
-    const shelf = await refresh(actor, kind, spaceId, cache().get(key) as Cached<Entry> | undefined);
+    const shelf = await refresh(actor, kind, spaceId, cache().get(key) as Cached<Entry> | undefined, known);
     cache().delete(key); // setting the same object again would keep its old size
     cache().set(key, shelf, { size: shelf.entries.length + 100 });
     return shelf;

@@ -1,7 +1,7 @@
-import type { NextConfig } from "next";
-
 // The packed app runs without this file, so it may hold only what takes effect in the build.
-const config: NextConfig = {
+// As TypeScript, it would make every start load a compiler.
+/** @type {import("next").NextConfig} */
+const config = {
   serverExternalPackages: ["pg", "pg-boss", "postgres", "prom-client"],
   typescript: { ignoreBuildErrors: true }, // `npm run lint` checks types, and a first start need not wait for that
   devIndicators: false,
