@@ -5,6 +5,7 @@ services:
   footnote:
     build: .
     init: true
+    stop_grace_period: 20s
     restart: unless-stopped
     env_file: .env
     environment:

@@ -1,4 +1,3 @@
-import { closeQueue } from "@/lib/db/jobs";
 import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
@@ -6,6 +5,7 @@ import { closeDatabase } from "@/lib/db/client";
 import { lockFolder } from "@/lib/db/embedded/folder-lock";
 import { snapshot } from "@/lib/db/embedded/snapshot";
 import { findSocket } from "@/lib/db/embedded/socket-pointer";
+import { closeQueue } from "@/lib/db/jobs";
 import { newBackupPath, timeInName } from "@/lib/lifecycle/backup/folder";
 import type { Manifest } from "@/lib/lifecycle/backup/format";
 import { type Backup, readBackup } from "@/lib/lifecycle/backup/read";

@@ -15,18 +15,18 @@ import { modelStatus } from "@/lib/models/status";
 import { stopWithParent, tellParent } from "@/lib/programs";
 import { hasAccounts, settings } from "@/lib/settings";
 import { closeServers, servers } from "@/lib/tools/mcp/servers";
+import { admit } from "./serving/admission";
 import { serveMetrics } from "./serving/metrics";
 import { refuse } from "./serving/replies";
 import { observed } from "./serving/requests";
 import { startTelemetry } from "./serving/telemetry";
 
-const { PORT, FOOTNOTE_HOST, FOOTNOTE_MAX_ANSWERS, FOOTNOTE_PACKAGE_DIR } = settings();
+const { PORT, FOOTNOTE_HOST, FOOTNOTE_PACKAGE_DIR } = settings();
 const dev = process.argv.includes("--dev");
 
-/** For each answer that may be running. Past this, requests are turned away at once, and do not wait for a time-out. */
-const REQUESTS_PER_ANSWER = 8;
-
-const sendLastSpans = await startTelemetry("web");
+let started = false;
+// Next serves on after a request's uncaught exception. One during the start must end the process.
+const sendLastSpans = await startTelemetry("web", () => started);
 const server = createServer({ requestTimeout: 30 * 60_000 }); // a 100 MB upload on a slow line
 // Longer than proxies keep an idle connection, so that none is closed just as they use it.
 server.keepAliveTimeout = 125_000;
@@ -75,13 +75,12 @@ async function guarded(request: IncomingMessage, response: ServerResponse): Prom
     return void response.writeHead(405, { allow: "GET, HEAD, POST, PUT, PATCH, DELETE" }).end();
   // A scraper comes by whatever name it has for this machine, and proves itself by its token.
   if (request.url?.split("?")[0] === "/metrics") return serveMetrics(request, response, readGauges);
-  if (openRequests().count > Math.max(500, FOOTNOTE_MAX_ANSWERS * REQUESTS_PER_ANSWER))
-    return refuse(response, "unavailable", "This server is too busy. Try again in a moment.", { "retry-after": "2" });
   const refusal = isDelivery(request) ? undefined : refusalOf(request.headers, settings());
   // Next reads the nonce for its own scripts from the request.
   request.headers["content-security-policy"] = contentPolicy({ dev });
   response.setHeader("content-security-policy", request.headers["content-security-policy"]);
   if (refusal) return refuse(response, "forbidden", refusal);
+  if (!admit(request, response)) return;
   await accounts?.readSession(request, response).catch((error) => logError("reading a session", error));
   await handle(request, response);
 }
@@ -90,4 +89,5 @@ server.on("request", observed(guarded));
 // Sets the local models loading. A provider that is slow to answer does not hold up the start.
 await Promise.race([modelStatus(), sleep(500)]);
 await once(server.listen({ port: PORT, host: FOOTNOTE_HOST, backlog: 4_096 }), "listening");
+started = true;
 tellParent("ready");

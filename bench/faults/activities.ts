@@ -9,6 +9,7 @@ import type { Turn } from "@/lib/chat/views";
 /** What a person is doing when something is killed, and what must be true afterwards. */
 
 export interface Attempt {
+  name: string;
   /** May fail at any point. */
   act(): Promise<void>;
   /** Throws if something was lost, doubled or is stuck. It finishes what was cut off, as a person would, and can be run again. */
@@ -19,7 +20,7 @@ type Activity = (person: Person, double: Double, n: number) => Attempt;
 
 interface View {
   title: string | null;
-  messages: { role: string; text: string; status: string }[];
+  messages: { role: string; text: string; status: string; siblings?: string[] }[];
   approval: { id: string } | null;
 }
 
@@ -27,12 +28,17 @@ const atRest = (person: Person, thread: string): Promise<View> =>
   until("a thread's run has ended", async () => {
     const view = await person.call<View>(`/threads/${thread}`);
     return view.messages.every(({ status }) => status !== "running") && view;
+  }).then((view) => {
+    const doubled = view.messages.some(({ role, siblings }, n) => siblings || role !== (n % 2 ? "assistant" : "user"));
+    assert.ok(!doubled, "a question or an answer is there twice");
+    return view;
   });
 
 const chat: Activity = (person, _double, n) => {
   const { text, answer } = tagged(`chat${n}`, 30, 20);
   const acknowledged: { thread?: string; message?: boolean; turn?: Turn; memory?: string } = {};
   return {
+    name: "chat",
     async act() {
       acknowledged.thread = await person.thread();
       const accepted = (): void => {
@@ -66,10 +72,11 @@ const upload: Activity = (person, _double, n) => {
   const pdf = madeUpPdf(PAGES, n * 100, 3);
   const acknowledged: { thread?: string; id?: string } = {};
   return {
+    name: "upload",
     async act() {
       acknowledged.thread = await person.thread();
       acknowledged.id = await person.upload(acknowledged.thread, await pdf);
-      await person.whenDocument(acknowledged.id, "searchable", 5);
+      await person.whenDocument(acknowledged.id, "searchable", 30);
     },
     async check() {
       const { thread } = acknowledged;
@@ -103,6 +110,7 @@ const importing: Activity = (person, _double, n) => {
     acknowledged = true;
   };
   return {
+    name: "import",
     act,
     async check() {
       if (!acknowledged) await act();
@@ -124,16 +132,19 @@ const approval: Activity = (person, double, n) => {
     acknowledged.turn = (await person.follow(path, { decision: "approve", query }, { accepted })).turn;
   };
   return {
+    name: "approval",
     async act() {
       acknowledged.thread = await person.thread();
       acknowledged.approval = (
         await person.say(acknowledged.thread, "What is the weather in Oslo today?")
       ).turn?.approval?.id;
-      if (acknowledged.approval) await approve();
+      assert.ok(acknowledged.approval, "no approval was asked for");
+      await approve();
     },
     async check() {
       if (!acknowledged.thread) return;
       const { approval: waiting } = await atRest(person, acknowledged.thread);
+      acknowledged.approval ??= waiting?.id;
       if (!acknowledged.approval) return;
       if (waiting) {
         assert.ok(!acknowledged.decision, "a decision was lost");

@@ -43,6 +43,15 @@ async function isIndexed(person: Person): Promise<boolean> {
   return !model || total === indexed;
 }
 
+async function assertJobsDone(product: Product): Promise<void> {
+  const idle = async (): Promise<string | false> => {
+    const text = await product.metrics();
+    return text.includes("footnote_queue_jobs{") && !/state="(due|running|retrying)"\} [1-9]/.test(text) && text;
+  };
+  const failed = /.*state="failed"\} [1-9].*/.exec(await until("no job is left, or to be tried again", idle, 180));
+  if (failed) throw new Error(`A job has failed for good: ${failed[0]}`);
+}
+
 /** In each round one person chats, uploads, imports and approves at once, and a process is killed. Throws at the first fault. */
 export async function runRounds(
   double: Double,
@@ -61,6 +70,14 @@ export async function runRounds(
   let [checked, where] = [0, "the start"];
   try {
     await product.settled();
+    // Each works with nothing killed, so that a failure later on can be put down to the kill.
+    const first = await Person.at(product.url);
+    for (const activity of ACTIVITIES) {
+      const attempt = activity(first, double, 0);
+      where = `an undisturbed ${attempt.name} (${database})`;
+      await attempt.act();
+      attempts.push(attempt);
+    }
     for (let round = 0; round < rounds; round++) {
       const [victim, moment] = [VICTIMS[round % VICTIMS.length] as string, momentOf(seed, round)];
       where = `round ${round + 1} of seed ${seed} (${database}; the ${victim} killed after ${moment} ms)`;
@@ -82,7 +99,7 @@ export async function runRounds(
       await Promise.all([kill(victim, product, postgres), ...acting]);
       if ((round + 1) % checkEvery && round + 1 < rounds) continue;
 
-      await product.settled(180);
+      await assertJobsDone(product);
       for (const attempt of attempts.slice(checked)) await attempt.check();
       checked = attempts.length;
       for (const each of people.splice(0)) await until("all has its vectors", () => isIndexed(each), 180);

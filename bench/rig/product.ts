@@ -5,6 +5,8 @@ import { scratchFolder } from "@/bin/own-database";
 import { settings } from "@/lib/settings";
 import { freePort, owned, processTree, until } from "./processes";
 
+const FOOTNOTE_METRICS_TOKEN = "only-for-this-benchmark";
+
 export interface Product {
   /** The address of its pages. */
   url: string;
@@ -15,6 +17,8 @@ export interface Product {
   pidOf(program: string): number | undefined;
   /** Resolves when no job is waiting and no model is loading. */
   settled(seconds?: number): Promise<unknown>;
+  /** The web's, in Prometheus's text format. */
+  metrics(): Promise<string>;
   stop(): Promise<void>;
 }
 
@@ -24,7 +28,7 @@ export async function startProduct(overrides: Record<string, string> = {}, comma
   const url = `http://127.0.0.1:${port}`;
   const dataDir = overrides.FOOTNOTE_DATA_DIR || scratchFolder();
   const app = spawn(process.execPath, [join(settings().FOOTNOTE_PACKAGE_DIR, "bin", "footnote.js"), command], {
-    env: { ...process.env, ...overrides, PORT: String(port), FOOTNOTE_DATA_DIR: dataDir },
+    env: { ...process.env, ...overrides, PORT: String(port), FOOTNOTE_DATA_DIR: dataDir, FOOTNOTE_METRICS_TOKEN },
     cwd: dataDir, // away from any .env
   });
   const stop = owned(app);
@@ -48,6 +52,8 @@ export async function startProduct(overrides: Record<string, string> = {}, comma
     pidOf: (program) =>
       processTree(app.pid).find(({ parent, command }) => parent === app.pid && command.includes(`/${program}.js`))?.pid,
     settled: (seconds = 600) => until("all jobs are done", isSettled, seconds),
+    metrics: async () =>
+      (await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${FOOTNOTE_METRICS_TOKEN}` } })).text(),
     stop,
   };
 }

@@ -4,11 +4,10 @@ import type { Double } from "@/bench/rig/double";
 import { median, percentile, repeated } from "@/bench/rig/figures";
 import { fact, threeHundredPages } from "@/bench/rig/made-up";
 import { accepted, eventsOf, Person } from "@/bench/rig/person";
-import { startProduct } from "@/bench/rig/product";
+import { type Product, startProduct } from "@/bench/rig/product";
 import type { ModelStatus } from "@/lib/models/status";
 
 const TURNS = 20;
-const METRICS_TOKEN = "only-for-this-benchmark";
 const SUBJECTS = "autumn rivers bread trains owls glass maps snow chess tides".split(" ");
 
 export const writingRequest = (n: number): string => `Write a short poem about ${SUBJECTS[n % 10]}, number ${n}.`;
@@ -43,8 +42,8 @@ export const bareCall = ({ url }: Double): Promise<number> =>
   firstTokenAt(`${url}/v1/chat/completions`, { messages: [{ role: "user", content: "Hello" }] });
 
 /** The milliseconds that the web's own metrics have summed so far, by what they were spent on. */
-async function spent(url: string): Promise<Record<string, number>> {
-  const text = await (await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${METRICS_TOKEN}` } })).text();
+async function spent(product: Product): Promise<Record<string, number>> {
+  const text = await product.metrics();
   const sums = text.matchAll(/^footnote_(\w+)_seconds_sum(?:\{(?:step|purpose)="([^"]+)".*\})? (\S+)$/gm);
   const totals: Record<string, number> = {};
   for (const [, metric = "", label, seconds] of sums) {
@@ -55,7 +54,7 @@ async function spent(url: string): Promise<Record<string, number>> {
 }
 
 export async function measureFirstToken(double: Double, { documents }: { documents?: string }): Promise<void> {
-  const product = await startProduct({ ...double.settings, FOOTNOTE_METRICS_TOKEN: METRICS_TOKEN });
+  const product = await startProduct(double.settings);
   try {
     const person = await Person.at(product.url);
     await product.settled();
@@ -79,7 +78,7 @@ export async function measureFirstToken(double: Double, { documents }: { documen
     const [table, parts]: [Record<string, object>, Record<string, object>] = [{}, {}];
     for (const [name, thread, text] of kinds) {
       await repeated(2, (n) => person.say(thread, text(TURNS + n)));
-      const [before, gates] = [await spent(product.url), await double.count("gate")];
+      const [before, gates] = [await spent(product), await double.count("gate")];
       const bare: number[] = [];
       const times = await repeated(TURNS, async (n) => {
         await product.settled(); // as when a person reads the last answer
@@ -89,7 +88,7 @@ export async function measureFirstToken(double: Double, { documents }: { documen
         return firstToken;
       });
       await sleep(100);
-      const after = await spent(product.url);
+      const after = await spent(product);
       const mean = (part: string): number => Math.round(((after[part] ?? 0) - (before[part] ?? 0)) / TURNS);
       table[name] = {
         p50: median(times),

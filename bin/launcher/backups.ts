@@ -21,15 +21,20 @@ export async function backUpBeforeMigrating(): Promise<void> {
       `the backup before this upgrade failed (${messageOf(error)}), so nothing was changed. Put that right, or set FOOTNOTE_BACKUP_DAYS=0 to go without.`,
     );
   });
+  expireBackups();
 }
 
-/** Now and every hour: deletes old backups, and makes one if the last, or the database itself, is a day old. */
+/**
+ * Now and every hour: deletes old backups, also after a move to Postgres. Makes one of the embedded database if the last,
+ * or the database itself, is a day old.
+ */
 export function keepBackups(): void {
   let running = false;
   const look = (): void => {
     try {
       expireBackups();
-      const { FOOTNOTE_DATA_DIR, FOOTNOTE_BACKUP_DAYS } = settings();
+      const { FOOTNOTE_DATA_DIR, FOOTNOTE_BACKUP_DAYS, databaseUrl } = settings();
+      if (databaseUrl) return;
       const age = Date.now() - statSync(join(FOOTNOTE_DATA_DIR, "postgres", "PG_VERSION")).mtimeMs;
       if (running || !FOOTNOTE_BACKUP_DAYS || age < DAY_MS || hasDailyBackup()) return;
       running = true;

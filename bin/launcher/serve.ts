@@ -108,7 +108,7 @@ export async function serve({ dev = false, only }: { dev?: boolean; only?: Role 
   }
 
   if (only === "worker") return console.log("Footnote’s worker is running");
-  if (embedded) keepBackups();
+  keepBackups();
   if (dev) watchFile(join(current.FOOTNOTE_PACKAGE_DIR, "dist", "worker.js"), { interval: 500 }, () => worker.reload());
   const host = /^(0\.0\.0\.0|::)$/.test(current.FOOTNOTE_HOST) ? "localhost" : current.FOOTNOTE_HOST;
   const url = `http://${host.includes(":") ? `[${host}]` : host}:${current.PORT}`;

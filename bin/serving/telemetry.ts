@@ -4,8 +4,14 @@ import { settings } from "@/lib/settings";
 import { startLogging } from "@/lib/telemetry/json-log";
 import { metrics } from "@/lib/telemetry/metrics";
 
-/** Starts a web's or a worker's log, metrics and traces. Resolves to what sends the last spans. */
-export async function startTelemetry(program: "web" | "worker"): Promise<() => Promise<void>> {
+/**
+ * Starts a web's or a worker's log, metrics and traces. Resolves to what sends the last spans. An uncaught exception
+ * ends the process, unless it `servesOn`.
+ */
+export async function startTelemetry(
+  program: "web" | "worker",
+  servesOn = (): boolean => false,
+): Promise<() => Promise<void>> {
   startLogging(program, { buffered: true });
   const current = settings();
   // Node and libraries print errors whole, with whatever they quote.
@@ -14,8 +20,7 @@ export async function startTelemetry(program: "web" | "worker"): Promise<() => P
   process.on("unhandledRejection", (error) => logError("unhandled rejection", error));
   process.on("uncaughtException", (error) => {
     logError("uncaught exception", error);
-    // In a web, Next has a handler too, and serves on.
-    if (program === "worker") process.exit(1);
+    if (!servesOn()) process.exit(1);
   });
   if (current.FOOTNOTE_METRICS_TOKEN) collectDefaultMetrics({ register: metrics().registry });
 

@@ -181,12 +181,20 @@ export function countPendingJobs(): Promise<number> {
   });
 }
 
-/** For each queue: the jobs that are due or running, and how long the oldest has waited. Needs the server's role. */
-export function queueDepths(tx: Transaction): Promise<{ queue: string; due: number; running: number; wait: number }[]> {
+/** `retrying` jobs wait for their next attempt, and `failed` ones have had their last. */
+export const JOB_STATES = ["due", "running", "retrying", "failed"] as const;
+
+type Depth = { queue: string; wait: number } & Record<(typeof JOB_STATES)[number], number>;
+
+/** For each queue: its jobs by state, and how long the oldest due one has waited. Needs the server's role. */
+export function queueDepths(tx: Transaction): Promise<Depth[]> {
+  const due = tx`state < 'active' and start_after <= now()`;
   return tx`
-    select queue, count(*) filter (where state < 'active')::int as due, count(*) filter (where state = 'active')::int as running,
-      coalesce(extract(epoch from now() - min(start_after) filter (where state < 'active')), 0)::float8 as wait
-    from unnest(${QUEUES}::text[]) queue left join ${tx(JOBS_SCHEMA)}.job on name = queue and state <= 'active' and start_after <= now()
+    select queue, count(*) filter (where ${due})::int as due, count(*) filter (where state = 'active')::int as running,
+      count(*) filter (where state = 'retry' and start_after > now())::int as retrying,
+      count(*) filter (where state = 'failed')::int as failed,
+      coalesce(extract(epoch from now() - min(start_after) filter (where ${due})), 0)::float8 as wait
+    from unnest(${QUEUES}::text[]) queue left join ${tx(JOBS_SCHEMA)}.job on name = queue and state <> 'completed'
     group by queue`;
 }
 

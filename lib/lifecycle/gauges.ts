@@ -1,7 +1,7 @@
 import { Gauge, Registry } from "prom-client";
 import { liveRuns } from "@/lib/chat/runs/store";
 import { asServer, only } from "@/lib/db/client";
-import { queueDepths } from "@/lib/db/jobs";
+import { JOB_STATES, queueDepths } from "@/lib/db/jobs";
 
 const readDatabase = () =>
   asServer(async (tx) => ({
@@ -24,11 +24,10 @@ export async function readGauges(): Promise<Registry> {
   if (!state) return registry;
   gauge("database_size_bytes", "The database on disk").set(state.bytes);
   gauge("database_connections", "Connections to it").set(state.connections);
-  const jobs = gauge("queue_jobs", "Jobs that are due or running", "queue", "state");
+  const jobs = gauge("queue_jobs", "Unfinished jobs, and those that failed in the last hour", "queue", "state");
   const waits = gauge("queue_wait_seconds", "How long the oldest due job has waited", "queue");
-  for (const { queue, due, running, wait } of state.queues) {
-    jobs.set({ queue, state: "due" }, due);
-    jobs.set({ queue, state: "running" }, running);
+  for (const { queue, wait, ...counts } of state.queues) {
+    for (const each of JOB_STATES) jobs.set({ queue, state: each }, counts[each]);
     waits.set({ queue }, wait);
   }
   return registry;

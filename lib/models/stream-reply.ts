@@ -64,7 +64,10 @@ async function attempt(request: ReplyRequest, onText: (text: string) => void): P
       onError: () => {}, // errors arrive in the stream
     });
     const calls: RequestedCall[] = [];
-    await request.ready;
+    await request.ready.catch((cause: unknown) => {
+      // No fault of the provider's, so it is not tried again.
+      throw new FootnoteError("internal", "The answer’s sources could not be stored.", { cause });
+    });
     for await (const part of stream) {
       watchdog.refresh();
       if (part.type === "text-delta") onText(part.text);

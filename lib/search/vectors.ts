@@ -27,6 +27,7 @@ export async function ensureVectorIndexes(embeddings: Embeddings): Promise<void>
   const { base, sized, dimensions } = typeFor(embeddings);
   if (ensured.has(model) || dimensions > MAX_INDEXED_DIMENSIONS) return;
   await asServer(async (tx) => {
+    await tx`set local statement_timeout = 0`; // after a restore, there is much to index
     await lockSchema(tx);
     for (const owner of ["memory_id", "message_id", "event_id"]) {
       const name = `vectors_hnsw_${owner}_${createHash("sha256").update(model).digest("hex").slice(0, 12)}`;

@@ -2,13 +2,14 @@ import { clip } from "@/lib/text";
 
 /** Node, Postgres and our own code put a value in quotes, if they repeat it at all. Other libraries promise nothing. */
 const PLAIN_SPOKEN = /^(Error|TypeError|RangeError|ReferenceError|SyntaxError|TimeoutError|PostgresError|error)$/;
-const QUOTED = /(?:["“`]|(?<!\w)')[\s\S]*/;
+/** An address can hold a key, a password or a query. */
+const QUOTED = /(?:["“`]|(?<!\w)'|(?<=:\/\/))[\s\S]*/;
 
 export interface ErrorDescription {
   type: string;
   code?: string;
   status?: number;
-  /** Up to its first quotation. */
+  /** Up to its first quotation or address. */
   message?: string;
   at?: string[];
   cause?: ErrorDescription;

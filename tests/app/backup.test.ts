@@ -19,7 +19,8 @@ it("backs up while it is written to, and restores in its place and into Postgres
   const pdf = await makePdf(KETTLE, { padding: 3 * 2 ** 20 });
   const document = await ada.upload(await ada.thread(), pdf);
   const titles = [];
-  const write = async () => titles.push((await ada.post("/threads", { title: `Zoë's "\\N" 🫖 ${titles.length}` })).title);
+  const write = async () =>
+    titles.push((await ada.post("/threads", { title: `Zoë's "\\N" 🫖 ${titles.length}` })).title);
   await write();
   let writing = true;
   const writer = (async () => {
@@ -30,7 +31,10 @@ it("backs up while it is written to, and restores in its place and into Postgres
     writing = false;
   });
   await writer;
-  expect(made).toEqual({ code: 0, output: expect.stringMatching(/^Wrote 1 profile, \d+ threads, 0 messages and 1 document/) });
+  expect(made).toEqual({
+    code: 0,
+    output: expect.stringMatching(/^Wrote 1 profile, \d+ threads, 0 messages and 1 document/),
+  });
   expect(statSync(file).mode & 0o077).toBe(0);
   expect(readdirSync(join(settings.FOOTNOTE_DATA_DIR, "backups"))).toEqual([]);
   expect((await footnote(settings, "backup", file)).output).toContain("exists already");
@@ -43,10 +47,14 @@ it("backs up while it is written to, and restores in its place and into Postgres
     expect(await footnote(target, "restore", file, "--replace")).toMatchObject({ code: 0 });
     app = await launch(target);
     const again = client(app, ada.profileId);
-    const kept = (await again.get("/threads?limit=200")).threads.map(({ title }) => title).filter((title) => title?.startsWith("Zoë"));
+    const kept = (await again.get("/threads?limit=200")).threads
+      .map(({ title }) => title)
+      .filter((title) => title?.startsWith("Zoë"));
     // As at one moment: the first so many, and not the last.
     expect(kept.toReversed()).toEqual(titles.slice(0, Math.min(titles.length - 1, kept.length || 1)));
-    expect(Buffer.from(await (await again.request("GET", `/documents/${document.id}/file`)).arrayBuffer()).equals(pdf)).toBe(true);
+    expect(
+      Buffer.from(await (await again.request("GET", `/documents/${document.id}/file`)).arrayBuffer()).equals(pdf),
+    ).toBe(true);
     await expect.poll(async () => (await again.get(`/documents/${document.id}`)).status).toBe("ready");
     await app.stop();
   }
@@ -56,7 +64,11 @@ it("backs up while it is written to, and restores in its place and into Postgres
 it.each([
   ["an empty file", () => "", /not a file from `footnote backup`/],
   ["one that was cut short", (bytes) => bytes.subarray(0, bytes.length / 2), /cut short/],
-  ["one that is damaged", (bytes) => bytes.fill(0, bytes.length >> 1, (bytes.length >> 1) + 200), /damaged.*Nothing was changed/],
+  [
+    "one that is damaged",
+    (bytes) => bytes.fill(0, bytes.length >> 1, (bytes.length >> 1) + 200),
+    /damaged.*Nothing was changed/,
+  ],
 ])("refuses to restore %s, in one line", async (_, spoil, line) => {
   const FOOTNOTE_DATA_DIR = scratchFolder();
   writeFileSync(join(FOOTNOTE_DATA_DIR, "b.zip"), spoil(readFileSync(FIXTURE)));
@@ -70,7 +82,13 @@ it("backs itself up before a migration and daily, and deletes what is a week old
   const folder = join(settings.FOOTNOTE_DATA_DIR, "backups");
   let app = await launch(settings);
   onTestFinished(() => app.stop());
-  const sql = postgres({ path: join(settings.FOOTNOTE_DATA_DIR, "run", "db"), user: "postgres", prepare: false, fetch_types: false, onnotice() {} });
+  const sql = postgres({
+    path: join(settings.FOOTNOTE_DATA_DIR, "run", "db"),
+    user: "postgres",
+    prepare: false,
+    fetch_types: false,
+    onnotice() {},
+  });
   const first = readFileSync(join(ROOT, "supabase", "migrations", "20261225000000_initial.sql"), "utf8");
   const id = "00000000-0000-4000-8000-000000000001";
   await sql.begin((tx) =>
@@ -90,13 +108,27 @@ it("backs itself up before a migration and daily, and deletes what is a week old
   app = await launch(settings);
   await expect
     .poll(() => readdirSync(folder).sort(), { timeout: 120_000 })
-    .toEqual([expect.stringMatching(/^before-migration-.*zip$/), recent, expect.stringMatching(/^daily-.*zip$/), "mine.zip"]);
-  const [old, , daily] = readdirSync(folder).sort().map((name) => join(folder, name));
+    .toEqual([
+      expect.stringMatching(/^before-migration-.*zip$/),
+      recent,
+      expect.stringMatching(/^daily-.*zip$/),
+      "mine.zip",
+    ]);
+  const [old, , daily] = readdirSync(folder)
+    .sort()
+    .map((name) => join(folder, name));
   expect((await rowsIn(daily))["footnote.profiles"]).toMatchObject([{ name: "Ada", memory_paused: "false" }]);
   expect((await rowsIn(old))["footnote.profiles"][0]).not.toHaveProperty("memory_paused");
 
-  const target = bare(process.env.TEST_POSTGRES_URL ? await freshDatabase("postgres") : { FOOTNOTE_DATA_DIR: scratchFolder() });
-  expect(await footnote(target, "restore", old)).toEqual({ code: 0, output: expect.stringContaining("Restored 1 profile") });
+  const target = bare(
+    process.env.TEST_POSTGRES_URL ? await freshDatabase("postgres") : { FOOTNOTE_DATA_DIR: scratchFolder() },
+  );
+  expect(await footnote(target, "restore", old)).toEqual({
+    code: 0,
+    output: expect.stringContaining("Restored 1 profile"),
+  });
   expect((await footnote(target, "backup", "upgraded.zip")).code).toBe(0);
-  expect((await rowsIn(join(target.FOOTNOTE_DATA_DIR, "upgraded.zip")))["footnote.profiles"]).toEqual((await rowsIn(daily))["footnote.profiles"]);
+  expect((await rowsIn(join(target.FOOTNOTE_DATA_DIR, "upgraded.zip")))["footnote.profiles"]).toEqual(
+    (await rowsIn(daily))["footnote.profiles"],
+  );
 });

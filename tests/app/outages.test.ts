@@ -31,7 +31,10 @@ it.runIf(canMount)("says that the disk is full, and goes on with nothing lost on
   }
   await expect(pipeline(zeros, createWriteStream(filler))).rejects.toMatchObject({ code: "ENOSPC" });
   const pdf = await makePdf(KETTLE, { padding: 18 * 2 ** 20 });
-  expect(await ada.upload(thread, pdf)).toMatchObject({ http: 503, error: { message: expect.stringMatching(/disk .* is full/) } });
+  expect(await ada.upload(thread, pdf)).toMatchObject({
+    http: 503,
+    error: { message: expect.stringMatching(/disk .* is full/) },
+  });
 
   rmSync(filler);
   await expect.poll(async () => (await ada.say(thread, "hello")).status).toBe("done");
@@ -40,30 +43,35 @@ it.runIf(canMount)("says that the disk is full, and goes on with nothing lost on
   await expect.poll(async () => (await ada.get(`/documents/${id}`)).status).toBe("ready");
 });
 
-it.runIf(process.env.POSTGRES_BIN)("says that the database is away, and stores the answer that ran meanwhile", async () => {
-  const database = await startPostgres("fsync=off");
-  onTestFinished(database.stop);
-  const FOOTNOTE_METRICS_TOKEN = "0123456789abcdef";
-  const app = await launch(
-    isolated({ ...base, FOOTNOTE_DATA_DIR: scratchFolder(), DATABASE_URL: database.url, FOOTNOTE_METRICS_TOKEN }),
-  );
-  onTestFinished(app.stop);
-  const ada = await newProfile(app);
-  const thread = await ada.thread();
-  const text = "and on ".repeat(100).trim();
-  model.script.push({ text, delay: 20 });
-  const answering = ada.say(thread, "Write a saga");
-  await expect.poll(async () => (await ada.get(`/threads/${thread}`)).messages[1]?.text).toBeTruthy();
+it.runIf(process.env.POSTGRES_BIN)(
+  "says that the database is away, and stores the answer that ran meanwhile",
+  async () => {
+    const database = await startPostgres("fsync=off");
+    onTestFinished(database.stop);
+    const FOOTNOTE_METRICS_TOKEN = "0123456789abcdef";
+    const app = await launch(
+      isolated({ ...base, FOOTNOTE_DATA_DIR: scratchFolder(), DATABASE_URL: database.url, FOOTNOTE_METRICS_TOKEN }),
+    );
+    onTestFinished(app.stop);
+    const ada = await newProfile(app);
+    const thread = await ada.thread();
+    const text = "and on ".repeat(100).trim();
+    model.script.push({ text, delay: 20 });
+    const answering = ada.say(thread, "Write a saga");
+    await expect.poll(async () => (await ada.get(`/threads/${thread}`)).messages[1]?.text).toBeTruthy();
 
-  await database.crash();
-  const refused = await ada.request("POST", "/threads", {});
-  expect([refused.status, refused.headers.has("retry-after")]).toEqual([503, true]);
-  expect((await refused.json()).error.message).toContain("The database is not answering");
-  expect((await ada.get("/health")).http).toBe(503);
-  const metrics = await fetch(`${app.url}/metrics`, { headers: { authorization: `Bearer ${FOOTNOTE_METRICS_TOKEN}` } });
-  expect(await metrics.text()).toContain("footnote_database_up 0");
+    await database.crash();
+    const refused = await ada.request("POST", "/threads", {});
+    expect([refused.status, refused.headers.has("retry-after")]).toEqual([503, true]);
+    expect((await refused.json()).error.message).toContain("The database is not answering");
+    expect((await ada.get("/health")).http).toBe(503);
+    const metrics = await fetch(`${app.url}/metrics`, {
+      headers: { authorization: `Bearer ${FOOTNOTE_METRICS_TOKEN}` },
+    });
+    expect(await metrics.text()).toContain("footnote_database_up 0");
 
-  await database.start();
-  expect(await answering).toMatchObject({ status: "done", text });
-  await expect.poll(async () => (await ada.get(`/threads/${thread}`)).title).toBe("A written title");
-});
+    await database.start();
+    expect(await answering).toMatchObject({ status: "done", text });
+    await expect.poll(async () => (await ada.get(`/threads/${thread}`)).title).toBe("A written title");
+  },
+);

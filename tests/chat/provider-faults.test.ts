@@ -14,12 +14,24 @@ it.each([
   ["stalls before its first word", { text: "", cut: "stall" }, /sent nothing for 2 seconds\. Try again/],
   ["stalls part of the way", { text: "Once upon", cut: "stall" }, /sent nothing for 2 seconds\. Try again/],
   ["cuts its stream", { text: "Once upon", cut: true }, /broke off.*Try again/],
-  ["sends what is not JSON", { text: "Once upon", cut: { raw: "data: \u0000<html>{\n\n" } }, /could not be read\. Try again/],
-  ["sends JSON of another shape", { text: "Once upon", cut: { raw: 'data: {"choices": 7}\n\n' } }, /could not be read\. Try again/],
+  [
+    "sends what is not JSON",
+    { text: "Once upon", cut: { raw: "data: \u0000<html>{\n\n" } },
+    /could not be read\. Try again/,
+  ],
+  [
+    "sends JSON of another shape",
+    { text: "Once upon", cut: { raw: 'data: {"choices": 7}\n\n' } },
+    /could not be read\. Try again/,
+  ],
 ])("a provider that %s is reported, keeps what it wrote, and can be asked again", async (_, fault, message) => {
   const thread = await newThread();
   model.script.push(fault, { text: "The end." });
-  expect(await thread.say("Write a saga")).toMatchObject({ status: "failed", text: fault.text, error: expect.stringMatching(message) });
+  expect(await thread.say("Write a saga")).toMatchObject({
+    status: "failed",
+    text: fault.text,
+    error: expect.stringMatching(message),
+  });
   expect(await thread.retry()).toMatchObject({ status: "done", text: "The end." });
 });
 

@@ -22,8 +22,13 @@ afterAll(search.close);
 
 it("opens the first release's backup whole, and goes on from it", async () => {
   configure({ SEARXNG_URL: search.url });
-  const cutShort = (backup) => ({ ...backup, lines: (table) => (table.name === "footnote.vectors" ? [] : backup.lines(table)) });
-  await expect(withBackup(FIXTURE, (backup) => restoreBackup(cutShort(backup)))).rejects.toThrow(/vectors has 0 of its/);
+  const cutShort = (backup) => ({
+    ...backup,
+    lines: (table) => (table.name === "footnote.vectors" ? [] : backup.lines(table)),
+  });
+  await expect(withBackup(FIXTURE, (backup) => restoreBackup(cutShort(backup)))).rejects.toThrow(
+    /vectors has 0 of its/,
+  );
   expect(await sql`select from profiles`).toHaveLength(0);
 
   expect(await withBackup(FIXTURE, restoreBackup)).toBe(0);
@@ -35,10 +40,13 @@ it("opens the first release's backup whole, and goes on from it", async () => {
 
   const [{ id: profileId }] = await sql`select id from profiles where name = 'Ada'`;
   const ada = { profileId };
-  const threadCalled = async (title) => viewThread(ada, (await listThreads(ada, {})).find((each) => each.title === title).id);
+  const threadCalled = async (title) =>
+    viewThread(ada, (await listThreads(ada, {})).find((each) => each.title === title).id);
   const [source] = (await threadCalled("Kettle")).messages[1].sources;
   expect(source.text).toContain("the base is wet");
-  expect(Buffer.concat(await Array.fromAsync(readPieces(ada, source.documentId))).toString()).toMatch(/^%PDF[\s\S]*%%EOF\s*$/);
+  expect(Buffer.concat(await Array.fromAsync(readPieces(ada, source.documentId))).toString()).toMatch(
+    /^%PDF[\s\S]*%%EOF\s*$/,
+  );
   expect((await recall(ada, { query: "Where do I work?", types: ["memory"] }))[0].text).toContain("Contoso");
   expect((await addMemory(ada, { content: "I work at Fabrikam." })).outcome).toBe("superseded");
   const [webhook] = await sql`select id, sealed_secret from webhooks`;

@@ -22,7 +22,9 @@ export function rowsIn(path) {
     for (const table of manifest.tables) {
       const rows = (await Array.fromAsync(lines(table))).sort().map((line) => JSON.parse(line));
       tables[table.name] = rows.map((values) =>
-        Object.fromEntries(table.columns.map((name, n) => [name, values[n]]).filter(([name]) => !/sealed|former_secret/.test(name))),
+        Object.fromEntries(
+          table.columns.map((name, n) => [name, values[n]]).filter(([name]) => !/sealed|former_secret/.test(name)),
+        ),
       );
     }
     return tables;

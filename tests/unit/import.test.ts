@@ -260,8 +260,13 @@ it("reads a file the same in any pieces, and one with any bytes spoilt or cut of
     expect(await read(whole, step)).toEqual(expected);
     const spoilt = Buffer.from(whole);
     for (const [at, byte] of changes) spoilt[at] = byte;
-    await read(spoilt.subarray(0, end), step).catch((error) => expect(error.message).toMatch(/Nothing was imported\.$/));
+    await read(spoilt.subarray(0, end), step).catch((error) =>
+      expect(error.message).toMatch(/Nothing was imported\.$/),
+    );
   };
   const changes = fc.array(fc.tuple(place, fc.nat(255)), { maxLength: 3 });
-  await fc.assert(fc.asyncProperty(fc.integer({ min: 2, max: 200 }), changes, fc.option(place, { nil: undefined, freq: 2 }), holds), { seed: 6, numRuns: 500 });
+  await fc.assert(
+    fc.asyncProperty(fc.integer({ min: 2, max: 200 }), changes, fc.option(place, { nil: undefined, freq: 2 }), holds),
+    { seed: 6, numRuns: 500 },
+  );
 });

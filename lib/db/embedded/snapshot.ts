@@ -1,5 +1,5 @@
 import { constants } from "node:fs";
-import { copyFile, mkdir, readdir, rm, stat } from "node:fs/promises";
+import { copyFile, mkdir, readdir, rm, stat, statfs } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import postgres from "postgres";
 import { systemCodeOf } from "@/lib/errors";
@@ -37,11 +37,22 @@ async function copyChanges(from: string, to: string, before: Copied): Promise<Co
   return now;
 }
 
+/** A copy that filled the disk would stop the database that it is meant to protect. */
+async function assertRoom(from: string, to: string): Promise<void> {
+  const names = await readdir(from, { recursive: true });
+  const files = await Promise.all(names.map((name) => stat(join(from, name)).catch(() => ({ size: 0 }))));
+  const needed = 2 * files.reduce((total, { size }) => total + size, 0); // the copy, and what is made from it
+  const { bavail, bsize } = await statfs(dirname(to));
+  if (bavail * bsize < needed)
+    throw new Error(`a backup needs ${Math.ceil(needed / 2 ** 20)} MB free beside the database. Free some space.`);
+}
+
 /**
  * Copies a running embedded database. It is copied twice while it works, and then held for only what changed since. The
  * result is what a crash at that moment would have left, which Postgres opens whole.
  */
 export async function snapshot(socket: string, from: string, to: string): Promise<void> {
+  await assertRoom(from, to);
   const copied = await copyChanges(from, to, await copyChanges(from, to, new Map()));
   const sql = postgres({ path: socket, user: "postgres", max: 1, prepare: false, fetch_types: false });
   try {

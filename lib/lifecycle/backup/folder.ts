@@ -1,10 +1,12 @@
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { settings } from "@/lib/settings";
 
 /** The backups that Footnote makes by itself. Each has its time in its name, which copying the folder does not change. */
 
 export const DAY_MS = 86_400_000;
+/** A migration that fails makes one at each start. */
+const MOST_BEFORE_MIGRATION = 3;
 /** `work` is a copy of the database that a backup or a restore is using. */
 type Kind = "daily" | "before-migration" | "replaced" | "work";
 const OWN_NAME =
@@ -24,7 +26,7 @@ export function newBackupPath(kind: Kind): string {
 
 /** Files with other names are someone's own, and are left alone. */
 function listOwn(): { path: string; kind: string; age: number }[] {
-  mkdirSync(folder(), { recursive: true, mode: 0o700 });
+  if (!existsSync(folder())) return [];
   return readdirSync(folder()).flatMap((name) => {
     const [, kind, hour, minute, second, partial] = OWN_NAME.exec(name) ?? [];
     const age = Date.now() - Date.parse(`${hour}:${minute}:${second}Z`);
@@ -38,6 +40,8 @@ export const hasDailyBackup = (): boolean =>
 /** Old backups hold text that has been forgotten since. Work that a crash left behind goes after a day. */
 export function expireBackups(): void {
   const days = settings().FOOTNOTE_BACKUP_DAYS;
-  for (const { path, kind, age } of listOwn())
-    if (age >= (kind === "work" ? 1 : Math.max(1, days)) * DAY_MS) rmSync(path, { recursive: true, force: true });
+  const own = listOwn().sort((a, b) => a.age - b.age);
+  const old = own.filter(({ kind, age }) => age >= (kind === "work" ? 1 : Math.max(1, days)) * DAY_MS);
+  const surplus = own.filter(({ kind }) => kind === "before-migration").slice(MOST_BEFORE_MIGRATION);
+  for (const { path } of [...old, ...surplus]) rmSync(path, { recursive: true, force: true });
 }

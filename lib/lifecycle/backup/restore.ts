@@ -72,15 +72,21 @@ async function reseal(tx: Transaction, secret: string | undefined): Promise<numb
 }
 
 async function resumeWork({ jobs }: Manifest): Promise<void> {
+  await openQueue("send");
+  for (const { task, id, profileId } of jobs)
+    if (isTask(task)) await asActor({ profileId }, (tx) => enqueue(tx, { profileId }, task, id));
   const models = await asServer(
     (tx) => tx<{ model: string; dimensions: number }[]>`
     select model, max(vector_dims(embedding)) as dimensions from vectors where passage_id is null group by model`,
   );
   for (const { model, dimensions } of models)
     await ensureVectorIndexes({ model, vectors: [Array(dimensions).fill(0)], floor: 0 });
-  await openQueue("send");
-  for (const { task, id, profileId } of jobs)
-    if (isTask(task)) await asActor({ profileId }, (tx) => enqueue(tx, { profileId }, task, id));
+}
+
+async function assertEmpty(tx: Transaction): Promise<void> {
+  const made = await tx`select where to_regclass('footnote.profiles') is not null`;
+  if (made.count && (await tx`select from profiles limit 1`).count)
+    throw new Error("this database already has people’s data. Restore into a new, empty one.");
 }
 
 /**
@@ -88,12 +94,12 @@ async function resumeWork({ jobs }: Manifest): Promise<void> {
  * migrations. Resolves to the number of stored keys that cannot be opened here.
  */
 export async function restoreBackup(backup: Backup): Promise<number> {
+  await asServer(assertEmpty); // before a database that is in use is migrated
   await migrate();
   const lost = await asServer(async (tx) => {
     await lockSchema(tx);
     await tx`lock table profiles`;
-    if ((await tx`select from profiles limit 1`).count)
-      throw new Error("this database already has people’s data. Restore into a new, empty one.");
+    await assertEmpty(tx);
     await keepValuesExact(tx);
     await tx`drop schema footnote cascade`;
     await applyMigrations(tx, backup.manifest.migrations);

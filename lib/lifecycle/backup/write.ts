@@ -1,5 +1,5 @@
-import { createWriteStream } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { createWriteStream, rmSync } from "node:fs";
+import { rename } from "node:fs/promises";
 import { type PassThrough, Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { ZipFile } from "yazl";
@@ -68,12 +68,15 @@ async function writeZip(tx: Transaction, path: string): Promise<Manifest> {
 /** Writes the database as it is at one moment. The file gets its name only when it is whole. */
 export async function writeBackup(path: string): Promise<Manifest> {
   const draft = `${path}.partial`;
+  const discard = (): void => rmSync(draft, { force: true });
+  process.on("exit", discard);
   try {
-    await rm(draft, { force: true });
+    discard();
     const manifest = await asServerAtOneMoment((tx) => writeZip(tx, draft));
     await rename(draft, path);
     return manifest;
   } finally {
-    await rm(draft, { force: true });
+    process.off("exit", discard);
+    discard();
   }
 }
