@@ -1,9 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { threadOf } from "@/bench/chat-history";
 import type { Double } from "@/bench/rig/double";
 import { median, percentile, repeated } from "@/bench/rig/figures";
 import { fact, threeHundredPages } from "@/bench/rig/made-up";
-import { accepted, eventsOf, Person } from "@/bench/rig/person";
+import { accepted, eventsOf, type Heard, Person } from "@/bench/rig/person";
 import { type Product, startProduct } from "@/bench/rig/product";
 import type { ModelStatus } from "@/lib/models/status";
 
@@ -53,6 +52,18 @@ async function spent(product: Product): Promise<Record<string, number>> {
   return totals;
 }
 
+type Timing = Record<string, number>;
+
+/** One turn and one bare call, with what the web's metrics put down to the turn. */
+async function timeTurn(product: Product, double: Double, say: () => Promise<Heard>): Promise<Timing> {
+  await product.settled(); // as when a person reads the last answer
+  const [before, gates, bare] = [await spent(product), await double.count("gate"), await bareCall(double)];
+  const { firstToken, turn } = await say();
+  if (!firstToken || turn?.error) throw new Error(`A turn got no answer: ${JSON.stringify(turn)}`);
+  const parts = Object.entries(await spent(product)).map(([part, sum]) => [part, sum - (before[part] ?? 0)]);
+  return { ...Object.fromEntries(parts), firstToken, bare, gates: (await double.count("gate")) - gates };
+}
+
 export async function measureFirstToken(double: Double, { documents }: { documents?: string }): Promise<void> {
   const product = await startProduct(double.settings);
   try {
@@ -75,31 +86,30 @@ export async function measureFirstToken(double: Double, { documents }: { documen
       ["Gate, no PDF", await person.thread(), (n) => `Why do people like ${SUBJECTS[n % 10]} more than ${n} cats?`],
       ["Gate, 300 pages", withPdf, (n) => `Why do poets like ${SUBJECTS[n % 10]} more than ${n} cats?`],
     ];
+    for (const [, thread, text] of kinds) await repeated(2, (n) => person.say(thread, text(TURNS + n)));
+    // The kinds take turns, so that a slow minute weighs on all alike.
+    const rounds = await repeated(TURNS, async (n) => {
+      const round: Record<string, Timing> = {};
+      for (const [name, thread, text] of kinds)
+        round[name] = await timeTurn(product, double, () => person.say(thread, text(n)));
+      return round;
+    });
     const [table, parts]: [Record<string, object>, Record<string, object>] = [{}, {}];
-    for (const [name, thread, text] of kinds) {
-      await repeated(2, (n) => person.say(thread, text(TURNS + n)));
-      const [before, gates] = [await spent(product), await double.count("gate")];
-      const bare: number[] = [];
-      const times = await repeated(TURNS, async (n) => {
-        await product.settled(); // as when a person reads the last answer
-        bare.push(await bareCall(double));
-        const { firstToken, turn } = await person.say(thread, text(n));
-        if (!firstToken || turn?.error) throw new Error(`"${text(n)}" got no answer: ${JSON.stringify(turn)}`);
-        return firstToken;
-      });
-      await sleep(100);
-      const after = await spent(product);
-      const mean = (part: string): number => Math.round(((after[part] ?? 0) - (before[part] ?? 0)) / TURNS);
+    for (const [name] of kinds) {
+      const column = (part: string): number[] => rounds.map((round) => round[name]?.[part] ?? 0);
+      const total = (part: string): number => column(part).reduce((sum, value) => sum + value);
+      const mean = (part: string): number => Math.round(total(part) / TURNS);
+      const [times, bare] = [column("firstToken"), column("bare")];
       table[name] = {
         p50: median(times),
         p95: percentile(times, 0.95),
         bare: median(bare),
         ratio: Number((median(times) / median(bare)).toFixed(2)),
-        "gate calls": (await double.count("gate")) - gates,
+        "gate calls": total("gates"),
       };
       const evidence = mean("retrieve") + mean("evaluate") + mean("refine");
       parts[name] = {
-        "HTTP and storing": Math.round(times.reduce((sum, time) => sum + time) / TURNS) - mean("first_token"),
+        "HTTP and storing": mean("firstToken") - mean("first_token"),
         context: mean("loadContext"),
         gate: mean("gate"),
         "(reranker)": mean("call rerank"),
