@@ -96,6 +96,8 @@ describe.runIf(process.env.TEST_POSTGRES_URL)("two webs and two workers", () => 
     const refused = await here.request("POST", `/threads/${thread}/messages`, { text: "hello" });
     expect([refused.status, refused.headers.get("retry-after")]).toEqual([503, "2"]);
     expect((await here.get(`/threads/${thread}`)).messages).toEqual([]);
+    // It comes before any query, even the one that finds who is asking.
+    expect((await fetch(refused.url, { method: "POST" })).status).toBe(503);
 
     for (const { thread } of runs) await there.post(`/threads/${thread}/stop`);
     for (const [n, { answer, heard }] of runs.entries()) {
@@ -120,7 +122,7 @@ describe.runIf(process.env.TEST_POSTGRES_URL)("two webs and two workers", () => 
       "",
     );
     for (const series of [
-      'http_request_seconds_count{method="POST",route="/api/v1/threads/[id]/messages",status="503"} 1\n',
+      'http_request_seconds_count{method="POST",route="/api/v1/threads/[id]/messages",status="503"} 2\n',
       'graph_step_seconds_count{step="gate"}',
       'model_call_seconds_count{purpose="answer",provider="openai",outcome="done"}',
       'model_tokens_total{purpose="title",provider="openai",direction="output"}',

@@ -85,3 +85,10 @@ it("vacuums and checkpoints, so that steady updates leave a table level", async 
     6,
   );
 });
+
+it("analyses a table that has outgrown its statistics, unasked", async () => {
+  await sql`create schema if not exists footnote`;
+  await sql`create table footnote.grown as select generate_series(1, 2000) as n`;
+  const estimate = async () => (await sql`select reltuples from pg_class where relname = 'grown'`)[0].reltuples;
+  await expect.poll(estimate, { timeout: 20_000 }).toBe(2000);
+});

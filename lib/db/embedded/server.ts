@@ -7,9 +7,10 @@ import { Bridge } from "./bridge";
 import { openEngine } from "./engine";
 import { lockFolder } from "./folder-lock";
 import { scrub } from "./scrubber";
-import { keepUp } from "./upkeep";
+import { analyseGrown, keepUp } from "./upkeep";
 
 const UPKEEP_INTERVAL_MS = 60_000;
+const GROWTH_INTERVAL_MS = 1_000;
 
 export interface EmbeddedServer {
   bridge: Bridge;
@@ -32,10 +33,15 @@ export async function startEmbeddedServer(
   if (process.platform !== "win32") rmSync(socketPath, { force: true });
   const server = createServer((socket) => void bridge.serve(socket)).listen(socketPath);
   await once(server, "listening");
-  const upkeep = setInterval(
-    () => keepUp(bridge).catch((error) => logError("database upkeep", error)),
-    UPKEEP_INTERVAL_MS,
-  );
+  // A chore that is still waiting for its turn is not queued again.
+  const every = (interval: number, chore: (bridge: Bridge) => Promise<void>): NodeJS.Timeout => {
+    const timer = setTimeout(async () => {
+      await chore(bridge).catch((error) => logError("database upkeep", error));
+      timer.refresh();
+    }, interval);
+    return timer;
+  };
+  const chores = [every(UPKEEP_INTERVAL_MS, keepUp), every(GROWTH_INTERVAL_MS, analyseGrown)];
 
   let scrubbing: NodeJS.Timeout;
   const scrubAfter = (pause: number): void => {
@@ -49,7 +55,7 @@ export async function startEmbeddedServer(
   return {
     bridge,
     async close() {
-      clearInterval(upkeep);
+      for (const timer of chores) clearTimeout(timer);
       clearTimeout(scrubbing);
       server.close();
       await bridge.exclusively(() => engine.close());
