@@ -10,7 +10,7 @@ import { singleton } from "@/lib/singleton";
 export type VectorOwner = "passage_id" | "memory_id" | "message_id" | "event_id";
 
 const MAX_INDEXED_DIMENSIONS = 4_000;
-/** The breadth of a search in the index. The default of 40 misses too much of an exact top ten among 100,000. */
+/** The breadth of a search in the index, which trades time for how much of an exact top ten it finds. */
 const CANDIDATES = 200;
 
 /** HNSW takes up to 2,000 dimensions at full precision and 4,000 at half. Beyond that, search scans. */
