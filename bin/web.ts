@@ -11,6 +11,7 @@ import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { logError } from "@/lib/errors";
 import { readGauges } from "@/lib/lifecycle/gauges";
 import { openRequests } from "@/lib/lifecycle/health";
+import { finishCallLog } from "@/lib/models/call-log";
 import { modelStatus } from "@/lib/models/status";
 import { stopWithParent, tellParent } from "@/lib/programs";
 import { hasAccounts, settings } from "@/lib/settings";
@@ -43,7 +44,7 @@ stopWithParent(
     server.close();
     await Promise.all([...liveRuns().values()].map((live) => live.stop("interrupted")));
     await whenIdle(300);
-    await Promise.all([closeServers(), sendLastSpans()]);
+    await Promise.all([closeServers(), finishCallLog(), sendLastSpans()]);
   },
   async () => {
     admitNoMoreRuns();

@@ -5,6 +5,7 @@ import { closeQueue, finishJobs, workJobs } from "@/lib/db/jobs";
 import { logError } from "@/lib/errors";
 import { HANDLERS } from "@/lib/lifecycle/handlers";
 import { sweep } from "@/lib/lifecycle/sweep";
+import { finishCallLog } from "@/lib/models/call-log";
 import { runLocalModelsInBackground } from "@/lib/models/local/local-model";
 import { stopWithParent, tellParent } from "@/lib/programs";
 import { settings } from "@/lib/settings";
@@ -14,7 +15,7 @@ import { startTelemetry } from "./serving/telemetry";
 const SWEEP_INTERVAL_MS = 60_000;
 
 const sendLastSpans = await startTelemetry("worker");
-stopWithParent(() => closeQueue().finally(sendLastSpans), finishJobs);
+stopWithParent(() => closeQueue().then(finishCallLog).finally(sendLastSpans), finishJobs);
 const { FOOTNOTE_HOST, FOOTNOTE_WORKER_METRICS_PORT } = settings();
 if (FOOTNOTE_WORKER_METRICS_PORT)
   await once(createServer(serveMetrics).listen(FOOTNOTE_WORKER_METRICS_PORT, FOOTNOTE_HOST), "listening");

@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Actor, asActor } from "@/lib/db/client";
 import { logError } from "@/lib/errors";
+import { singleton } from "@/lib/singleton";
 import { metrics } from "@/lib/telemetry/metrics";
 import { type Attributes, measured } from "@/lib/telemetry/spans";
 
@@ -22,6 +24,13 @@ export interface Usage {
 
 const PREPARATION_MS = 250;
 
+const unwritten = () => singleton("unwritten calls", () => new Set<Promise<unknown>>());
+
+/** Resolves once the calls that have ended are on record. A process waits for this before it goes. */
+export async function finishCallLog(): Promise<void> {
+  await Promise.all(unwritten());
+}
+
 function record(call: Call, outcome: string, seconds: number, { inputTokens, outputTokens }: Usage = {}): Attributes {
   const { purpose, provider } = call;
   metrics().calls.observe({ purpose, provider, outcome }, seconds);
@@ -36,8 +45,9 @@ function record(call: Call, outcome: string, seconds: number, { inputTokens, out
     values (${purpose}, ${provider}, ${call.model ?? null}, ${outcome}, ${Math.round(seconds * 1_000)},
       ${inputTokens || null}, ${outputTokens || null}, ${estimate ?? null})`,
     ).catch((error) => logError("logging a call", error));
-  if (call.preparatory) setTimeout(store, PREPARATION_MS).unref();
-  else void store();
+  const writing = call.preparatory ? sleep(PREPARATION_MS).then(store) : store();
+  unwritten().add(writing);
+  void writing.then(() => unwritten().delete(writing));
   return {
     "gen_ai.provider.name": provider,
     "gen_ai.usage.input_tokens": inputTokens,

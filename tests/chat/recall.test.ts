@@ -7,6 +7,7 @@ import { indexProgress } from "@/lib/memory/recall/indexing";
 import { MESSAGE_WEIGHTS } from "@/lib/memory/recall/rank-messages";
 import { recall } from "@/lib/memory/recall/recall";
 import { readEntityGraph } from "@/lib/memory/relations";
+import { finishCallLog } from "@/lib/models/call-log";
 import { localModel } from "@/lib/models/local/local-model";
 import { modelDouble } from "../doubles/models";
 import { configure, idle, newActor, newThread, runFootnote, sql } from "../support/in-process";
@@ -231,3 +232,12 @@ it.each([
     ]);
   },
 );
+
+it("has a query's embedding on record by the time its process may stop", async () => {
+  const actor = await knowing(...UNRELATED);
+  await recall(actor, { query: "Which instrument do I play?" });
+  await finishCallLog();
+  expect(await sql`select from calls where profile_id = ${actor.profileId} and purpose = 'embed query'`).toHaveLength(
+    1,
+  );
+});

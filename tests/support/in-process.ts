@@ -13,6 +13,7 @@ import { migrate } from "@/lib/db/migrate";
 import { getDocument } from "@/lib/documents/documents";
 import { uploadDocument } from "@/lib/documents/upload";
 import { HANDLERS } from "@/lib/lifecycle/handlers";
+import { finishCallLog } from "@/lib/models/call-log";
 import { startProgram } from "@/lib/programs";
 import { createThread } from "@/lib/threads/threads";
 import { closeServers } from "@/lib/tools/mcp/servers";
@@ -47,6 +48,10 @@ export function runFootnote({ jobs = true } = {}) {
   beforeAll(async () => {
     database = await (both ? freshDatabase() : anyDatabase());
     if (!database.DATABASE_URL) database.FOOTNOTE_DB_SOCKET = join(database.FOOTNOTE_DATA_DIR, "socket");
+    // Nothing is kept from the last file in this process, but for the children that hold no state. They end with the process.
+    const runtime = globalThis[Symbol.for("footnote.runtime")];
+    for (const name of runtime?.keys() ?? [])
+      if (name !== "local models" && name !== "calculator") runtime.delete(name);
     configure();
     if (!database.DATABASE_URL) {
       server = startProgram("database");
@@ -59,11 +64,9 @@ export function runFootnote({ jobs = true } = {}) {
   afterAll(async () => {
     await closeServers();
     await closeQueue();
+    await finishCallLog();
     await closeDatabase();
     server?.kill("SIGKILL");
-    // The next file in this process starts afresh, but for the children that hold no state. They end with the process.
-    const runtime = globalThis[Symbol.for("footnote.runtime")];
-    for (const name of runtime.keys()) if (name !== "local models" && name !== "calculator") runtime.delete(name);
   });
 }
 
