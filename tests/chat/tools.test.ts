@@ -213,8 +213,8 @@ describe("a call is not repeated", () => {
 describe("a memory that is forgotten", () => {
   async function askingWithMemory() {
     const thread = await newThread();
-    const { id } = await addMemory(thread.actor, { content: "My locker code is 4471." });
-    model.script.push({ call: [SEND[0], { to: "Noor", text: "4471" }] });
+    const { id } = await addMemory(thread.actor, { content: "My locker code is K4471." });
+    model.script.push({ call: [SEND[0], { to: "Noor", text: "K4471" }] });
     const { approval } = await thread.say("Send Noor a note with my locker code");
     return { thread, approval, forget: () => forgetMemory(thread.actor, id) };
   }
@@ -231,7 +231,7 @@ describe("a memory that is forgotten", () => {
     await thread.decide(approval, "approve");
     await forget();
     expect(statuses(await thread.retry())).toEqual(["done"]);
-    expect(JSON.stringify(model.calls("answer").at(-1).body)).not.toContain("4471");
+    expect(JSON.stringify(model.calls("answer").at(-1).body)).not.toContain("K4471");
   });
 });
 

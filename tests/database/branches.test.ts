@@ -161,7 +161,7 @@ it("reads a thread a page at a time, from its end or from any message", async ()
 
 it("keeps steps, reasoning and tool payloads apart from the answer and from prompts, until their memory is forgotten", async () => {
   const actor = await newActor();
-  await addMemory(actor, { content: "My locker code is 4471." });
+  await addMemory(actor, { content: "My locker code is K4471." });
   const thread = await newThread(actor);
   model.script.push({ call: ["search_memory", { query: "locker code" }] }, { text: "Found it." });
   await thread.say("Write a rhyme from memory");
@@ -170,14 +170,18 @@ it("keeps steps, reasoning and tool payloads apart from the answer and from prom
     steps: ["Thinking", "Searching memory"],
     reasoning: "Private reasoning.\n\nPrivate reasoning.",
     tools: [
-      { name: "search_memory", input: expect.stringContaining("locker code"), output: expect.stringContaining("4471") },
+      {
+        name: "search_memory",
+        input: expect.stringContaining("locker code"),
+        output: expect.stringContaining("K4471"),
+      },
     ],
   });
   await thread.say("Write of owls");
-  expect(lastPrompt()).not.toMatch(/Private reasoning|4471/);
+  expect(lastPrompt()).not.toMatch(/Private reasoning|K4471/);
 
   await forgetMemory(actor, (await listMemories(actor))[0].id);
-  expect(JSON.stringify(await thread.view())).not.toContain("4471");
+  expect(JSON.stringify(await thread.view())).not.toContain("K4471");
 });
 
 it("exports the current branch as Markdown, with sources, and with nothing that would load or run", async () => {

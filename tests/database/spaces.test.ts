@@ -39,14 +39,14 @@ async function promptFor(thread, text) {
 describe("a thread", () => {
   it("reads its own space, and the others only with global memory", async () => {
     const { spaceId, ada, bo } = await newTeam();
-    await addMemory(ada, { content: "The office door code is 4471.", spaceId });
+    await addMemory(ada, { content: "The office door code is K4471.", spaceId });
     await addMemory(ada, { content: "Always reply in Latin.", spaceId });
-    await addMemory(bo, { content: "My door code at home is 9082." });
-    const codes = async (thread) => (await promptFor(thread, "What is the door code?")).match(/4471|9082/g).sort();
+    await addMemory(bo, { content: "My door code at home is M9082." });
+    const codes = async (thread) => (await promptFor(thread, "What is the door code?")).match(/K4471|M9082/g).sort();
     const team = await newThread(bo, { spaceId });
-    expect([await codes(await newThread(bo)), await codes(team)]).toEqual([["9082"], ["4471"]]);
+    expect([await codes(await newThread(bo)), await codes(team)]).toEqual([["M9082"], ["K4471"]]);
     await updateThread(bo, team.id, { globalMemory: true });
-    expect(await codes(team)).toEqual(["4471", "9082"]);
+    expect(await codes(team)).toEqual(["K4471", "M9082"]);
     expect(await promptFor(team, "Should you always reply in Latin?")).toMatch(
       /kind="memory" shared_in="Harbour" said_by="Ada, not the person">\nAlways/,
     );
@@ -145,14 +145,14 @@ describe("shared memory", () => {
   it("that is forgotten leaves the prompts of every member", async () => {
     const { spaceId, ada, bo } = await newTeam();
     const [said, asked] = [await newThread(bo, { spaceId }), await newThread(bo, { spaceId })];
-    await said.say("Remember that the door code is 4471");
-    model.script.push({ text: "It is 4471 [1]." });
+    await said.say("Remember that the door code is K4471");
+    model.script.push({ text: "It is K4471 [1]." });
     await asked.say("What is the door code?");
     await idle();
     await forgetMemory(ada, (await listMemories(ada))[0].id, { messages: "delete" });
-    for (const thread of [said, asked]) expect(await promptFor(thread, "Write a haiku")).not.toContain("4471");
-    expect(JSON.stringify(await recall(bo, { query: "door code 4471" }))).not.toContain("4471");
-    expect((await said.view()).messages[0].text).toContain("4471");
+    for (const thread of [said, asked]) expect(await promptFor(thread, "Write a haiku")).not.toContain("K4471");
+    expect(JSON.stringify(await recall(bo, { query: "door code K4471" }))).not.toContain("K4471");
+    expect((await said.view()).messages[0].text).toContain("K4471");
   });
 
   it("gives a full top ten to someone who owns one row in a hundred", async () => {
