@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { visible } from "@/components/tools/visible";
 import { keptParts } from "@/lib/tools/kept-parts";
 import { toolsOf } from "@/lib/tools/mcp/as-tools";
 import { readConfig } from "@/lib/tools/mcp/config";
 import { outcomeOf } from "@/lib/tools/mcp/outcome";
+import { visible } from "@/lib/visible";
 import { scratchFolder } from "../support/environment";
 
 const path = join(scratchFolder(), "mcp.json");
