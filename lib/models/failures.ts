@@ -29,6 +29,21 @@ const whenUnreachable = (provider: ProviderName): string =>
     builtin: "Free some memory",
   })[provider];
 
+const addressOf = (provider: ProviderName): string =>
+  ({
+    groq: "GROQ_BASE_URL",
+    openai: `${placeOf("OPENAI_BASE_URL")}, which usually ends in /v1`,
+    azure: "AZURE_OPENAI_ENDPOINT and AZURE_OPENAI_API_VERSION",
+    ollama: placeOf("OLLAMA_HOST"),
+    builtin: "the settings",
+  })[provider];
+
+/** A 404 may mean a missing model, but not when it is for the list of models, or is a web server's stock reply. */
+function isWrongAddress({ url, statusCode, responseBody = "" }: APICallError, words: string): boolean {
+  if (/\/(tags|models)$/.test(url)) return statusCode === 404 || statusCode === 200;
+  return statusCode === 404 && /^((404 )?(page |resource )?not found)?$/i.test(words) && !/model/i.test(responseBody);
+}
+
 const TOO_LARGE =
   /context[_ ](length|size|window)|maximum context|prompt is too long|input token count|reduce the length/i;
 const BAD_KEY = /invalid[_ ]api[_ ]key|api key not valid|valid api key/i;
@@ -63,6 +78,11 @@ export function diagnose(provider: ProviderName, cause: unknown): Diagnosis {
     return say("transient", `${label} sent a reply that could not be read. Try again in a moment.`);
   if (InvalidResponseDataError.isInstance(cause))
     return say("transient", `${label} failed (the reply broke off). Try again in a moment.`);
+  if (call && isWrongAddress(call, words))
+    return say(
+      "final",
+      `${label} was not found at its address: something else answers there. Check ${addressOf(provider)}.`,
+    );
   if (status === 413 || (status !== 429 && TOO_LARGE.test(evidence))) {
     const message = `${label} refused the prompt as too long${detail}. Lower CHAT_CONTEXT_TOKENS, or ask something shorter.`;
     return { kind: "final", error: new FootnoteError("prompt_too_large", message, { cause }) };

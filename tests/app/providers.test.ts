@@ -7,7 +7,7 @@ import { addMemory } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall/recall";
 import { modelStatus } from "@/lib/models/status";
 import { searchWeb } from "@/lib/tools/web-search/search";
-import { freePort } from "../doubles/loopback";
+import { freePort, loopback } from "../doubles/loopback";
 import { KEY, modelDouble, promptOf } from "../doubles/models";
 import { searchDouble } from "../doubles/search";
 import { configure, idle, newActor, newThread, runFootnote, sql } from "../support/in-process";
@@ -102,6 +102,33 @@ it("reports a configured provider that is down, and sends the text to no other",
   expect((await modelStatus()).error).toMatch(/could not be reached/);
   expect(other.requests).toEqual([]);
 });
+
+it.each([
+  ["ollama", "OLLAMA_HOST", "", 404, "<h1>File not found</h1>"],
+  ["ollama", "OLLAMA_HOST", "", 200, "<!doctype html><title>Another app</title>"],
+  ["ollama", "OLLAMA_HOST", "tiny", 404, "404 page not found"],
+  ["openai", "OPENAI_BASE_URL", "", 404, "Cannot GET /models"],
+  ["openai", "OPENAI_BASE_URL", "", 200, '{"hello":"world"}'],
+  ["openai", "OPENAI_BASE_URL", "tiny", 404, '{"detail":"Not Found"}'],
+  ["groq", "GROQ_BASE_URL", "", 404, ""],
+  ["azure", "AZURE_OPENAI_ENDPOINT", "tiny", 404, '{"error":{"code":"404","message":"Resource not found"}}'],
+])(
+  "blames a wrong address for %s on %s, and not on the model '%s' (%i %s)",
+  async (provider, setting, model, status, body) => {
+    const stranger = await loopback((_, response) => response.writeHead(status).end(body));
+    open.push(stranger);
+    await use(provider, { [setting]: stranger.url, CHAT_MODEL: model });
+    expect((await (await newThread()).say("hello")).error).toMatch(new RegExp(`not found at its address.*${setting}`));
+  },
+);
+
+it.each([{ detail: "Model not found" }, { error: { message: "No endpoints found for acme/old" } }])(
+  "takes a 404 with %j for a missing model",
+  async (body) => {
+    (await use("openai")).script.push({ status: 404, body });
+    expect((await (await newThread()).say("hello")).error).toContain("does not offer this model");
+  },
+);
 
 it("understands Gemini's errors, which come in an array", async () => {
   const model = await use("openai");

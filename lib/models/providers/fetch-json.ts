@@ -11,11 +11,12 @@ export async function fetchJson<Schema extends z.ZodType>(
   const response = await fetch(url, { signal: AbortSignal.timeout(5_000), ...init }).catch((cause: unknown) => {
     throw new APICallError({ ...request, message: "no connection", cause });
   });
-  if (response.ok) return schema.parse(await response.json());
-  throw new APICallError({
-    ...request,
-    message: response.statusText,
-    statusCode: response.status,
-    responseBody: await response.text(),
-  });
+  const responseBody = await response.text();
+  const failure = { ...request, message: response.statusText, statusCode: response.status };
+  if (!response.ok) throw new APICallError({ ...failure, responseBody });
+  try {
+    return schema.parse(JSON.parse(responseBody));
+  } catch (cause) {
+    throw new APICallError({ ...failure, message: "its reply could not be read", cause });
+  }
 }
