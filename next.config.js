@@ -2,7 +2,7 @@
 // As TypeScript, it would make every start load a compiler.
 /** @type {import("next").NextConfig} */
 const config = {
-  serverExternalPackages: ["pg", "pg-boss", "postgres", "prom-client"],
+  serverExternalPackages: ["pg", "pg-boss", "postgres", "prom-client", "undici"],
   typescript: { ignoreBuildErrors: true }, // `npm run lint` checks types, and a first start need not wait for that
   devIndicators: false,
   outputFileTracingExcludes: { "*": ["node_modules/**"] }, // nothing reads the traces, and they are slow to collect

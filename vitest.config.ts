@@ -3,7 +3,11 @@ import { BaseSequencer } from "vitest/node";
 
 /** Each test file loads these afresh, and they take seconds as hundreds of files but a moment as a few. */
 const BUNDLED = [
+  "@ai-sdk/anthropic",
+  "@ai-sdk/azure",
+  "@ai-sdk/google",
   "@ai-sdk/groq",
+  "@ai-sdk/openai",
   "@ai-sdk/openai-compatible",
   "@ai-sdk/provider",
   "@langchain/langgraph",

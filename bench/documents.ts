@@ -1,24 +1,11 @@
-import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { z } from "zod";
 import { searchThread } from "@/lib/chat/document-search";
 import type { Actor } from "@/lib/db/client";
 import { type Document, getPageText } from "@/lib/documents/documents";
 import { RECIPE, type Recipe } from "@/lib/documents/ranking";
-import { embeddingModel } from "@/lib/models/embedder";
 import { tokenise } from "@/lib/search/tokenise";
-import { settings } from "@/lib/settings";
+import { openDocumentSet, type DocumentQuestion as Question } from "./document-set";
 import { median } from "./rig/figures";
-import { addPdf, openWorkbench, percent, readJsonLines, whenPast, withProgress } from "./workbench";
-
-const questionSchema = z.object({
-  source: z.string(),
-  pdf: z.string(),
-  question: z.string(),
-  pages: z.array(z.number()),
-});
-type Question = z.output<typeof questionSchema>;
+import { percent, withProgress } from "./workbench";
 
 interface Indexed {
   threadId: string;
@@ -36,16 +23,6 @@ const PARTS: [string, Partial<Recipe>][] = [
 ];
 const NOTHING: Recipe = { words: 0, similarity: 0, phrases: 0, glossary: 0, reranker: 0, onePerPage: false };
 
-/** An index is kept for as long as the code and the model that made it stay the same. */
-function cacheFolder(): string {
-  const root = settings().FOOTNOTE_PACKAGE_DIR;
-  const inside = (folder: string): string[] => readdirSync(join(root, folder)).map((name) => join(folder, name));
-  const hash = createHash("sha256").update(embeddingModel() ?? "");
-  for (const file of [...inside("lib/documents/pdf"), ...inside("supabase/migrations"), "lib/documents/passages.ts"])
-    hash.update(readFileSync(join(root, file)));
-  return join(settings().cacheDir, "eval", hash.digest("hex").slice(0, 12));
-}
-
 async function vocabularyOf(actor: Actor, { id, pages, status }: Document): Promise<Set<string>> {
   const sample =
     status === "ready" ? Array.from({ length: 12 }, (_, index) => 1 + Math.floor((index * (pages ?? 0)) / 12)) : [];
@@ -61,22 +38,12 @@ function unrelatedTo(own: Indexed, all: Indexed[], turn: number): Indexed | unde
   return others[turn % Math.ceil(others.length / 2)];
 }
 
-export async function evaluateDocuments(given: string, { parts }: { parts?: boolean }): Promise<void> {
-  const folder =
-    existsSync(join(given, "questions.jsonl")) || !existsSync(join(given, "documents"))
-      ? given
-      : join(given, "documents");
-  const questions = readJsonLines(join(folder, "questions.jsonl"), questionSchema).filter(({ pages }) => pages.length);
-  const actor = await openWorkbench(cacheFolder());
-  const names = [...new Set(questions.map(({ pdf }) => pdf))];
-  const added = await withProgress("Storing", names, (name) =>
-    addPdf(actor, name, readFileSync(join(folder, "pdfs", name))),
-  );
-  const all = await withProgress("Indexing", added, async ({ threadId, id }): Promise<Indexed> => {
-    const document = await whenPast(actor, id);
-    if (document.error) console.log(`${document.name}: ${document.error}`);
-    return { threadId, vocabulary: await vocabularyOf(actor, document) };
-  });
+export async function evaluateDocuments(folder: string, { parts }: { parts?: boolean }): Promise<void> {
+  const { actor, questions, documents } = await openDocumentSet(folder, ({ pages }) => pages.length > 0);
+  const names = [...documents.keys()];
+  const all: Indexed[] = [];
+  for (const document of documents.values())
+    all.push({ threadId: document.threadId, vocabulary: await vocabularyOf(actor, document) });
   const ownOf = ({ pdf }: Question): Indexed => all[names.indexOf(pdf)] as Indexed;
 
   const ask = async (question: Question, { threadId }: Indexed, recipe?: Recipe) => {

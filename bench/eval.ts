@@ -1,6 +1,9 @@
 import { resolve } from "node:path";
-import { Command } from "commander";
+import { Command, InvalidArgumentError } from "commander";
+import { loadEnvFile } from "@/bin/launcher/env-file";
 import { messageOf } from "@/lib/errors";
+import { evaluateEvidence } from "./answers/evidence";
+import { evaluateAnswers } from "./answers/whole-answers";
 import { measureChat } from "./chat";
 import { evaluateClaims } from "./claims";
 import { evaluateDocuments } from "./documents";
@@ -13,11 +16,17 @@ import { evaluateMemory } from "./memory";
 import { evaluateRouting } from "./routing";
 import { evaluateTools } from "./tools";
 
-/** `npm run eval`: measures the product's own code, with local models and no chat model. */
+function whole(given: string): number {
+  if (!/^\d+$/.test(given)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(given);
+}
+
+/** `npm run eval`: measures the product's own code, with local models. Only `answers` uses a chat model. */
 export async function main(root: string, args: string[]): Promise<never> {
+  if (args[0] === "answers") loadEnvFile(".env", process.env);
+  else process.env.MODEL_PROVIDER = "none";
   Object.assign(process.env, {
     FOOTNOTE_PACKAGE_DIR: root,
-    MODEL_PROVIDER: "none",
     DATABASE_URL: "",
     SUPABASE_DB_URL: "",
   });
@@ -29,6 +38,17 @@ export async function main(root: string, args: string[]): Promise<never> {
     .argument("<folder>", "holds questions.jsonl and pdfs/", path)
     .option("--parts", "also show what each part of the ranking adds")
     .action(evaluateDocuments);
+  program
+    .command("answers")
+    .description("whole answers by the chat model that the environment configures; it goes on where it stopped")
+    .argument("<folder>", "holds questions.jsonl and pdfs/", path)
+    .option("--answerable <count>", "how many questions with an answer", whole, 24)
+    .option("--unanswerable <count>", "how many with none", whole, 8)
+    .option("--out <folder>", "for results and transcripts; by default one for this model and code, in the cache", path)
+    .option("--evidence", "with no model: how often the evidence page is in the prompt, over all questions")
+    .option("--window <tokens>", "with --evidence, the window to pack for", whole, 8_192)
+    .option("--misses", "with --evidence, list the questions whose page was not sent")
+    .action((folder, options) => (options.evidence ? evaluateEvidence : evaluateAnswers)(folder, options));
   program
     .command("forms")
     .description("text extraction")

@@ -4,6 +4,7 @@ import { program } from "./program";
 const AIMS: Record<string, string> = {
   replay: "replay this",
   "link-profile": "link this",
+  "export-models": "export the models",
   backup: "back up",
   restore: "restore this",
 };

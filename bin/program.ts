@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Command, Option } from "commander";
+import { Argument, Command, Option } from "commander";
+import { DEFAULT_MODELS } from "@/lib/models/local/default-models";
 import { addClientCommands } from "./client/commands";
 import { EXIT, safe } from "./client/terminal";
 import { loadEnvFile } from "./launcher/env-file";
@@ -52,6 +53,14 @@ program
   .action(async (path: string, options: { replace?: boolean }) => {
     const { restoreCommand }: typeof import("./backup") = await load("backup");
     await restoreCommand(path, options);
+  });
+program
+  .command("export-models")
+  .description("make each default local model that does not download, from its publisher's weights; needs Python")
+  .addArgument(new Argument("[models...]", "only these").choices(Object.keys(DEFAULT_MODELS)))
+  .action(async (tasks: string[]) => {
+    const { exportModels }: typeof import("./export-models") = await load("export-models");
+    await exportModels(tasks);
   });
 addClientCommands(program, load);
 program

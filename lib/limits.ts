@@ -1,6 +1,9 @@
 /** The limits that people can run into. Pages check them early, and the server checks them again. */
 export const LIMITS = {
   messageCharacters: 100_000,
+  /** One reply of a model: its text, reasoning and calls together, and all that its server may send for it. */
+  replyCharacters: 200_000,
+  replyBytes: 64 * 1024 ** 2,
   pdfBytes: 100 * 1024 * 1024,
   pdfPages: 3_000,
   memoryCharacters: 2_000,

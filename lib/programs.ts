@@ -1,12 +1,15 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { chmodSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { flushCompileCache } from "node:module";
-import { constants, setPriority } from "node:os";
+import { constants, setPriority, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { settings } from "./settings";
 
 /** The entry points in `bin/`, which are built outside Next. */
-export type Program = "database" | "web" | "worker" | "pdf-reader" | "inference" | "calculator" | "daily-backup";
+export type Program =
+  "database" | "web" | "worker" | "pdf-reader" | "inference" | "chat-model" | "calculator" | "daily-backup";
 
 export interface ProgramOptions {
   args?: string[];
@@ -33,6 +36,17 @@ export function startProgram(
   child.on("error", () => {});
   if (background && child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
   return child;
+}
+
+/** A path for a socket that has no authentication, in a folder that only this user can enter: `wanted`, or a temporary one. */
+export function privateSocket(name: string, wanted?: string): string {
+  if (process.platform === "win32") return `\\\\.\\pipe\\footnote-${randomUUID()}`;
+  // A socket's path can have about a hundred bytes.
+  const folder = wanted && Buffer.byteLength(wanted) <= 90 ? wanted : mkdtempSync(join(tmpdir(), "footnote-"));
+  if (folder !== wanted) process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  mkdirSync(folder, { recursive: true });
+  chmodSync(folder, 0o700);
+  return join(folder, name);
 }
 
 /**

@@ -87,16 +87,21 @@ const schema = z.object({
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: z.url(WEB_ADDRESS).optional(),
   OTEL_EXPORTER_OTLP_HEADERS: text,
 
-  MODEL_PROVIDER: oneOf("groq", "openai", "azure", "ollama", "builtin", "none").optional(),
+  MODEL_PROVIDER: oneOf("groq", "openai", "azure", "anthropic", "gemini", "ollama", "builtin", "none").optional(),
   CHAT_MODEL: text,
   CRAG_MODEL: text,
-  CHAT_CONTEXT_TOKENS: numberBetween(1024, 10_000_000, "whole number").default(8192),
-  MODEL_SILENCE_SECONDS: numberBetween(1, 3_600, "whole number").default(180),
+  CHAT_CONTEXT_TOKENS: numberBetween(1024, 10_000_000, "whole number").optional(),
+  MODEL_SILENCE_SECONDS: numberBetween(1, 3_600, "whole number").optional(),
+  MODEL_IDLE_SECONDS: numberBetween(1, 604_800, "whole number").default(600),
   GROQ_API_KEY: key,
   GROQ_BASE_URL: address.default("https://api.groq.com/openai/v1"),
   OLLAMA_HOST: ollamaHost.optional(),
   OPENAI_BASE_URL: address.optional(),
   OPENAI_API_KEY: key,
+  ANTHROPIC_API_KEY: key,
+  ANTHROPIC_BASE_URL: address.default("https://api.anthropic.com/v1"),
+  GEMINI_API_KEY: key,
+  GEMINI_BASE_URL: address.default("https://generativelanguage.googleapis.com/v1beta"),
   AZURE_OPENAI_ENDPOINT: address.optional(),
   AZURE_OPENAI_API_KEY: key,
   AZURE_OPENAI_API_VERSION: text,
@@ -137,6 +142,7 @@ const schema = z.object({
   // Set by the launcher for the processes that it starts.
   FOOTNOTE_PACKAGE_DIR: folder.default(process.cwd()),
   FOOTNOTE_DB_SOCKET: text,
+  FOOTNOTE_MODEL_SOCKET: text,
 });
 
 export type Environment = z.output<typeof schema>;
@@ -171,7 +177,9 @@ function conflictIn(s: Environment): string | undefined {
 
   const azure = s.AZURE_OPENAI_ENDPOINT && s.AZURE_OPENAI_API_KEY;
   const openai = s.OPENAI_BASE_URL ?? s.OPENAI_API_KEY;
-  if (s.MODEL_PROVIDER === "groq" && !s.GROQ_API_KEY) return "MODEL_PROVIDER=groq needs GROQ_API_KEY";
+  for (const maker of ["GROQ", "ANTHROPIC", "GEMINI"] as const)
+    if (s.MODEL_PROVIDER === maker.toLowerCase() && !s[`${maker}_API_KEY`])
+      return `MODEL_PROVIDER=${s.MODEL_PROVIDER} needs ${maker}_API_KEY`;
   for (const name of ["MODEL_PROVIDER", "EMBEDDING_PROVIDER"] as const) {
     if (s[name] === "openai" && !openai) return `${name}=openai needs OPENAI_BASE_URL or OPENAI_API_KEY`;
     if (s[name] === "azure" && !azure) return `${name}=azure needs AZURE_OPENAI_ENDPOINT and AZURE_OPENAI_API_KEY`;

@@ -51,3 +51,8 @@ export function pageList(pages: number[]): string {
   const listed = ranges.map((range) => (range.length > 1 ? `${range[0]}–${range.at(-1)}` : `${range[0]}`));
   return `${pages.length === 1 ? "page" : "pages"} ${listed.join(", ")}`;
 }
+
+/** A download's size, as disks and hubs count it: "1.9 GB", "270 MB". */
+export function gigabytes(bytes: number): string {
+  return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}

@@ -36,6 +36,7 @@ async function main([command = "", ...args]) {
       await buildPages();
       runPackage("vitest", ["run", ...args]);
     },
+    "export-models": () => footnote("export-models", ...args),
     build: () => buildPages(),
     prepare: () => buildPages(),
     async eval() {

@@ -21,12 +21,14 @@ const PROGRAMS = [
   "worker",
   "pdf-reader",
   "inference",
+  "chat-model",
   "calculator",
   "link-profile",
   "mcp",
   "tracing",
   "backup",
   "daily-backup",
+  "export-models",
 ];
 const SERVERS = ["expenses", "manim"];
 

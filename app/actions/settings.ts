@@ -1,26 +1,31 @@
 "use server";
 
 import { revokeTool } from "@/lib/chat/permissions";
-import type { ConnectionName, ConnectionValues } from "@/lib/connections";
+import type { ConnectionValues, Preset } from "@/lib/connections";
 import { changeForAll } from "@/lib/lifecycle/administration";
-import { connect, disconnect, setDefaultModel } from "@/lib/lifecycle/connections";
+import { connect, disconnect } from "@/lib/lifecycle/connections";
+import { setDefaultModel, setModelWindow } from "@/lib/lifecycle/model-settings";
 import type { ModelChoice } from "@/lib/models/chat-model";
 import { switchTool } from "@/lib/tools/overview";
 import { asPerson, type Result } from "./result";
 
 export async function connectAction(
-  name: ConnectionName,
-  values: ConnectionValues,
+  name: string,
+  values: ConnectionValues & { preset?: Preset },
 ): Promise<Result<{ message: string }>> {
   return asPerson((actor) => changeForAll(actor, name, () => connect(name, values)));
 }
 
-export async function disconnectAction(name: ConnectionName): Promise<Result<void>> {
+export async function disconnectAction(name: string): Promise<Result<void>> {
   return asPerson((actor) => changeForAll(actor, name, () => disconnect(name)));
 }
 
 export async function setDefaultModelAction(model: ModelChoice | null): Promise<Result<void>> {
   return asPerson((actor) => changeForAll(actor, "default model", () => setDefaultModel({ model })));
+}
+
+export async function setModelWindowAction(model: ModelChoice, window: number | null): Promise<Result<void>> {
+  return asPerson((actor) => changeForAll(actor, "model window", () => setModelWindow({ model, window })));
 }
 
 export async function switchToolAction(

@@ -17,7 +17,15 @@ export async function startDouble(firstTokenMs = 300): Promise<Double> {
   const script = join(FOOTNOTE_PACKAGE_DIR, "tests", "doubles", "paced-server.js");
   const child = fork(script, [String(firstTokenMs)], { execArgv: [] });
   const url = `http://127.0.0.1:${(await once(child, "message"))[0]}`;
-  const addresses = ["OLLAMA_HOST", "GROQ_BASE_URL", "TAVILY_BASE_URL", "STOCK_BASE_URL", "SEARXNG_URL"];
+  const addresses = [
+    "OLLAMA_HOST",
+    "GROQ_BASE_URL",
+    "ANTHROPIC_BASE_URL",
+    "GEMINI_BASE_URL",
+    "TAVILY_BASE_URL",
+    "STOCK_BASE_URL",
+    "SEARXNG_URL",
+  ];
   return {
     url,
     settings: {

@@ -37,6 +37,10 @@ async function follow(api: Api, path: string, body: object): Promise<Turn> {
         write(event.delta);
         midLine = !event.delta.endsWith("\n");
       }
+      if (event.type === "data-retract") {
+        endLine();
+        note("That was the model’s reasoning. Its answer follows.");
+      }
       if (event.type === "data-call" && /^(done|failed|unknown)$/.test(event.data.status)) {
         endLine();
         note(`${event.data.title}: ${clip(event.data.text ?? "", 400)}`);

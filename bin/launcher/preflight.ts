@@ -13,7 +13,7 @@ export function claimDataFolder(folder: string): void {
   let locked: boolean;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    locked = lockFolder(folder, "launcher", 500);
+    locked = lockFolder(folder, "launcher", 500) !== undefined;
   } catch (error) {
     throw new Error(`FOOTNOTE_DATA_DIR must be a folder that you can write to (${messageOf(error)}).`);
   }

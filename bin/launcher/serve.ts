@@ -1,13 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, watchFile } from "node:fs";
-import { tmpdir } from "node:os";
+import { watchFile } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { closeDatabase } from "@/lib/db/client";
 import { publishSocket } from "@/lib/db/embedded/socket-pointer";
 import { migrate } from "@/lib/db/migrate";
 import { isFootnoteError, messageOf } from "@/lib/errors";
-import { DATABASE_OPTIONS } from "@/lib/programs";
+import { DATABASE_OPTIONS, privateSocket } from "@/lib/programs";
 import { publishAddress } from "@/lib/server-address";
 import { settings } from "@/lib/settings";
 import { startLogging } from "@/lib/telemetry/json-log";
@@ -25,20 +23,6 @@ const NO_TELEMETRY = {
     ]),
   ),
 };
-
-/** The bridge has no authentication, so its socket lives in a folder that only this user can enter. */
-function socketPath(dataDir: string): string {
-  if (process.platform === "win32") return `\\\\.\\pipe\\footnote-${randomUUID()}`;
-  let folder = join(dataDir, "run");
-  // A socket's path can have about a hundred bytes.
-  if (Buffer.byteLength(folder) > 90) {
-    folder = mkdtempSync(join(tmpdir(), "footnote-"));
-    process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  }
-  mkdirSync(folder, { recursive: true });
-  chmodSync(folder, 0o700);
-  return join(folder, "db");
-}
 
 async function migrateOrExplain(): Promise<void> {
   try {
@@ -73,7 +57,9 @@ export async function serve({ dev = false, only }: { dev?: boolean; only?: Role 
   await preflight({ only });
   const current = settings();
   const embedded = !current.databaseUrl;
+  const sockets = embedded ? join(current.FOOTNOTE_DATA_DIR, "run") : undefined;
   Object.assign(process.env, NO_TELEMETRY, {
+    FOOTNOTE_MODEL_SOCKET: privateSocket("model", sockets),
     NODE_ENV: dev ? "development" : "production",
     NEXT_MANUAL_SIG_HANDLE: "true",
   });
@@ -92,7 +78,7 @@ export async function serve({ dev = false, only }: { dev?: boolean; only?: Role 
 
   try {
     if (embedded) {
-      current.FOOTNOTE_DB_SOCKET = socketPath(current.FOOTNOTE_DATA_DIR);
+      current.FOOTNOTE_DB_SOCKET = privateSocket("db", sockets);
       process.env.FOOTNOTE_DB_SOCKET = current.FOOTNOTE_DB_SOCKET;
       await database.start();
       await backUpBeforeMigrating();

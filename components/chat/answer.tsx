@@ -34,7 +34,7 @@ function provenance({ status, provider, sources, route, text, calls }: MessageVi
   const cites = sources.some((_, index) => text.includes(`[${index + 1}]`));
   const parts = [status === "stopped" && "Stopped"];
   if (text && provider === "none" && sources.length) parts.push("Quoted word for word, with no chat model");
-  if (text && provider === "builtin") parts.push("Written by the small built-in model");
+  if (text && provider === "builtin") parts.push("Written by the built-in model");
   if (text && provider && provider !== "none" && route === "direct" && !cites && !calls)
     parts.push("From the model’s own knowledge");
   return parts.filter(Boolean).join(" · ");

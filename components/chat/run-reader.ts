@@ -7,6 +7,8 @@ export interface Progress {
   /** How many events that is, and so where to go on from. */
   seen: number;
   step?: Step;
+  /** Text has been taken back, so the stored copy may be longer and still older. */
+  retracted?: boolean;
   answer: Partial<MessageView>;
 }
 
@@ -23,18 +25,19 @@ export function advance(progress: Progress, event: RunEvent): Progress {
   if (event.type === "data-tool") return change({ tools: withToolUse(answer.tools, event.data) });
   if (event.type === "data-call") return change({ calls: withToolUse(answer.calls, event.data) });
   if (event.type === "data-reasoning") return change({ reasoning: (answer.reasoning ?? "") + event.data });
+  if (event.type === "data-retract") return { ...change({ text: answer.text?.slice(0, event.data) }), retracted: true };
   if (event.type === "text-delta") return { ...change({ text: (answer.text ?? "") + event.delta }), step: undefined };
   return next;
 }
 
 /** Events are replayed from the first, so after a reload they have the stored text to catch up with. */
-export function withProgress(stored: MessageView, { answer }: Progress): MessageView {
+export function withProgress(stored: MessageView, { answer, retracted }: Progress): MessageView {
   const longer = (a = "", b = ""): string => (a.length > b.length ? a : b);
   return {
     ...stored,
     ...answer,
     calls: answer.calls ? answer.calls.reduce(withToolUse, stored.calls ?? []) : stored.calls,
-    text: longer(answer.text, stored.text),
+    text: longer(answer.text, retracted ? "" : stored.text),
     reasoning: longer(answer.reasoning, stored.reasoning),
   };
 }

@@ -7,7 +7,7 @@ import { Advice } from "@/components/ui/advice";
 import { useResource } from "@/components/ui/use-resource";
 import type { Offer } from "@/lib/models/catalogue";
 import type { Choosing } from "./model-picker";
-import { nameOf, PROVIDER_NAMES } from "./provider-names";
+import { nameOf, providerName } from "./provider-names";
 
 function Option({
   value,
@@ -70,13 +70,13 @@ export default function ModelList({ choice, unchosen, onChoose }: Choosing & { u
         {offers
           .filter(({ models }) => models.length)
           .map(({ provider, models }) => (
-            <Command.Group key={provider} heading={PROVIDER_NAMES[provider]}>
+            <Command.Group key={provider} heading={providerName(provider)}>
               {models.map((id) => (
                 <Option
                   key={id}
                   value={`${provider} ${id}`}
                   label={nameOf({ provider, id })}
-                  chosen={choice?.provider === provider && choice.id === id}
+                  chosen={choice?.provider === provider && choice.id === id && !choice.moved}
                   onSelect={() => onChoose({ provider, id })}
                 />
               ))}

@@ -2,11 +2,13 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { retryModelsAction } from "@/app/actions/models";
+import { cancelDownloadAction, retryModelsAction } from "@/app/actions/models";
 import { Advice } from "@/components/ui/advice";
+import { Problem } from "@/components/ui/field";
 import { useAction } from "@/components/ui/use-action";
 import type { ModelStatus } from "@/lib/models/status";
-import { PROVIDER_NAMES } from "./provider-names";
+import { ModelOffer } from "./model-offer";
+import { providerName } from "./provider-names";
 import type { WatchedStatus } from "./use-model-status";
 
 const LOCAL = { embed: "search model", rerank: "ranking model", chat: "built-in chat model" };
@@ -14,13 +16,8 @@ const LOCAL = { embed: "search model", rerank: "ranking model", chat: "built-in 
 /** `chat` is under a composer, whose picker names the model already. */
 type Place = "welcome" | "chat" | "settings";
 
-function WhoAnswers({
-  status: { provider, model, error, chosen, pinned, local },
-  place,
-}: {
-  status: ModelStatus;
-  place: Place;
-}): ReactNode {
+function WhoAnswers({ status, refresh, place }: { status: ModelStatus; refresh(): void; place: Place }): ReactNode {
+  const { provider, model, error, listed, chosen, pinned, local } = status;
   const settings = {
     chat: (
       <Link href="/settings" prefetch={false} className="link">
@@ -41,7 +38,6 @@ function WhoAnswers({
         )}
       </p>
     );
-  const better = <>For better answers, start Ollama, or add a key {settings ? <>in {settings}</> : "below"}.</>;
   if (provider === "none" && chosen)
     return (
       <p>
@@ -49,20 +45,29 @@ function WhoAnswers({
         {pinned ? "unset MODEL_PROVIDER" : "choose a model"}.
       </p>
     );
-  if (provider === "none")
+  if (provider === "none") {
+    const builtin = local.find(({ task }) => task === "chat");
+    const why = builtin?.state === "loading" ? "until the built-in model is ready," : "there is no chat model yet, so";
     return (
-      <p>
-        Quote mode:{" "}
-        {local.some(({ task, state }) => task === "chat" && state === "loading")
-          ? "until the built-in model is ready,"
-          : "no chat model was found, so"}{" "}
-        answers are quotes from your sources. {better}
-      </p>
+      <>
+        <p>Quote mode: {why} answers are quotes from your sources.</p>
+        {!builtin && (
+          <ModelOffer download={status.download} onChange={refresh} settings={settings} compact={place === "chat"} />
+        )}
+      </>
     );
-  if (provider === "builtin") return <p>A small built-in model answers, and can be wrong. {better}</p>;
-  return place === "chat" ? null : (
+  }
+  if (provider === "builtin")
+    return <p>{model}, a small model, answers on this machine. It can be wrong, so open the citations.</p>;
+  if (place === "chat") return null;
+  return listed ? (
     <p>
-      {model} answers, through {PROVIDER_NAMES[provider]}.
+      {model} answers, through {providerName(provider)}.
+    </p>
+  ) : (
+    <p>
+      {model} is chosen. {providerName(provider)} gives no list of models, so only a message will show whether it
+      answers.
     </p>
   );
 }
@@ -71,19 +76,25 @@ function Local({
   local,
   centred,
   onRetry,
+  onCancel,
 }: {
   local: ModelStatus["local"][number];
   centred: boolean;
   onRetry(): void;
+  onCancel(): void;
 }): ReactNode {
   const { task } = local;
   if (local.state === "ready") return null;
   if (local.state === "failed")
     return (
       <p>
-        <span title={local.error}>
-          The {LOCAL[task]} could not be fetched{task === "embed" && ", so search goes by words alone"}.
-        </span>{" "}
+        {task === "chat" ? (
+          <Advice>{`${local.model} is not available. ${local.error}`}</Advice>
+        ) : (
+          <span title={local.error}>
+            The {LOCAL[task]} could not be fetched{task === "embed" && ", so search goes by words alone"}.
+          </span>
+        )}{" "}
         <button type="button" className="link" onClick={onRetry}>
           Retry
         </button>
@@ -95,25 +106,32 @@ function Local({
     <p className={`flex items-center gap-2 tabular-nums ${centred ? "justify-center" : "justify-between"}`}>
       Downloading the {LOCAL[task]}: {Math.floor(downloaded * 100)}%
       <progress aria-label={`Download of the ${LOCAL[task]}`} value={downloaded} className="w-20 min-w-8" />
+      {task === "chat" && (
+        <button type="button" className="link" onClick={onCancel}>
+          Cancel
+        </button>
+      )}
     </p>
   );
 }
 
 /** Says which model will answer, how to get a better one, and how any download is going. */
 export function ModelNotice({ status, refresh, place }: WatchedStatus & { place: Place }): ReactNode {
-  const { run } = useAction();
+  const { run, error } = useAction();
   return (
     status && (
       <>
-        <WhoAnswers status={status} place={place} />
+        <WhoAnswers status={status} refresh={refresh} place={place} />
         {status.local.map((local) => (
           <Local
             key={local.task}
             local={local}
             centred={place === "chat"}
             onRetry={() => run(retryModelsAction(), refresh)}
+            onCancel={() => run(cancelDownloadAction(), refresh)}
           />
         ))}
+        <Problem>{error}</Problem>
       </>
     )
   );

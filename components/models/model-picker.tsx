@@ -62,13 +62,23 @@ export function ModelPicker({
 export function CurrentModel({
   status,
   look,
+  action = "Model:",
   ...picker
-}: Choosing & { status: ModelStatus | undefined; look: "quiet" | "plain"; unchosen?: string }): ReactNode {
+}: Choosing & {
+  status: ModelStatus | undefined;
+  look: "quiet" | "plain";
+  action?: string;
+  unchosen?: string;
+}): ReactNode {
   const current = picker.choice ?? (status && { provider: status.provider, id: status.model });
   const name = current ? nameOf(current) : "Model";
   return (
     <ModelPicker {...picker}>
-      <Button look={look} aria-label={current ? `Model: ${name}` : name} className="min-w-0 shrink! px-2! font-normal">
+      <Button
+        look={look}
+        aria-label={current ? `${action} ${name}` : name}
+        className="min-w-0 shrink! px-2! font-normal"
+      >
         <span className="truncate">{name}</span>
         <ChevronDown size={14} aria-hidden className="shrink-0" />
       </Button>

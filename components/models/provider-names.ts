@@ -1,15 +1,17 @@
-import type { ModelChoice } from "@/lib/models/chat-model";
+const NAMES = new Map([
+  ["groq", "Groq"],
+  ["azure", "Azure OpenAI"],
+  ["openai", "OpenAI-compatible server"],
+  ["anthropic", "Anthropic"],
+  ["gemini", "Gemini"],
+  ["ollama", "Ollama"],
+  ["builtin", "Built in"],
+  ["none", "No model"],
+]);
 
-export const PROVIDER_NAMES: Record<ModelChoice["provider"], string> = {
-  groq: "Groq",
-  azure: "Azure OpenAI",
-  openai: "OpenAI-compatible server",
-  ollama: "Ollama",
-  builtin: "Built in",
-  none: "No model",
-};
+/** A connection that the person has named goes by that name. */
+export const providerName = (provider: string): string => NAMES.get(provider) ?? provider;
 
-export function nameOf({ provider, id }: { provider: ModelChoice["provider"]; id?: string }): string {
-  if (provider === "none") return "Quote mode";
-  return provider === "builtin" ? "Built-in model" : id || PROVIDER_NAMES[provider];
+export function nameOf({ provider, id }: { provider: string; id?: string }): string {
+  return provider === "none" ? "Quote mode" : id || providerName(provider);
 }

@@ -14,7 +14,8 @@ function interval(status: ModelStatus | undefined): number {
 
 /** What would answer now, given a thread's choice or none. */
 export function useModelStatus(choice: ModelChoice | null): WatchedStatus {
-  const url = `/api/v1/models${choice ? `?${new URLSearchParams(choice)}` : ""}`;
+  const query = choice && new URLSearchParams(Object.entries(choice).map(([name, value]) => [name, String(value)]));
+  const url = `/api/v1/models${query ? `?${query}` : ""}`;
   const [status, refresh] = useResource<ModelStatus | undefined>(url, undefined, interval);
   return { status, refresh };
 }

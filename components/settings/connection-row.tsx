@@ -1,16 +1,19 @@
 "use client";
 
 import { Check } from "lucide-react";
-import { type ReactNode, type SubmitEvent, useRef, useState } from "react";
-import { connectAction, disconnectAction } from "@/app/actions/settings";
+import { type ReactNode, useRef, useState } from "react";
+import { disconnectAction } from "@/app/actions/settings";
 import { Button } from "@/components/ui/button";
-import { Input, Problem } from "@/components/ui/field";
+import { Problem } from "@/components/ui/field";
 import { useAction } from "@/components/ui/use-action";
-import { type ConnectionName, fieldsOf } from "@/lib/connections";
+import { type ConnectionName, fieldsOf, isConnectionName } from "@/lib/connections";
 import type { Connection } from "@/lib/lifecycle/connections";
+import { ConnectionForm, serverFields } from "./connection-form";
 
 const ABOUT: Record<ConnectionName, { title: string; hint: string; address?: string }> = {
   groq: { title: "Groq", hint: "Hosted and fast, with a free tier. Keys are made at console.groq.com." },
+  anthropic: { title: "Anthropic", hint: "Claude. Keys are made at console.anthropic.com." },
+  gemini: { title: "Gemini", hint: "Google’s models, with a free tier. Keys are made at aistudio.google.com." },
   ollama: {
     title: "Ollama",
     hint: "Models on a machine of your own. One on this machine is found by itself.",
@@ -18,7 +21,7 @@ const ABOUT: Record<ConnectionName, { title: string; hint: string; address?: str
   },
   openai: {
     title: "OpenAI-compatible server",
-    hint: "OpenAI, Gemini, OpenRouter, LM Studio, llama.cpp or vLLM.",
+    hint: "OpenAI itself, or any server that imitates its API.",
     address: "https://api.openai.com/v1",
   },
   tavily: { title: "Tavily", hint: "Hosted, with a free tier. Keys are made at tavily.com." },
@@ -30,14 +33,14 @@ const ABOUT: Record<ConnectionName, { title: string; hint: string; address?: str
   stocks: { title: "Alpha Vantage", hint: "The free tier gives 25 prices a day. Keys are made at alphavantage.co." },
 };
 
-function describe({ name, state, lockedBy, address }: Connection): string {
+function describe({ state, lockedBy, address }: Connection, hint: string): string {
   if (lockedBy)
     return state === "environment"
       ? `Set by ${lockedBy} in the environment.`
       : `Not in use, since the environment sets ${lockedBy}.`;
   if (state === "unreadable")
     return "What was stored cannot be decrypted, because the secret has changed. Connect again.";
-  return state === "stored" ? (address ?? "A key is stored.") : ABOUT[name].hint;
+  return state === "stored" ? (address ?? "A key is stored.") : hint;
 }
 
 export function ConnectionRow({
@@ -47,9 +50,12 @@ export function ConnectionRow({
   connection: Connection;
   onChange(): Promise<unknown>;
 }): ReactNode {
-  const { name, state, lockedBy } = connection;
-  const { title, address } = ABOUT[name];
-  const { run, busy, error } = useAction();
+  const { name, state, lockedBy, preset = "compatible" } = connection;
+  const { title, hint, address } = isConnectionName(name) ? ABOUT[name] : { title: name, hint: "", address: "" };
+  const fields = isConnectionName(name)
+    ? fieldsOf(name).map(([field], index) => ({ field, required: index === 0 }))
+    : serverFields(preset);
+  const { run, error } = useAction();
   const [editing, setEditing] = useState(false);
   const [outcome, setOutcome] = useState("");
   const toggle = useRef<HTMLButtonElement>(null);
@@ -60,14 +66,6 @@ export function ConnectionRow({
     toggle.current?.focus();
     await onChange();
     setOutcome(message);
-  };
-  const submit = (event: SubmitEvent<HTMLFormElement>): void => {
-    event.preventDefault();
-    setOutcome("");
-    if (!busy)
-      void run(connectAction(name, Object.fromEntries(new FormData(event.currentTarget))), ({ message }) =>
-        finish(message),
-      );
   };
 
   return (
@@ -83,11 +81,11 @@ export function ConnectionRow({
           <p
             className={`mt-0.5 text-[0.8125rem] wrap-anywhere ${state === "unreadable" ? "text-accent" : "text-muted"}`}
           >
-            {describe(connection)}
+            {describe(connection, hint)}
           </p>
         </div>
         <div className="flex gap-1.5">
-          {state === "stored" && (
+          {(state === "stored" || state === "unreadable") && (
             <Button
               look="quiet"
               aria-label={`Disconnect ${title}`}
@@ -104,32 +102,9 @@ export function ConnectionRow({
         </div>
       </div>
       {editing && (
-        <form onSubmit={submit} className="mt-3 flex flex-wrap items-end gap-2">
-          {fieldsOf(name).map(([field], index) => (
-            <div key={field} className="flex-1 basis-48">
-              <label htmlFor={`${name}-${field}`} className="mb-1 block text-xs text-muted">
-                {field === "address" ? "Address" : index ? "API key, if it needs one" : "API key"}
-              </label>
-              <Input
-                id={`${name}-${field}`}
-                name={field}
-                dir="ltr"
-                required={index === 0}
-                autoFocus={index === 0}
-                spellCheck={false}
-                autoCapitalize="none"
-                {...(field === "key"
-                  ? { type: "password", autoComplete: "new-password" }
-                  : { inputMode: "url", defaultValue: connection.address ?? address })}
-              />
-            </div>
-          ))}
-          <Button type="submit" look="primary" aria-disabled={busy}>
-            {busy ? "Checking…" : "Check and save"}
-          </Button>
-        </form>
+        <ConnectionForm name={name} fields={fields} address={connection.address ?? address} onDone={finish} />
       )}
-      <Problem>{(editing || state === "stored") && error}</Problem>
+      <Problem>{error}</Problem>
       <p role="status" className="mt-2 empty:m-0">
         {outcome}
       </p>

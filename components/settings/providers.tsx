@@ -1,17 +1,25 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { downloadModelAction } from "@/app/actions/models";
 import { setDefaultModelAction } from "@/app/actions/settings";
 import { ModelNotice } from "@/components/models/model-notice";
+import { downloadLabel } from "@/components/models/model-offer";
 import { CurrentModel } from "@/components/models/model-picker";
 import { useModelStatus } from "@/components/models/use-model-status";
 import { Problem } from "@/components/ui/field";
 import { Section } from "@/components/ui/section";
 import { useAction } from "@/components/ui/use-action";
 import { useResource } from "@/components/ui/use-resource";
-import { RIVAL, TEST_QUERY, TEST_SYMBOL } from "@/lib/connections";
+import { TEST_QUERY, TEST_SYMBOL } from "@/lib/connections";
 import type { Connections } from "@/lib/lifecycle/connections";
+import { AddServer } from "./add-server";
 import { ConnectionRow } from "./connection-row";
+import { ModelProfileForm } from "./model-profile";
+
+function kindOf(name: string): "models" | "search" | "stocks" {
+  return name === "tavily" || name === "searxng" ? "search" : name === "stocks" ? name : "models";
+}
 
 export function Providers({ initial }: { initial: Connections }): ReactNode {
   const [{ connections, defaultModel, modelLockedBy, onlyProvider }, reread] = useResource(
@@ -20,19 +28,21 @@ export function Providers({ initial }: { initial: Connections }): ReactNode {
     () => undefined,
   );
   const watched = useModelStatus(null);
+  const download = watched.status?.download;
   const { run, error } = useAction();
   const refresh = (): Promise<unknown> => Promise.all([reread(), watched.refresh()]);
   const rows = (kind: "models" | "search" | "stocks"): ReactNode => (
     <ul className="divide-y rounded-xl border">
       {connections
-        .filter(({ name }) => (name in RIVAL ? "search" : name === "stocks" ? name : "models") === kind)
+        .filter(({ name }) => kindOf(name) === kind)
         .map((connection) => (
           <ConnectionRow key={connection.name} connection={connection} onChange={refresh} />
         ))}
+      {kind === "models" && <AddServer taken={connections.map(({ name }) => name)} onChange={refresh} />}
     </ul>
   );
   const searchIsSetUp = connections.some(
-    ({ name, state }) => name in RIVAL && (state === "stored" || state === "environment"),
+    ({ name, state }) => kindOf(name) === "search" && (state === "stored" || state === "environment"),
   );
   return (
     <>
@@ -60,8 +70,20 @@ export function Providers({ initial }: { initial: Connections }): ReactNode {
           {onlyProvider && (
             <p>MODEL_PROVIDER={onlyProvider} is set in the environment, and rules out every other provider.</p>
           )}
+          {download &&
+            watched.status?.provider !== "none" &&
+            !watched.status?.local.some(({ task }) => task === "chat") && (
+              <p>
+                To work with no server at all,{" "}
+                <button type="button" className="link" onClick={() => run(downloadModelAction(), refresh)}>
+                  {downloadLabel(download)}
+                </button>
+                .
+              </p>
+            )}
           <Problem>{error}</Problem>
         </div>
+        <ModelProfileForm key={`${watched.status?.provider} ${watched.status?.model}`} />
         {rows("models")}
       </Section>
       <Section

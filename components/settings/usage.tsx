@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { PROVIDER_NAMES } from "@/components/models/provider-names";
+import { providerName } from "@/components/models/provider-names";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/section";
 import { useResource } from "@/components/ui/use-resource";
@@ -11,7 +11,6 @@ import type { DailyUsage } from "@/lib/models/usage";
 const FIRST_ROWS = 8;
 const FIGURES = ["calls", "inputTokens", "outputTokens"] as const;
 const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
-const providerName = (provider: string): string => (PROVIDER_NAMES as Record<string, string>)[provider] ?? provider;
 
 function Table({ usage }: { usage: DailyUsage[] }): ReactNode {
   const [all, setAll] = useState(false);

@@ -4,8 +4,10 @@ import { sentencesOf } from "@/lib/text";
 /** Code, which is left as it is, or a citation in one of the forms that models write: [1], [1, 2], [^1], 【1†L4-L9】. */
 const CODE_OR_CITATION =
   /(```[\s\S]*?(?:```|$)|`[^`\n]*`?)|( ?)(?:\[(?:\^|source )?([1-9]\d{0,2}(?: ?, ?[1-9]\d{0,2}){0,9})\](?![({])|【(\d{1,3})[^[\]`【】\n]{0,24}】)/gi;
+/** Small models cite by copying the start of a source's element from the prompt, in either kind of bracket. */
+const COPIED_TAG = /(```[\s\S]*?(?:```|$)|`[^`\n]*`?)|[[<]source n="(\d{1,3})"(?: \w+="[^"\n]*")*\s*\/?[\]>]/g;
 /** The end of a text that may yet turn into a citation, into a link, or into a code fence. */
-const UNDECIDED = /(?: ?(?:\[[^\]\n]{0,50}\]?|【[^】\n]{0,28})| |`+)$/;
+const UNDECIDED = /(?: ?(?:\[[^\]\n]{0,50}\]?|[[<]source n=[^\]>\n]{0,240}[\]>]?|<[a-z ]{0,8}|【[^】\n]{0,28})| |`+)$/;
 
 /** `unsourced` is for an answer that was given nothing to cite, in which argv[1] is an index and [^1] its own footnote. */
 function checked(text: string, sources: number, onCitation: () => void, unsourced = false): string {
@@ -36,7 +38,7 @@ export class CitationFilter {
 
   push(delta: string): string {
     this.raw += delta;
-    const undecided = UNDECIDED.exec(this.raw.slice(-60))?.[0].length ?? 0;
+    const undecided = UNDECIDED.exec(this.raw.slice(-260))?.[0].length ?? 0;
     return this.release(this.raw.slice(0, this.raw.length - undecided));
   }
 
@@ -46,7 +48,9 @@ export class CitationFilter {
 
   private release(decided: string): string {
     const text = checked(
-      decided,
+      decided.replace(COPIED_TAG, (whole, code?: string, number?: string) =>
+        code || !this.sources ? whole : `[${number}]`,
+      ),
       this.sources,
       () => {
         this.cited = true;
@@ -68,7 +72,7 @@ export function withoutCitations(text: string): string {
   return checked(text, 0, () => {});
 }
 
-/** Small models rarely cite. A sentence whose words nearly all stand in one source is given that source's number. */
+/** Small models rarely cite. A sentence whose words nearly all stand in one source is given that source's number, unless it only leads into a list. */
 export function attribute(answer: string, sources: { text: string }[]): string {
   if (!sources.length || answer.includes("```")) return answer;
   const vocabularies = sources.map(({ text }) => new Set(tokenise(text)));
@@ -77,7 +81,7 @@ export function attribute(answer: string, sources: { text: string }[]): string {
       const terms = [...new Set(tokenise(sentence))];
       const shares = vocabularies.map((words) => terms.filter((term) => words.has(term)).length / terms.length);
       const best = Math.max(...shares);
-      if (terms.length < 2 || best < 0.75 || sentence.includes("|")) return sentence;
+      if (terms.length < 2 || best < 0.75 || /\||:\s*$/.test(sentence)) return sentence;
       return sentence.replace(/\s*$/, (space) => ` [${shares.indexOf(best) + 1}]${space}`);
     })
     .join("");

@@ -2,10 +2,11 @@ import { asActor } from "@/lib/db/client";
 import { isFootnoteError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
 import { budgetFor } from "@/lib/models/budget";
-import { type ChatModel, isCapable } from "@/lib/models/chat-model";
+import type { ChatModel } from "@/lib/models/chat-model";
+import type { Reply } from "@/lib/models/read-reply";
 import { waitLabel } from "@/lib/models/retry";
-import { type Reply, streamReply } from "@/lib/models/stream-reply";
-import { takesTools, tokensOf } from "@/lib/models/tool-calling";
+import { streamReply } from "@/lib/models/stream-reply";
+import { tokensOf } from "@/lib/models/tool-calling";
 import { count, storable } from "@/lib/text";
 import { backgroundOf } from "./background";
 import { attribute, CitationFilter } from "./citations";
@@ -22,8 +23,8 @@ import { Rounds } from "./tools/rounds";
 import { calculateUnaided, explainNoTools } from "./tools/unaided";
 import { wantedTools } from "./tools/wanted";
 
-/** Token counts are estimates, so a prompt that a provider finds too long is packed again, smaller. */
-const SCALES = [1, 0.6, 0.3];
+/** A prompt that a provider finds too long is packed again: for the window that this showed, or else so much smaller. */
+const REPACKING = { attempts: 8, scale: 0.55, leastScale: 0.3 };
 /** The most of a prompt that this answer's calls may take, and those of earlier answers. */
 const SHARE = { calls: 0.4, earlierCalls: 0.15 };
 
@@ -47,22 +48,21 @@ async function ask(draft: Draft, scale: number): Promise<Reply> {
   const { state, turn, model, rounds, given, begun } = draft;
   const { actor, live, question } = turn;
   const { profile, conversation } = await backgroundOf(state, turn);
-  const { promptTokens, outputTokens } = budgetFor(model, scale);
+  const { promptTokens, outputTokens } = budgetFor(model.profile, scale);
   const tools = draft.withTools && rounds.step < LIMITS.toolSteps ? rounds.offer(promptTokens) : [];
   const { messages: exchanges, tokens: exchangeTokens } = exchangeMessages(
     rounds.exchanges,
     live.text,
     promptTokens * SHARE.calls,
     tools.length > 0,
+    live.thoughts,
   );
   const earlier = renderEarlier(earlierCalls(conversation), promptTokens * SHARE.earlierCalls);
   const usesTools = tools.length || exchanges.length || earlier;
   const packed = pack(
     {
-      instructions: answerInstructions(profile, isCapable(model)),
-      guidance: [usesTools && isCapable(model) && TOOL_RULES, guidanceFor(state), draft.guidance]
-        .filter(Boolean)
-        .join("\n"),
+      instructions: answerInstructions(profile),
+      guidance: [usesTools && TOOL_RULES, guidanceFor(state), draft.guidance].filter(Boolean).join("\n"),
       conversation,
       sources: (begun ? given : draft.candidates).map((source) => ({
         ...source,
@@ -90,8 +90,9 @@ async function ask(draft: Draft, scale: number): Promise<Reply> {
   ready.catch(() => {});
   live.step(given.length && !begun ? `Reading ${countSources(given)}` : "Thinking");
 
-  const filter = new CitationFilter(given.length);
-  let gap = live.text && "\n\n";
+  const from = live.text.length;
+  let filter = new CitationFilter(given.length);
+  let gap = from ? "\n\n" : "";
   try {
     return await streamReply({
       actor,
@@ -103,11 +104,18 @@ async function ask(draft: Draft, scale: number): Promise<Reply> {
       outputTokens,
       signal: live.signal,
       ready,
-      onText(text) {
-        live.write(gap + filter.push(text));
-        gap = "";
+      sink: {
+        text(text) {
+          live.write(gap + filter.push(text));
+          gap = "";
+        },
+        reasoning: (text) => live.think(text),
+        retract() {
+          live.retract(from);
+          filter = new CitationFilter(given.length);
+          gap = from ? "\n\n" : "";
+        },
       },
-      onReasoning: (text) => live.think(text),
       onWait: (wait) => live.step(waitLabel(wait), wait.seconds),
     });
   } finally {
@@ -118,13 +126,24 @@ async function ask(draft: Draft, scale: number): Promise<Reply> {
 }
 
 async function askWithinWindow(draft: Draft): Promise<Reply> {
-  for (let index = 0; ; index++) {
+  for (let [attempt, scale] = [1, 1]; ; attempt++) {
+    const before = budgetFor(draft.model.profile).promptTokens;
     try {
-      return await ask(draft, SCALES[index] ?? 1);
+      return await ask(draft, scale);
     } catch (error) {
-      if (index === SCALES.length - 1 || !isFootnoteError(error) || error.code !== "prompt_too_large") throw error;
+      if (!isFootnoteError(error) || error.code !== "prompt_too_large") throw error;
+      if (budgetFor(draft.model.profile).promptTokens >= before) scale *= REPACKING.scale;
+      if (attempt === REPACKING.attempts || scale < REPACKING.leastScale) throw error;
     }
   }
+}
+
+function lengthNotice(cutShort: Reply["cutShort"], hasText: boolean): string {
+  if (cutShort === "size")
+    return `The model went on past ${LIMITS.replyCharacters.toLocaleString("en")} characters, the most that a reply can have, and was cut off.`;
+  return hasText
+    ? "The answer reached the model’s length limit. Say “continue” for more."
+    : "The model reached its length limit while still reasoning, and wrote no answer. Ask for less at once, or raise its window in Settings.";
 }
 
 function checkCitations({ turn: { live }, given, cited }: Draft): void {
@@ -144,7 +163,7 @@ async function openDraft(state: State, turn: TurnContext, model: ChatModel, cand
   const { answerId } = live.run;
   const begun = Boolean(state.approval);
   const given = begun ? ((await asActor(actor, (tx) => readSources(tx, [answerId]))).get(answerId) ?? []) : [];
-  const withTools = takesTools(model);
+  const withTools = model.profile.tools;
   const remembers = !memoryPaused && !question.offRecord;
   const matches = withTools ? await wantedTools(state, turn) : [];
   const rounds = new Rounds(state, turn, matches, given, conversation, remembers);
@@ -162,16 +181,16 @@ export async function answerWithModel(
   const { live } = turn;
   const draft = await openDraft(state, turn, model, sources);
   for (;;) {
-    const { calls, cutShort, toolsRefused } = await askWithinWindow(draft);
+    const { calls, thoughts, cutShort, toolsRefused } = await askWithinWindow(draft);
     if (toolsRefused) {
       if (await calculateUnaided(state, turn)) return undefined;
-      const need = takesTools(model)
+      const need = model.profile.tools
         ? "the model failed when it was offered tools. Try again, or choose another."
         : undefined;
       Object.assign(draft, { withTools: false, guidance: await explainNoTools(state, turn, need) });
       continue;
     }
-    if (cutShort) live.notice("The answer reached the model’s length limit. Say “continue” for more.");
+    if (cutShort) live.notice(lengthNotice(cutShort, Boolean(live.text)));
     const spent = draft.rounds.step >= LIMITS.toolSteps;
     if (spent)
       live.notice(
@@ -180,7 +199,7 @@ export async function answerWithModel(
     if (!calls.length || spent || !draft.withTools) break;
 
     draft.begun = true;
-    await draft.rounds.take(calls);
+    await draft.rounds.take(calls, thoughts);
     const waiting = await carryOutCalls(state, turn);
     if (waiting) return waiting;
   }

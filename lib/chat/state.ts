@@ -5,6 +5,7 @@ import type { RetrievedPassage } from "@/lib/documents/retrieve";
 import type { ModelChoice } from "@/lib/models/chat-model";
 import type { Verdict } from "@/lib/search/evaluator";
 import type { Message } from "@/lib/threads/messages";
+import type { Destination } from "@/lib/threads/thread-model";
 import type { Window } from "@/lib/threads/window";
 import type { Match } from "@/lib/tools/relevance";
 import type { Background } from "./background";
@@ -57,6 +58,7 @@ export interface TurnContext {
   question: Question;
   /** The thread's model, as it was when the run began. */
   choice: ModelChoice | null;
+  sentTo: Destination | null;
   temporary: boolean;
   /** The space that the thread writes to, and those that it reads. Undefined is all of the person's. */
   spaceId: string;

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { type ErrorCode, FootnoteError, notFound } from "@/lib/errors";
 import { parseInput } from "@/lib/input";
-import type { ProviderName } from "@/lib/models/chat-model";
 import type { Verdict } from "@/lib/search/evaluator";
 import { type Message, type MessageStatus, readMessages } from "@/lib/threads/messages";
 import { readThread, type Thread } from "@/lib/threads/threads";
@@ -29,7 +28,7 @@ export interface AnswerDetails {
   considered?: { id: string; name: string; page: number; score: number }[];
   doubts?: Doubt[];
   /** `none` is quote mode. Absent when Footnote itself replied, as it does to "Remember that…". */
-  provider?: ProviderName | "none";
+  provider?: string;
   model?: string;
   /** Things that the person should know about this answer, such as that their message was shortened. */
   notices?: string[];
@@ -37,6 +36,8 @@ export interface AnswerDetails {
   steps?: string[];
   /** What the model wrote for itself before it answered. It enters no later prompt. */
   reasoning?: string;
+  /** By round of calls, as JSON: the reasoning that its server wants to see again. It is kept only until the answer ends. */
+  thoughts?: Record<number, string>;
   tools?: ToolUse[];
   /** Calls to the calculator, to other built-in tools and to servers, in order. */
   calls?: ToolCall[];
@@ -63,7 +64,7 @@ export interface MessageView extends AnswerDetails {
   speaker?: string;
 }
 
-export interface ThreadView extends Omit<Thread, "headId" | "searchProvider"> {
+export interface ThreadView extends Omit<Thread, "headId" | "searchProvider" | "sentTo"> {
   alwaysSearch: boolean;
   messages: MessageView[];
   /** Whether the branch goes on before, and after, these messages. */
@@ -103,6 +104,7 @@ async function withSources(tx: Transaction, messages: Message<AnswerDetails>[]):
     speaker: speaker ?? undefined,
     sources: sources.get(id) ?? [],
     ...details,
+    thoughts: undefined,
   }));
 }
 
@@ -130,7 +132,7 @@ export async function viewThread(actor: Actor, threadId: string, input: unknown 
   return asActor(actor, async (tx) => {
     // Under the lock no run can end between these reads, and leave them disagreeing.
     const thread = await readThread(tx, threadId, { lock: true });
-    const { headId, searchProvider: _, ...shown } = thread;
+    const { headId, searchProvider: _, sentTo: __, ...shown } = thread;
     await settleAbandoned(tx, actor, thread.id);
     const tree = await readTree(tx, thread.id);
     const branch = tree.branchTo(headId);

@@ -4,17 +4,19 @@ import type { Document } from "@/lib/documents/documents";
 import { type OutlineEntry, outlineOf } from "@/lib/documents/outline";
 import { retrievePassages } from "@/lib/documents/retrieve";
 import { askFastModel } from "@/lib/models/ask";
-import { budgetFor, clipToTokens, tokensPerMinute } from "@/lib/models/budget";
-import { serverModel } from "@/lib/models/choose";
+import { budgetFor, clipToTokens } from "@/lib/models/budget";
+import { modelFor } from "@/lib/models/choose";
 import { delimit } from "@/lib/models/delimit";
+import type { ModelProfile } from "@/lib/models/profile";
 import { waitLabel } from "@/lib/models/retry";
+import { secondsFor } from "@/lib/models/speed";
 import { clip, count, oneLine } from "@/lib/text";
 import { type Evidence, readEvidence, type Source } from "./evidence";
 import type { TurnContext } from "./state";
 
 /** "Summarise this" and "list every…", for documents that no prompt can hold. */
 
-/** The most that one turn reads: over a hundred dense pages, or what the provider allows in a few minutes. */
+/** The most that one turn reads: over a hundred dense pages, or what the provider allows or a local model manages in a few minutes. */
 const MOST_TOKENS = 200_000;
 const MOST_MINUTES = 4;
 const PART_TOKENS = 6_000;
@@ -50,6 +52,12 @@ async function choose(
   const how = listing ? "that match best, so the list may be incomplete" : "spread from start to end";
   turn.live.notice(`This draws on ${chosen.length} of ${count(outline.length, "passage")}, ${how}.`);
   return chosen;
+}
+
+function mostToRead({ tokensPerMinute, local, speed }: ModelProfile): number {
+  // Notes come to about a twentieth of what is read.
+  const managed = local ? 60 / secondsFor(speed, 1, 0.05) : Number.POSITIVE_INFINITY;
+  return Math.min(MOST_TOKENS, Math.min(tokensPerMinute, managed) * MOST_MINUTES);
 }
 
 function inParts(entries: OutlineEntry[], tokens: number): OutlineEntry[][] {
@@ -90,6 +98,7 @@ async function takeNotes(
     instructions: instructions(listing, most),
     schema: noteSchema,
     outputTokens: 1_500,
+    urgency: "patient",
     signal: live.signal,
     onWait: (wait) => live.step(`${progress}. ${waitLabel(wait)}`, wait.seconds),
     prompt: () =>
@@ -106,7 +115,7 @@ async function takeNotes(
 }
 
 /**
- * Evidence that covers the documents, within `room` tokens of the final prompt. A capable model reads them part by
+ * Evidence that covers the documents, within `room` tokens of the final prompt. A model that is quick enough reads them part by
  * part, and its notes stand in that prompt for the passages that they came from, which stay the sources.
  */
 export async function coverDocuments(
@@ -118,17 +127,14 @@ export async function coverDocuments(
   const { actor, threadId, live } = turn;
   const asEvidence = ({ id }: { id: string }): Evidence => ({ type: "document", id, score: 1 });
   const outline = await outlineOf(actor, documents);
-  const reader = tokensOf(outline) > room ? await serverModel("fast", turn.choice) : undefined;
-  if (!reader) return (await choose(turn, documents, outline, listing, room)).map(asEvidence);
+  const reader = tokensOf(outline) > room ? await modelFor("fast", turn.choice) : undefined;
+  const most = reader ? mostToRead(reader.profile) : 0;
+  // Notes are worth taking only from well over what the final prompt could hold by itself.
+  if (!reader || (most < 2 * room && most < tokensOf(outline)))
+    return (await choose(turn, documents, outline, listing, room)).map(asEvidence);
 
-  const chosen = await choose(
-    turn,
-    documents,
-    outline,
-    listing,
-    Math.min(MOST_TOKENS, tokensPerMinute(reader) * MOST_MINUTES),
-  );
-  const parts = inParts(chosen, Math.min(PART_TOKENS, budgetFor(reader).promptTokens - 350));
+  const chosen = await choose(turn, documents, outline, listing, most);
+  const parts = inParts(chosen, Math.min(PART_TOKENS, budgetFor(reader.profile).promptTokens - 350));
   const capacity = Math.floor(room / NOTE_TOKENS);
   const perPart = Math.min(6, Math.ceil(capacity / parts.length));
   const notes: Source[] = [];

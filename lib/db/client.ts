@@ -121,7 +121,7 @@ export function asActor<Result>(actor: Actor, work: (tx: Transaction) => Promise
   return transaction(ACTOR_ROLE, actor, work);
 }
 
-/** Bypasses row-level security. Only for migrations, the queue, checkpoints, sweeps, backups, metrics, stored settings, limits, administration and finding out who is asking. */
+/** Bypasses row-level security. Only for migrations, the queue, checkpoints, sweeps, backups, metrics, stored settings, seeing whether anyone waits for a model, limits, administration and finding out who is asking. */
 export function asServer<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
   return transaction("none", { profileId: "" }, work);
 }

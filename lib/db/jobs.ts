@@ -6,7 +6,7 @@ import { singleton } from "@/lib/singleton";
 import { type Cause, causedBy, currentCause } from "@/lib/telemetry/context";
 import { metrics } from "@/lib/telemetry/metrics";
 import { measured } from "@/lib/telemetry/spans";
-import { type Actor, asServer, libraryPool, only, type Transaction, withServerRole } from "./client";
+import { type Actor, asActor, asServer, libraryPool, only, type Transaction, withServerRole } from "./client";
 
 export const JOBS_SCHEMA = "footnote_jobs";
 
@@ -21,12 +21,19 @@ const QUEUE_OF = {
   "remove-thread": "erasure",
   "apply-retention": "erasure",
   "extract-memories": "memories",
+  "extract-by-model": "extraction",
   "read-delivery": "deliveries",
   "title-thread": "threads",
   "summarise-thread": "threads",
 } as const;
 const QUEUES = [...new Set(Object.values(QUEUE_OF))];
+/** Jobs that call a chat model spend their time waiting, so many run at once, and one that stalls holds up no others. */
+const JOBS_AT_ONCE: Partial<Record<(typeof QUEUES)[number], number>> = { threads: 16, extraction: 16 };
 const LOOK_INTERVAL_MS = 150;
+const POSTPONE_SECONDS = 2;
+
+/** Thrown by a job that should be run again in a moment, with no attempt counted against it. */
+export class Postponed extends Error {}
 
 export type Task = keyof typeof QUEUE_OF;
 
@@ -126,13 +133,18 @@ async function dueQueues(): Promise<string[]> {
   return rows.map((row) => row.name);
 }
 
+/** For each queue, its workers that have no job in hand. */
+type IdleWorkers = Map<string, Set<string>>;
+
 /** A worker's own poll is a costly statement, so this one cheap look, until the queue closes, stands in for them all. */
-async function wakeWorkers(boss: PgBoss, workers: Map<string, string>): Promise<void> {
+async function wakeWorkers(boss: PgBoss, idle: IdleWorkers): Promise<void> {
   const state = queue();
   for (let failing = false; !state.closed; ) {
     try {
-      const due = await dueQueues();
-      for (const [name, worker] of workers) if (due.includes(name)) boss.notifyWorker(worker);
+      for (const name of await dueQueues()) {
+        const [worker] = idle.get(name) ?? [];
+        if (worker) boss.notifyWorker(worker);
+      }
       failing = false;
     } catch (error) {
       if (!state.closed && !failing) logError("job queue", error);
@@ -151,6 +163,8 @@ function runJob({ task, id, profileId, ...cause }: JobData, handler: TaskHandler
   };
   const work = (): Promise<void> =>
     handler({ profileId }, id).catch((error: unknown) => {
+      if (error instanceof Postponed)
+        return asActor({ profileId }, (tx) => enqueue(tx, { profileId }, task, id, POSTPONE_SECONDS));
       logError(task, error);
       // The queue stores what is thrown, and the original may quote a person's text.
       throw new Error(`${task} failed`);
@@ -160,15 +174,25 @@ function runJob({ task, id, profileId, ...cause }: JobData, handler: TaskHandler
 
 export async function workJobs(handlers: Record<Task, TaskHandler>): Promise<void> {
   const boss = await openQueue("work");
-  const workers = new Map<string, string>();
+  const idle: IdleWorkers = new Map();
   for (const name of QUEUES) {
-    const worker: string = await boss.work<JobData>(name, { pollingIntervalSeconds: 30 }, async (jobs) => {
-      for (const { data } of jobs) await runJob(data, handlers[data.task]);
-      boss.notifyWorker(worker);
-    });
-    workers.set(name, worker);
+    const workers = new Set<string>();
+    const size = JOBS_AT_ONCE[name] ?? 1;
+    idle.set(name, workers);
+    for (let made = 0; made < size; made++) {
+      const worker: string = await boss.work<JobData>(name, { pollingIntervalSeconds: 30 * size }, async (jobs) => {
+        workers.delete(worker);
+        try {
+          for (const { data } of jobs) await runJob(data, handlers[data.task]);
+        } finally {
+          workers.add(worker);
+        }
+        boss.notifyWorker(worker);
+      });
+      workers.add(worker);
+    }
   }
-  void wakeWorkers(boss, workers);
+  void wakeWorkers(boss, idle);
 }
 
 /** Jobs that are running or due now. */

@@ -1,4 +1,11 @@
-import { CONNECTION_NAMES, type ConnectionName, type ConnectionValues, fieldsOf, lockOn } from "@/lib/connections";
+import {
+  CONNECTION_NAMES,
+  type ConnectionName,
+  type ConnectionValues,
+  fieldsOf,
+  lockOn,
+  type Preset,
+} from "@/lib/connections";
 import { settings } from "@/lib/settings";
 import { singleton } from "@/lib/singleton";
 import { asServer } from "./client";
@@ -7,6 +14,11 @@ import { seal, unseal } from "./sealing";
 /** What was entered in Settings. It belongs to the server, and fills in what the environment leaves unset. */
 export type Stored = { [Name in ConnectionName]?: ConnectionValues } & {
   model?: { provider: string; id: string };
+  /** A model server that the person has named. */
+  [name: `server ${string}`]: { preset: Preset; address: string; key?: string } | undefined;
+  /** A model's window, as it was chosen, and what calls have shown of a model. */
+  [name: `window ${string}`]: { tokens: number } | undefined;
+  [name: `learned ${string}`]: object | undefined;
   /** A tool or a server that has been switched off. */
   [name: `off ${string}`]: object | undefined;
 };
@@ -15,8 +27,6 @@ interface Loaded {
   values: Stored;
   /** Stored under another secret. */
   unreadable: string[];
-  /** Rises with every change, for caches of what was made from the settings. */
-  revision: number;
   /** The rows as they were last read, and the settings that they were laid over. */
   rows?: string;
   over?: object;
@@ -26,7 +36,7 @@ interface Loaded {
 }
 
 export function stored(): Loaded {
-  return singleton("stored settings", () => ({ values: {}, unreadable: [], revision: 0, reads: 0, applied: 0 }));
+  return singleton("stored settings", () => ({ values: {}, unreadable: [], reads: 0, applied: 0 }));
 }
 
 /** Brings this process's settings up to date with the database. */
@@ -52,14 +62,13 @@ export async function loadStoredSettings(): Promise<void> {
   Object.assign(state, {
     values,
     unreadable: opened.flatMap(({ name, text }) => (text ? [] : name)),
-    revision: state.revision + 1,
     rows: JSON.stringify(rows),
     over: current,
   });
 }
 
 /** Stores each value, or removes it if it is undefined. Other processes see the change when they next load. */
-export async function storeSettings(changes: Stored): Promise<void> {
+export async function storeSettings(changes: Record<string, object | undefined>): Promise<void> {
   const rows = Object.entries(changes).map(([name, value]) => ({
     name,
     sealed: value && seal(name, JSON.stringify(value)),

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Actor, asServer, only } from "@/lib/db/client";
 import { messageOf } from "@/lib/errors";
 import { listOffers } from "@/lib/models/catalogue";
-import { PROVIDER_LABEL } from "@/lib/models/chat-model";
 import { embed, embeddingModel } from "@/lib/models/embedder";
+import { serverNamed } from "@/lib/models/servers";
 import { modelStatus } from "@/lib/models/status";
 import { settings } from "@/lib/settings";
 import { count } from "@/lib/text";
@@ -34,14 +34,18 @@ async function database(): Promise<Finding> {
 }
 
 async function chatModel(): Promise<Finding> {
-  const { provider, model, error } = await modelStatus();
+  const { provider, model, error, local } = await modelStatus();
   const unreachable = error ?? (await listOffers()).find((offer) => offer.provider === provider)?.error;
   if (unreachable) return ["failed", unreachable];
-  const better = "For better answers, start Ollama, or add a key in Settings.";
-  if (provider === "none") return ["warning", `There is none, so answers are quotes. ${better}`];
-  return provider === "builtin"
-    ? ["warning", `The small built-in one answers. ${better}`]
-    : ["ok", `${model}, through ${PROVIDER_LABEL[provider]}.`];
+  if (provider !== "none") return ["ok", `${model}, through ${serverNamed(provider)?.label.replace(/^The /, "the ")}.`];
+  const builtin = local.find(({ task }) => task === "chat");
+  if (builtin?.state === "failed") return ["failed", `${builtin.model} cannot be used. ${builtin.error}`];
+  return builtin?.state === "loading"
+    ? ["warning", `${builtin.model} is still downloading. Answers are quotes meanwhile.`]
+    : [
+        "warning",
+        "There is none, so answers are quotes. Download the built-in one or add a key in Settings, or start Ollama.",
+      ];
 }
 
 async function embedder(actor: Actor): Promise<Finding> {

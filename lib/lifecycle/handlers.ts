@@ -3,7 +3,7 @@ import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { embedDocument } from "@/lib/documents/embed-passages";
 import { ingestDocument, recogniseDocument } from "@/lib/documents/ingest";
 import { readDelivery } from "@/lib/integrations/webhooks/deliveries";
-import { extractImported, extractMemories } from "@/lib/memory/extract";
+import { extractByModel, extractImported, extractMemories } from "@/lib/memory/extract";
 import { linkMemories } from "@/lib/memory/keeper";
 import { embedRecallable } from "@/lib/memory/recall/indexing";
 import { titleThread } from "@/lib/threads/titles";
@@ -17,6 +17,7 @@ const WORK: Record<Task, TaskHandler> = {
   "embed-document": embedDocument,
   "embed-recall": embedRecallable,
   "extract-memories": extractMemories,
+  "extract-by-model": extractByModel,
   "extract-imported": extractImported,
   "link-memories": linkMemories,
   "remove-thread": removeDeletedThread,

@@ -3,9 +3,11 @@ import { AUDIT_DAYS } from "@/lib/access/audit";
 import { settleAbandoned } from "@/lib/chat/runs/store";
 import { asActor, asServer, type Transaction } from "@/lib/db/client";
 import { enqueue, idsInQueue, type Task } from "@/lib/db/jobs";
+import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { lacksVector } from "@/lib/memory/recall/indexing";
 import { recallable } from "@/lib/memory/recall/recallable";
 import { embeddingModel } from "@/lib/models/embedder";
+import { completeDestinations } from "@/lib/threads/thread-model";
 import { readThread } from "@/lib/threads/threads";
 import { expired } from "./retention";
 
@@ -84,6 +86,8 @@ async function settleDeadRuns(): Promise<void> {
 /** Clears what crashes leave behind, and queues work that is owed: after an outage, or a change of embedder. */
 export async function sweep(): Promise<void> {
   await asServer(removeLeftovers);
+  await loadStoredSettings();
+  await asServer(completeDestinations);
   await settleDeadRuns();
   for (const [task, items] of await asServer(findOwedWork)) {
     for (const { id, profileId } of items) await asActor({ profileId }, (tx) => enqueue(tx, { profileId }, task, id));

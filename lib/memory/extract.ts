@@ -4,13 +4,13 @@ import { type Actor, asActor } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import { logError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
-import { askFastModel } from "@/lib/models/ask";
 import { clipToTokens } from "@/lib/models/budget";
 import type { ModelChoice } from "@/lib/models/chat-model";
-import { serverModel } from "@/lib/models/choose";
 import { delimit } from "@/lib/models/delimit";
 import { clip, oneLine, sentencesOf } from "@/lib/text";
+import { askInBackground, backgroundModel } from "@/lib/threads/background-call";
 import { type Message, readMessages } from "@/lib/threads/messages";
+import { choiceOf, type ThreadModel } from "@/lib/threads/thread-model";
 import { entitiesIn } from "./entities";
 import { type Kept, propose } from "./keeper";
 import { KIND_FIELDS, KINDS, type Proposal } from "./kinds";
@@ -47,28 +47,29 @@ const extracted = z.object({
   ),
 });
 
-async function proposalsByModel(actor: Actor, { id, text, spaceId = actor.profileId }: Said): Promise<Proposal[]> {
-  // A message that only asks, and never mentions its writer, is not worth a call.
+/** A message that only asks, and never mentions its writer, is not worth a call. */
+function isWorthACall(text: string): boolean {
   const onlyAsks =
     sentencesOf(text).every((sentence) => /[?？]\s*$/.test(sentence)) && !/\b(i|my|we|our)\b/i.test(text);
-  if (onlyAsks || text.length < 10) return [];
-  const [thread] = await asActor(
-    actor,
-    (tx) =>
-      tx<
-        { model: ModelChoice | null }[]
-      >`select model from threads where id = (select thread_id from messages where id = ${id})`,
-  );
-  if (!thread || !(await serverModel("fast", thread.model).catch(() => undefined))) return [];
+  return !onlyAsks && text.length >= 10;
+}
+
+async function proposalsByModel(
+  actor: Actor,
+  { text, spaceId = actor.profileId }: Said,
+  choice: ModelChoice | null,
+): Promise<Proposal[]> {
+  if (!(await backgroundModel(choice))) return [];
   const known = await recall(actor, { query: text, limit: 6, types: ["memory"], history: false, spaceIds: [spaceId] });
   const prompt = (tokens: number): string =>
     [
       ...known.map((hit, index) => delimit("source", clip(hit.text, 200), { n: index + 1 })),
       delimit("message", clipToTokens(text, Math.min(Math.max(tokens / 2, tokens - known.length * 80), 1_500))),
     ].join("\n");
-  const reply = await askFastModel({
+  const reply = await askInBackground({
     actor,
-    choice: thread.model,
+    choice,
+    outputTokens: 800,
     purpose: "extract",
     instructions: INSTRUCTIONS,
     schema: extracted,
@@ -103,39 +104,53 @@ export function rememberAsAsked(actor: Actor, message: Said, { suggest = false }
   return proposeAll(actor, suggest ? asked.map((each) => ({ ...each, origin: "automatic" })) : asked, message);
 }
 
-async function extractByRule(actor: Actor, message: Said): Promise<Proposal[]> {
-  const names = entitiesIn(clip(message.text, LIMITS.memoryCharacters)).map(({ name }) => name);
-  let proposals = proposalsByRule(message.text, names);
+async function findByRule(actor: Actor, { text }: Said): Promise<Proposal[]> {
+  const names = entitiesIn(clip(text, LIMITS.memoryCharacters)).map(({ name }) => name);
+  const proposals = proposalsByRule(text, names);
   // Few messages state anything about someone by name, and only those need the look-up.
-  if (proposals.length > proposalsByRule(message.text).length)
-    proposals = proposalsByRule(message.text, await asActor(actor, (tx) => knownPeople(tx, names)));
-  await proposeAll(actor, proposals, message);
-  return proposals;
+  if (proposals.length <= proposalsByRule(text).length) return proposals;
+  return proposalsByRule(text, await asActor(actor, (tx) => knownPeople(tx, names)));
+}
+
+async function extractByRule(actor: Actor, message: Said): Promise<void> {
+  await proposeAll(actor, await findByRule(actor, message), message);
 }
 
 const mayRead = ({ role, forgotten, offRecord, text }: Message): boolean =>
   role === "user" && !forgotten && !offRecord && !forgetRequest(text);
+
+/** A message that memories may be made from, with its thread's space and model. */
+async function readSaid(actor: Actor, messageId: string): Promise<(Said & ThreadModel) | undefined> {
+  return asActor(actor, async (tx) => {
+    const [thread] = await tx<(ThreadModel & { spaceId: string })[]>`
+      select space_id, model, sent_to from threads join writable_spaces using (space_id)
+      where id = (select thread_id from messages where id = ${messageId})`;
+    const [found] = await readMessages(tx, [messageId]);
+    return thread && found && mayRead(found) ? { ...found, ...thread } : undefined;
+  });
+}
 
 /**
  * The job after a turn. It reads the person's own message and nothing else, so that the text of a document, a web
  * page or an answer can never become a memory.
  */
 export async function extractMemories(actor: Actor, messageId: string): Promise<void> {
-  const message = await asActor(actor, async (tx) => {
-    const [thread] = await tx<{ spaceId: string }[]>`
-      select space_id from threads join writable_spaces using (space_id) where id = (select thread_id from messages where id = ${messageId})`;
-    const [found] = await readMessages(tx, [messageId]);
-    return thread && found && { ...found, ...thread };
-  });
-  if (!message || !mayRead(message)) return;
+  const message = await readSaid(actor, messageId);
+  if (!message) return;
   // Only a turn that says so at once shares anything.
   if ((await rememberAsAsked(actor, message, { suggest: message.spaceId !== actor.profileId })).length) return;
+  await extractByRule(actor, message);
+  if (isWorthACall(message.text)) await asActor(actor, (tx) => enqueue(tx, actor, "extract-by-model", messageId));
+}
 
-  // Rules go first: what they find is then saved even if the model stalls.
-  const byRule = await extractByRule(actor, message);
+/** The job that follows that one. It is apart, so that a model that is slow or stalls holds up nobody's memories. */
+export async function extractByModel(actor: Actor, messageId: string): Promise<void> {
+  const message = await readSaid(actor, messageId);
+  if (!message) return;
+  const byModel = await proposalsByModel(actor, message, choiceOf(message));
+  const byRule = byModel.length ? await findByRule(actor, message) : [];
   const covered = ({ quote = "" }: Proposal): boolean =>
     byRule.some((found) => found.quote?.includes(quote.replace(/[.!]$/, "")) && quote);
-  const byModel = await proposalsByModel(actor, message);
   await proposeAll(
     actor,
     byModel.filter((proposal) => !covered(proposal)),

@@ -17,7 +17,7 @@ export async function withEchoes(tx: Transaction, messageIds: string[]): Promise
 /** `forgotten` is also the tombstone that stops a message from being extracted again. An answer's workings go, since they hold copies of what it was given. */
 export async function withdrawMessages(tx: Transaction, messageIds: string[]): Promise<void> {
   await tx`
-    with marked as (update messages set forgotten = true, details = details - 'reasoning' - 'tools' where id = any(${messageIds}::uuid[]) returning id, thread_id),
+    with marked as (update messages set forgotten = true, details = details - 'reasoning' - 'thoughts' - 'tools' where id = any(${messageIds}::uuid[]) returning id, thread_id),
       unindexed as (delete from vectors where message_id in (select id from marked))
     delete from summaries where thread_id in (select thread_id from marked)`;
 }

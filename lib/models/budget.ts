@@ -1,14 +1,13 @@
-import { singleton } from "@/lib/singleton";
 import { clip } from "@/lib/text";
-import type { ChatModel } from "./chat-model";
+import type { ModelProfile } from "./profile";
 
 export interface Budget {
   promptTokens: number;
   outputTokens: number;
 }
 
-/** Beyond this, a longer prompt mostly buys waiting and cost. */
-const LARGEST_REQUEST = 48_000;
+/** What a local model is always given to read, and how long it may be left reading beyond that. */
+const READING = { leastTokens: 3_700, seconds: 30 };
 /** A request's prompt and its allowance for the reply count against the minute together, and must leave some over. */
 const SHARE_OF_MINUTE = 0.7;
 
@@ -32,21 +31,14 @@ export function clipToTokens(text: string, tokens: number): string {
   return kept;
 }
 
-const learnedLimits = (): Map<string, number> => singleton("rate limits", () => new Map());
-
-/** Notes the allowance that a reply's headers report, so that later prompts fit it. */
-export function learnRateLimit(model: ChatModel, headers: Record<string, string> | undefined): void {
-  const limit = Number(headers?.["x-ratelimit-limit-tokens"]);
-  if (limit > 0) learnedLimits().set(`${model.provider}/${model.id}`, limit);
-}
-
-export function tokensPerMinute(model: ChatModel): number {
-  return learnedLimits().get(`${model.provider}/${model.id}`) ?? model.tokensPerMinute ?? Number.POSITIVE_INFINITY;
-}
-
 /** What one request may use, given the model's window and the provider's allowance. `scale` shrinks it. */
-export function budgetFor(model: ChatModel, scale = 1): Budget {
-  const total = Math.floor(Math.min(model.window, tokensPerMinute(model) * SHARE_OF_MINUTE, LARGEST_REQUEST) * scale);
-  const outputTokens = Math.min(8_192, Math.floor(total / 4));
+export function budgetFor(profile: ModelProfile, scale = 1): Budget {
+  const total = Math.floor(Math.min(profile.window, profile.tokensPerMinute * SHARE_OF_MINUTE) * scale);
+  const outputTokens = Math.min(profile.outputTokens, Math.floor(total / 4));
   return { promptTokens: total - outputTokens, outputTokens };
+}
+
+/** The most source text that is worth the wait, whatever room the window has. */
+export function readableTokens({ local, speed }: ModelProfile): number {
+  return local ? Math.max(READING.leastTokens, speed.read * READING.seconds) : Number.POSITIVE_INFINITY;
 }

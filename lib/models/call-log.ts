@@ -26,6 +26,12 @@ const PREPARATION_MS = 250;
 
 const unwritten = () => singleton("unwritten calls", () => new Set<Promise<unknown>>());
 
+/** Keeps track of a write that nobody waits for. It must not reject. */
+export function writeBehind(writing: Promise<unknown>): void {
+  unwritten().add(writing);
+  void writing.then(() => unwritten().delete(writing));
+}
+
 /** Resolves once the calls that have ended are on record. A process waits for this before it goes. */
 export async function finishCallLog(): Promise<void> {
   await Promise.all(unwritten());
@@ -45,9 +51,7 @@ function record(call: Call, outcome: string, seconds: number, { inputTokens, out
     values (${purpose}, ${provider}, ${call.model ?? null}, ${outcome}, ${Math.round(seconds * 1_000)},
       ${inputTokens || null}, ${outputTokens || null}, ${estimate ?? null})`,
     ).catch((error) => logError("logging a call", error));
-  const writing = call.preparatory ? sleep(PREPARATION_MS).then(store) : store();
-  unwritten().add(writing);
-  void writing.then(() => unwritten().delete(writing));
+  writeBehind(call.preparatory ? sleep(PREPARATION_MS).then(store) : store());
   return {
     "gen_ai.provider.name": provider,
     "gen_ai.usage.input_tokens": inputTokens,

@@ -1,35 +1,35 @@
-import type { LanguageModelV4, SharedV4ProviderOptions } from "@ai-sdk/provider";
-
-export type ProviderName = "groq" | "openai" | "azure" | "ollama" | "builtin";
+import type { LanguageModelV4, LanguageModelV4CallOptions } from "@ai-sdk/provider";
+import type { ModelProfile } from "./profile";
+import type { ModelServer } from "./servers";
 
 /** `chat` answers. `fast` routes, titles, summarises and extracts. */
 export type ModelRole = "chat" | "fast";
 
-/** What a thread asks for. `none` is quote mode, and has no id. */
-export type ModelChoice = { provider: ProviderName | "none"; id: string };
-
-export interface ChatModel {
-  provider: ProviderName;
+/** What a thread asks for. */
+export type ModelChoice = {
+  /** The name of a connection, `builtin`, or `none` for quote mode, which has no id. */
+  provider: string;
   id: string;
-  language: LanguageModelV4;
-  /** Prompt and reply together, in tokens. */
-  window: number;
-  /** The provider's allowance, assumed until its replies say otherwise. */
-  tokensPerMinute?: number;
-  /** Why it will probably fail, going by the provider's list of models. It is tried all the same. */
-  misgiving?: string;
-  options?(outputTokens: number): SharedV4ProviderOptions;
-}
-
-export const PROVIDER_LABEL: Record<ProviderName, string> = {
-  groq: "Groq",
-  openai: "The model server",
-  azure: "Azure OpenAI",
-  ollama: "Ollama",
-  builtin: "The built-in model",
+  /** The connection now leads to another server than the thread's history went to, so the person must choose again. */
+  moved?: boolean;
 };
 
-/** The built-in model is too small to be trusted with routing or JSON: local signals and rules serve instead. */
-export function isCapable(model: ChatModel | undefined): model is ChatModel {
-  return model !== undefined && model.provider !== "builtin";
+/** What a provider may need to know of a request. A `brief` one asks for a little JSON, and is not worth long thought. */
+export interface RequestShape {
+  brief: boolean;
+  window: number;
+  outputTokens: number;
+}
+
+export interface ChatModel {
+  server: ModelServer;
+  id: string;
+  language: LanguageModelV4;
+  /** Read afresh each time, since calls teach it. */
+  readonly profile: ModelProfile;
+  /** Whether the server's list of models has it. Undefined if there is no list to look in. */
+  listed?: boolean;
+  /** Why it will probably fail. It is tried all the same. */
+  warning?: string;
+  options?(request: RequestShape): Pick<LanguageModelV4CallOptions, "providerOptions" | "reasoning">;
 }

@@ -3,41 +3,45 @@ import { z } from "zod";
 import { stored } from "@/lib/db/stored-settings";
 import { FootnoteError } from "@/lib/errors";
 import { textSchema } from "@/lib/input";
-import { type Environment, settings } from "@/lib/settings";
+import { settings } from "@/lib/settings";
 import { singleton } from "@/lib/singleton";
-import { type ChatModel, type ModelChoice, type ModelRole, PROVIDER_LABEL } from "./chat-model";
-import { azureModel } from "./providers/azure";
-import { builtinModel } from "./providers/builtin";
-import { groqModel } from "./providers/groq";
-import { ollamaHasChatModel, ollamaModel } from "./providers/ollama";
-import { openAiModel } from "./providers/openai-compatible";
+import { builtinModel, loadBuiltinModel } from "./builtin/builtin-model";
+import type { ChatModel, ModelChoice, ModelRole } from "./chat-model";
+import { withProfile } from "./profile";
+import { ollamaHasChatModel } from "./providers/ollama";
+import { providerOf } from "./providers/providers";
 import { withRetries } from "./retry";
-
-/** In the order in which they become the default. */
-export const SERVER_PROVIDERS = ["groq", "azure", "openai", "ollama"] as const;
-export type ServerProvider = (typeof SERVER_PROVIDERS)[number];
-type Provider = ModelChoice["provider"];
+import { type ModelServer, modelServers, serverNamed } from "./servers";
 
 export const choiceSchema = z
-  .object({ provider: z.enum([...SERVER_PROVIDERS, "builtin", "none"]), id: textSchema(300, 0).default("") })
+  .object({ provider: textSchema(40), id: textSchema(300, 0).default("") })
   .refine(({ provider, id }) => id || provider === "none", "needs the model's id") satisfies z.ZodType<ModelChoice>;
 
-function isSetUp(provider: ServerProvider, s: Environment): boolean {
-  const azure = s.AZURE_OPENAI_ENDPOINT && s.AZURE_OPENAI_API_KEY && (s.CHAT_MODEL || s.EMBEDDING_PROVIDER !== "azure");
-  return Boolean(
-    { groq: s.GROQ_API_KEY, azure, openai: s.OPENAI_BASE_URL ?? s.OPENAI_API_KEY, ollama: false }[provider],
-  );
+/** Whether a connection's being there is enough to make it the default. */
+function volunteers({ name }: ModelServer): boolean {
+  const { environment, CHAT_MODEL, EMBEDDING_PROVIDER } = settings();
+  if (name === "azure") return Boolean(CHAT_MODEL) || EMBEDDING_PROVIDER !== "azure";
+  // These two are often in an environment for another program's sake, so they are used only when chosen.
+  if (name === "anthropic") return !environment.ANTHROPIC_API_KEY;
+  if (name === "gemini") return !environment.GEMINI_API_KEY;
+  return name !== "ollama";
 }
 
-const firstSetUp = (s: Environment): Provider | undefined =>
-  s.MODEL_PROVIDER ?? SERVER_PROVIDERS.find((provider) => isSetUp(provider, s));
+/** The provider that the environment names or implies. CHAT_MODEL and CRAG_MODEL are its models, and mean nothing to another. */
+export function environmentProvider(): string | undefined {
+  const { environment: e } = settings();
+  const there = [e.GROQ_API_KEY && "groq", "azure", (e.OPENAI_BASE_URL ?? e.OPENAI_API_KEY) && "openai"];
+  const first = modelServers().find((server) => there.includes(server.name) && volunteers(server));
+  return e.MODEL_PROVIDER ?? first?.name ?? (/\.gguf$/i.test(e.CHAT_MODEL ?? "") ? "builtin" : undefined);
+}
 
 /** Whether a thread may choose this provider. MODEL_PROVIDER rules out all others. */
-export function isUsable(provider: Provider): boolean {
-  const s = settings();
+export function isUsable(provider: string): boolean {
+  const { MODEL_PROVIDER, CHAT_MODEL, EMBEDDING_PROVIDER } = settings();
   if (provider === "none") return true;
-  if (s.MODEL_PROVIDER) return provider === s.MODEL_PROVIDER;
-  return provider === "ollama" || provider === "builtin" || isSetUp(provider, s);
+  if (MODEL_PROVIDER) return provider === MODEL_PROVIDER;
+  const onlyEmbeds = provider === "azure" && EMBEDDING_PROVIDER === "azure" && !CHAT_MODEL;
+  return serverNamed(provider) !== undefined && !onlyEmbeds;
 }
 
 /** The model that was made the default in Settings. It yields to CHAT_MODEL. */
@@ -47,64 +51,77 @@ export function defaultChoice(): ModelChoice | null {
 }
 
 /** The provider that is chosen, or that the settings name or imply. Without one, Ollama is looked for, and the built-in model follows. */
-export function providerFor(choice: ModelChoice | null): Provider | undefined {
-  const s = settings();
-  // CHAT_MODEL is a model of the environment's provider, and would mean nothing to one that was added later.
-  return (choice ?? defaultChoice())?.provider ?? firstSetUp(s.CHAT_MODEL ? s.environment : s);
+export function providerFor(choice: ModelChoice | null): string | undefined {
+  const { CHAT_MODEL, MODEL_PROVIDER } = settings();
+  const chosen = (choice ?? defaultChoice())?.provider;
+  return chosen ?? (CHAT_MODEL || MODEL_PROVIDER ? environmentProvider() : modelServers().find(volunteers)?.name);
 }
 
-async function connect(provider: ServerProvider, role: ModelRole, choice: ModelChoice | null): Promise<ChatModel> {
-  const { environment } = settings();
-  const named = provider === (firstSetUp(environment) ?? "ollama") ? environment : undefined;
-  const chat = choice?.id ?? named?.CHAT_MODEL;
-  const name = role === "chat" ? chat : named?.CRAG_MODEL;
-  if (provider === "groq") return groqModel(role, name);
-  return { azure: azureModel, openai: openAiModel, ollama: ollamaModel }[provider](name ?? chat);
-}
-
-export function assertUsable({ provider }: ModelChoice): void {
-  if (provider === "none" || isUsable(provider)) return;
+export function assertUsable({ provider, moved }: ModelChoice): void {
+  const label = serverNamed(provider)?.label ?? `${provider.charAt(0).toUpperCase()}${provider.slice(1)}`;
   const pinned = settings().MODEL_PROVIDER;
-  const why = pinned ? `is ruled out by MODEL_PROVIDER=${pinned}` : "is not connected";
-  throw new FootnoteError("model_unavailable", `${PROVIDER_LABEL[provider]} ${why}. Choose another model.`);
+  const refuse = (message: string): never => {
+    throw new FootnoteError("model_unavailable", message);
+  };
+  if (!isUsable(provider)) {
+    const why = pinned ? `is ruled out by MODEL_PROVIDER=${pinned}` : "is not connected";
+    refuse(`${provider === "openai" ? "The model server" : label} ${why}. Choose another model.`);
+  }
+  if (moved)
+    refuse(`${label} has a new address, and this thread has not been sent there. Choose a model to go on with it.`);
 }
 
-async function lookUp(role: ModelRole, choice: ModelChoice | null): Promise<{ model?: ChatModel }> {
-  if (choice) assertUsable(choice);
-  const wanted = providerFor(choice);
-  if (wanted === "none" || wanted === "builtin") return {};
-  // An Ollama that was only hoped for is passed over. Once it has been found, it is reported when it fails, like any other.
+/** The model that a role should get from a server, where a choice or the environment names one. */
+function nameFor(server: ModelServer, role: ModelRole, choice: ModelChoice | null): string | undefined {
+  const named = server.name === (environmentProvider() ?? "ollama") ? settings().environment : undefined;
+  const { defaults } = providerOf(server);
+  const chat = choice?.id || named?.CHAT_MODEL || defaults?.chat;
+  return role === "chat" ? chat : (named?.CRAG_MODEL ?? defaults?.fast ?? chat);
+}
+
+/** An Ollama that was only hoped for is passed over. Once it has been found, it is reported when it fails, like any other. */
+async function open(server: ModelServer, name: string | undefined, hopedFor: boolean): Promise<{ model?: ChatModel }> {
   const ollama = singleton("ollama", () => ({ found: false }));
-  if (!wanted && !settings().OLLAMA_HOST) {
-    ollama.found ||= await ollamaHasChatModel();
+  if (hopedFor && !ollama.found) {
+    ollama.found = await ollamaHasChatModel(server);
     if (!ollama.found) return {};
   }
-  const provider = wanted ?? "ollama";
-  const attempt = (): Promise<ChatModel> => connect(provider, role, choice ?? defaultChoice());
-  return { model: await withRetries(provider, { patienceSeconds: 2 }, attempt) };
+  return {
+    model: withProfile(await withRetries(server, { patienceSeconds: 2 }, () => providerOf(server).open(server, name))),
+  };
 }
 
 /**
- * The model for a role on a provider's server, if there is such a provider. Throws if that provider fails. The fast
- * model follows the choice too, so that a thread's text goes to no provider but its own.
+ * The model for a role, or undefined for quote mode. Throws if its provider fails. The fast model follows the choice
+ * too, so that a thread's text goes to no provider but its own.
  */
-export async function serverModel(role: ModelRole, choice: ModelChoice | null): Promise<ChatModel | undefined> {
+export async function modelFor(role: ModelRole, choice: ModelChoice | null): Promise<ChatModel | undefined> {
+  if (choice) assertUsable(choice);
+  const wanted = providerFor(choice);
+  const server = serverNamed(wanted ?? "ollama");
+  if (wanted === "builtin") return builtinModel();
+  if (!server) return undefined;
   // Refreshed in the background, so a turn rarely waits for a provider's list of models.
   const cache = singleton(
     "chat models",
     () =>
-      new LRUCache<string, { model?: ChatModel }, Parameters<typeof lookUp>>({
+      new LRUCache<string, { model?: ChatModel }, Parameters<typeof open>>({
         max: 200,
         ttl: 30_000,
         allowStale: true,
-        fetchMethod: (_key, _stale, { context }) => lookUp(...context),
+        fetchMethod: (_key, _stale, { context }) => open(...context),
       }),
   );
-  const key = JSON.stringify([stored().revision, role, choice?.provider, choice?.id]);
-  return (await cache.fetch(key, { context: [role, choice] }))?.model;
+  const name = nameFor(server, role, choice ?? defaultChoice());
+  const context: Parameters<typeof open> = [server, name, !wanted && !settings().OLLAMA_HOST];
+  return (await cache.fetch(JSON.stringify(context), { context }))?.model ?? builtinModel();
 }
 
-/** The model that answers, or undefined for quote mode. */
-export async function answeringModel(choice: ModelChoice | null): Promise<ChatModel | undefined> {
-  return (await serverModel("chat", choice)) ?? (providerFor(choice) === "none" ? undefined : builtinModel());
+/** The same, and ready to be called. A built-in model that fails to load leaves quote mode. */
+export async function loadedModel(role: ModelRole, choice: ModelChoice | null): Promise<ChatModel | undefined> {
+  const model = await modelFor(role, choice);
+  return model?.server.protocol !== "builtin" || (await loadBuiltinModel(model)) ? model : undefined;
 }
+
+export const answeringModel = (choice: ModelChoice | null): Promise<ChatModel | undefined> =>
+  loadedModel("chat", choice);

@@ -1,4 +1,3 @@
-import type { EmbeddingModelV4 } from "@ai-sdk/provider";
 import { cosineSimilarity, embedMany } from "ai";
 import { LRUCache } from "lru-cache";
 import type { Actor } from "@/lib/db/client";
@@ -7,11 +6,11 @@ import { settings } from "@/lib/settings";
 import { singleton } from "@/lib/singleton";
 import { clip } from "@/lib/text";
 import { logged, type Usage } from "./call-log";
+import { DEFAULT_MODELS } from "./local/default-models";
 import { type LocalModel, localModel } from "./local/local-model";
-import { azureProvider } from "./providers/azure";
-import { ollamaProvider } from "./providers/ollama";
-import { openAiProvider } from "./providers/openai-compatible";
+import { providerOf } from "./providers/providers";
 import { withRetries } from "./retry";
+import { serverNamed } from "./servers";
 
 export interface Embeddings {
   /** Stored with every vector, since vectors of different models cannot be compared. */
@@ -24,16 +23,19 @@ export interface Embeddings {
 /** `query` is what someone is waiting to search with. `text` is what gets searched. */
 type Use = "query" | "text";
 
-const DEFAULT_MODELS = {
-  builtin: "Xenova/all-MiniLM-L6-v2",
+const DEFAULT_NAMES = {
+  builtin: DEFAULT_MODELS.embed.name,
   ollama: "nomic-embed-text",
   openai: "text-embedding-3-small",
   azure: "",
 };
 
+const EMBEDDING_GEMMA = /embedding-?gemma/i;
+
 /** Some families were trained with a prefix that tells a query from a text. */
 const PREFIXES: [RegExp, Record<Use, string>][] = [
   [/\be5-/i, { query: "query: ", text: "passage: " }],
+  [EMBEDDING_GEMMA, { query: "task: search result | query: ", text: "title: none | text: " }],
   [/nomic-embed/i, { query: "search_query: ", text: "search_document: " }],
   [
     /bge-.*-en|mxbai-embed-large|arctic-embed/i,
@@ -49,17 +51,18 @@ const UNRELATED = [
   "Her second symphony was first performed in Vienna.",
 ];
 
-function chosen(): { provider: keyof typeof DEFAULT_MODELS; name: string } | undefined {
+function chosen(): { provider: keyof typeof DEFAULT_NAMES; name: string } | undefined {
   const { EMBEDDING_PROVIDER: provider, EMBEDDING_MODEL, AZURE_OPENAI_EMBEDDING_DEPLOYMENT } = settings();
   if (provider === "none") return undefined;
   const deployment = provider === "azure" ? AZURE_OPENAI_EMBEDDING_DEPLOYMENT : undefined;
-  return { provider, name: deployment ?? EMBEDDING_MODEL ?? DEFAULT_MODELS[provider] };
+  return { provider, name: deployment ?? EMBEDDING_MODEL ?? DEFAULT_NAMES[provider] };
 }
 
 /** The name under which new vectors are stored, or undefined when search is lexical by choice. */
 export function embeddingModel(): string | undefined {
   const choice = chosen();
-  return choice && `${choice.provider}:${choice.name}`;
+  // Vectors that are stored under this family's bare name were made with no prefix, and so are made again.
+  return choice && `${choice.provider}:${choice.name}${EMBEDDING_GEMMA.test(choice.name) ? "+prefix" : ""}`;
 }
 
 const local = (name: string): LocalModel => localModel({ task: "embed", candidates: [name] });
@@ -67,11 +70,6 @@ const local = (name: string): LocalModel => localModel({ task: "embed", candidat
 export function loadLocalEmbedder(): void {
   const choice = chosen();
   if (choice?.provider === "builtin" && !local(choice.name).status) local(choice.name).load();
-}
-
-function remote(provider: "ollama" | "openai" | "azure", name: string): EmbeddingModelV4 {
-  if (provider === "ollama") return ollamaProvider().embedding(name);
-  return (provider === "azure" ? azureProvider(name) : openAiProvider()).embeddingModel(name);
 }
 
 async function compute(
@@ -83,9 +81,12 @@ async function compute(
   const values = texts.map((text) => prefix + text);
   if (provider === "builtin")
     return { vectors: (await local(name).run({ type: "embed", texts: values })).vectors ?? [] };
-  const { embeddings, usage } = await withRetries(provider, { patienceSeconds: use === "query" ? 1 : 30 }, () =>
+  const server = serverNamed(provider);
+  const model = server && providerOf(server).embedder?.(server, name);
+  if (!model) throw new Error(`${provider} has no embedding models at its address.`);
+  const { embeddings, usage } = await withRetries(server, { patienceSeconds: use === "query" ? 1 : 30 }, () =>
     embedMany({
-      model: remote(provider, name),
+      model,
       values,
       maxRetries: 0,
       abortSignal: AbortSignal.timeout(use === "query" ? 10_000 : 120_000),

@@ -2,14 +2,15 @@ import type { Actor } from "@/lib/db/client";
 import { settings } from "@/lib/settings";
 import { clip } from "@/lib/text";
 import { logged } from "./call-log";
+import { DEFAULT_MODELS } from "./local/default-models";
 import { type LocalModel, localModel } from "./local/local-model";
 
-/** One model twice: as ONNX on the hub, and under the name that `scripts/export-reranker.py` gives its export. */
-const DEFAULT_MODELS = ["Xenova/ms-marco-MiniLM-L-6-v2", "cross-encoder/ms-marco-MiniLM-L6-v2"];
+/** One model by two names. Either folder may hold it. */
+const DEFAULT_NAMES = [DEFAULT_MODELS.rerank.name, DEFAULT_MODELS.rerank.publisher];
 
 function local(): LocalModel | undefined {
   const name = settings().RERANKER_MODEL;
-  return name === "none" ? undefined : localModel({ task: "rerank", candidates: name ? [name] : DEFAULT_MODELS });
+  return name === "none" ? undefined : localModel({ task: "rerank", candidates: name ? [name] : DEFAULT_NAMES });
 }
 
 export function loadReranker(): void {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ProviderName } from "./chat-model";
 import { type Diagnosis, diagnose } from "./failures";
+import type { ModelServer } from "./servers";
 
 const BACKOFF_SECONDS = [0.5, 1.5, 4];
 
@@ -35,7 +35,7 @@ export function nextWait(
 
 /** Throws the signal's reason when aborted, and otherwise an error that is fit to show. */
 export async function withRetries<Result>(
-  provider: ProviderName,
+  server: ModelServer,
   options: RetryOptions,
   attempt: () => Promise<Result>,
 ): Promise<Result> {
@@ -45,7 +45,7 @@ export async function withRetries<Result>(
       return await attempt();
     } catch (error) {
       options.signal?.throwIfAborted();
-      const diagnosis = diagnose(provider, error);
+      const diagnosis = diagnose(server, error);
       const wait = nextWait(diagnosis, waits, options.patienceSeconds);
       if (!wait) throw diagnosis.error;
       waits.push(wait);

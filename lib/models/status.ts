@@ -1,58 +1,78 @@
 import { messageOf } from "@/lib/errors";
 import { settings } from "@/lib/settings";
-import type { ModelChoice, ProviderName } from "./chat-model";
-import { providerFor, serverModel } from "./choose";
+import { builtinStatus, forgetLoadFailure } from "./builtin/builtin-model";
+import { type DownloadOffer, downloadOffer, resumeDownload, startDownload } from "./builtin/download";
+import type { ChatModel, ModelChoice } from "./chat-model";
+import { isUsable, modelFor, providerFor } from "./choose";
 import { loadLocalEmbedder } from "./embedder";
+import type { LocalTask } from "./local/default-models";
 import { localModels } from "./local/local-model";
-import type { LoadStatus, LocalModelSpec } from "./local/protocol";
-import { loadBuiltinModel } from "./providers/builtin";
+import type { LoadStatus } from "./local/protocol";
+import type { ModelProfile } from "./profile";
 import { loadReranker } from "./reranker";
+
+export type ProfileView = Pick<ModelProfile, "window" | "windowFrom" | "outputTokens" | "tools" | "vision"> & {
+  /** In tokens a second, once it has been measured. */
+  speed?: { read: number; write: number };
+};
 
 export interface ModelStatus {
   /** What would answer now. `none` is quote mode. */
-  provider: ProviderName | "none";
+  provider: string;
   model?: string;
   /** Why the configured provider cannot be used. */
   error?: string;
+  /** Whether its server lists the model. Absent where there is no list to look in. */
+  listed?: boolean;
+  profile?: ProfileView;
   /** Quote mode was asked for, and is not for want of a model. */
   chosen?: boolean;
   /** By MODEL_PROVIDER, so that no thread can choose otherwise. */
   pinned?: boolean;
-  local: (LoadStatus & { task: LocalModelSpec["task"] })[];
+  /** The built-in model, while it has not been downloaded. */
+  download?: DownloadOffer;
+  local: (LoadStatus & { task: LocalTask })[];
 }
 
 function localStatuses(): ModelStatus["local"] {
-  return localModels().flatMap(({ status, spec }) => (status ? [{ ...status, task: spec.task }] : []));
+  const chat = isUsable("builtin") ? builtinStatus() : undefined;
+  return [
+    ...localModels().flatMap(({ status, spec }) => (status ? [{ ...status, task: spec.task }] : [])),
+    ...(chat ? [{ ...chat, task: "chat" as const }] : []),
+  ];
 }
 
-/** Also sets the local models loading, where they are needed and have not been tried. Never waits for them. */
+function describe({ server, id, warning, listed, profile }: ChatModel): Omit<ModelStatus, "local"> {
+  const { window, windowFrom, outputTokens, tools, vision, speed } = profile;
+  const measured = speed.measured ? { read: Math.round(speed.read), write: Math.round(speed.write) } : undefined;
+  return {
+    provider: server.name,
+    model: id,
+    error: warning,
+    listed,
+    profile: { window, windowFrom, outputTokens, tools, vision, speed: measured },
+  };
+}
+
+async function whoAnswers(choice: ModelChoice | null): Promise<Omit<ModelStatus, "local">> {
+  const configured = providerFor(choice);
+  try {
+    const model = await modelFor("chat", choice);
+    if (model) return describe(model);
+  } catch (error) {
+    return { provider: configured ?? "ollama", model: choice?.id, error: messageOf(error) };
+  }
+  const asked = configured === "none" && { chosen: true, pinned: settings().MODEL_PROVIDER === "none" };
+  return { provider: "none", ...asked };
+}
+
+/** Also sets going the local models that are needed, and a download that has been asked for. Never waits for them. */
 export async function modelStatus(choice: ModelChoice | null = null): Promise<ModelStatus> {
   loadLocalEmbedder();
   loadReranker();
-  const configured = providerFor(choice);
-  try {
-    const model = await serverModel("chat", choice);
-    if (model)
-      return {
-        provider: model.provider,
-        model: model.id,
-        error: model.misgiving,
-        local: localStatuses().filter(({ task }) => task !== "chat"),
-      };
-  } catch (error) {
-    return { provider: configured ?? "ollama", model: choice?.id, error: messageOf(error), local: localStatuses() };
-  }
-  if (configured === "none")
-    return {
-      provider: "none",
-      chosen: true,
-      pinned: settings().MODEL_PROVIDER === "none",
-      local: localStatuses().filter(({ task }) => task !== "chat"),
-    };
-  loadBuiltinModel();
-  const local = localStatuses();
-  const builtin = local.find(({ task, state }) => task === "chat" && state === "ready");
-  return { provider: builtin ? "builtin" : "none", model: builtin?.model, local };
+  if (isUsable("builtin")) resumeDownload();
+  const answering = await whoAnswers(choice);
+  return { ...answering, download: isUsable("builtin") ? downloadOffer() : undefined, local: localStatuses() };
 }
 
 export function modelsLoading(): boolean {
@@ -61,4 +81,7 @@ export function modelsLoading(): boolean {
 
 export function retryLocalModels(): void {
   for (const model of localModels()) if (model.status?.state === "failed") model.load();
+  if (builtinStatus()?.state !== "failed") return;
+  forgetLoadFailure();
+  startDownload();
 }

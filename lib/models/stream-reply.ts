@@ -1,15 +1,18 @@
-import { APICallError } from "@ai-sdk/provider";
-import { extractReasoningMiddleware, jsonSchema, type ModelMessage, streamText, wrapLanguageModel } from "ai";
+import { jsonSchema, type ModelMessage, streamText } from "ai";
 import type { Actor } from "@/lib/db/client";
-import { FootnoteError } from "@/lib/errors";
+import { FootnoteError, messageOf } from "@/lib/errors";
 import { settings } from "@/lib/settings";
 import { count } from "@/lib/text";
-import { estimateTokens, learnRateLimit } from "./budget";
-import { logged, type Usage } from "./call-log";
-import { type ChatModel, PROVIDER_LABEL } from "./chat-model";
+import { logged } from "./call-log";
+import type { ChatModel } from "./chat-model";
 import { diagnose } from "./failures";
+import { type Reply, readReply } from "./read-reply";
+import type { ReasoningSink } from "./reasoning";
+import { learnFromFailure } from "./refusals";
 import { type Wait, withRetries } from "./retry";
-import { garbledCall, type RequestedCall, refusesTools, type ToolOffer } from "./tool-calling";
+import { learnSpeed, secondsFor, takePlace } from "./speed";
+import { garbledCall, refusesTools, type ToolOffer, tokensOf } from "./tool-calling";
+import { type Transcript, transcripts } from "./transcripts";
 
 export interface ReplyRequest {
   actor: Actor;
@@ -23,78 +26,72 @@ export interface ReplyRequest {
   signal: AbortSignal;
   /** Nothing is passed on before this. */
   ready: Promise<void>;
-  onText(text: string): void;
-  onReasoning(text: string): void;
+  sink: ReasoningSink;
   onWait(wait: Wait): void;
 }
 
-export interface Reply {
-  /** What the model asks for. Nothing here runs a tool, so a request can safely be made again. */
-  calls: RequestedCall[];
-  /** The model ran out of tokens before it had finished. */
-  cutShort?: boolean;
-  /** The server would not take the tools, or the model sent nothing. It may still answer without them. */
-  toolsRefused?: boolean;
-  usage?: Usage;
+const PATIENCE_SECONDS = 180;
+const SILENCE_SECONDS = 180;
+/** A local model that has not been timed may read as slowly as this, in tokens a second. */
+const SLOWEST_READING = 10;
+
+/** How long a server may send nothing. Before the first token it also gets three times what the prompt should take to read. */
+function silenceAllowed(
+  { profile }: ChatModel,
+  promptTokens: number,
+  waitSeconds: number,
+): { first: number; later: number } {
+  const { MODEL_SILENCE_SECONDS: chosen } = settings();
+  if (chosen) return { first: chosen, later: chosen };
+  const { local, speed } = profile;
+  const reading = local && !speed.measured ? promptTokens / SLOWEST_READING : 3 * secondsFor(speed, promptTokens, 0);
+  return { first: Math.ceil(SILENCE_SECONDS + reading + waitSeconds), later: SILENCE_SECONDS };
 }
 
-const PATIENCE_SECONDS = 180;
-
-async function attempt(request: ReplyRequest, onText: (text: string) => void): Promise<Reply> {
+async function attempt(request: ReplyRequest, sink: ReasoningSink, promptTokens: number): Promise<Reply> {
   const { model, outputTokens } = request;
-  const label = PROVIDER_LABEL[model.provider];
+  const { window, speed } = model.profile;
+  const place = takePlace(model, secondsFor(speed, promptTokens, outputTokens));
+  const allowed = silenceAllowed(model, promptTokens, place.waitSeconds);
   const stalled = new AbortController();
-  // The default is long, since a local model on a slow processor can take minutes to read a prompt.
-  const silence = settings().MODEL_SILENCE_SECONDS;
-  const watchdog = setTimeout(() => stalled.abort(), silence * 1_000);
+  const watch = (seconds: number): NodeJS.Timeout => setTimeout(() => stalled.abort(seconds), seconds * 1_000);
+  let watchdog = watch(allowed.first);
+  const onProgress = (): void => {
+    clearTimeout(watchdog);
+    watchdog = watch(allowed.later);
+  };
   const tools = request.tools.map(({ name, description, schema }) => [
     name,
     { description, inputSchema: jsonSchema(schema) },
   ]);
   try {
+    const sentAt = performance.now();
     const { stream } = streamText({
-      model: wrapLanguageModel({ model: model.language, middleware: extractReasoningMiddleware({ tagName: "think" }) }),
+      model: model.language,
       instructions: request.instructions,
       messages: request.messages,
       tools: tools.length ? Object.fromEntries(tools) : undefined,
       maxOutputTokens: outputTokens,
-      providerOptions: model.options?.(outputTokens),
+      ...model.options?.({ brief: false, window, outputTokens }),
       abortSignal: AbortSignal.any([request.signal, stalled.signal]),
       maxRetries: 0,
       onError: () => {}, // errors arrive in the stream
     });
-    const calls: RequestedCall[] = [];
     await request.ready.catch((cause: unknown) => {
       // No fault of the provider's, so it is not tried again.
       throw new FootnoteError("internal", "The answer’s sources could not be stored.", { cause });
     });
-    for await (const part of stream) {
-      watchdog.refresh();
-      if (part.type === "text-delta") onText(part.text);
-      if (part.type === "reasoning-end") request.onReasoning("\n\n");
-      if (part.type === "reasoning-delta") request.onReasoning(part.text);
-      if (part.type === "tool-call")
-        calls.push({ name: part.toolName, input: part.input, signature: JSON.stringify(part.providerMetadata) });
-      if (part.type === "error") throw part.error;
-      if (part.type !== "finish-step") continue;
-      learnRateLimit(model, part.response.headers);
-      if (part.finishReason === "content-filter") {
-        throw new FootnoteError(
-          "provider_failed",
-          `${label} withheld the answer under its content filter. Try rewording your message.`,
-        );
-      }
-      // A stream that ends without saying why was cut off.
-      if (part.rawFinishReason) return { calls, cutShort: part.finishReason === "length", usage: part.usage };
-    }
-    request.signal.throwIfAborted();
-    throw new Error("the reply broke off");
+    const reply = await readReply(model, stream, sink, { sentAt, onProgress });
+    if (reply.timing && place.alone) learnSpeed(model, reply.timing);
+    return reply;
   } catch (error) {
-    if (APICallError.isInstance(error)) learnRateLimit(model, error.responseHeaders);
-    if (stalled.signal.aborted && !request.signal.aborted)
-      throw new FootnoteError("provider_failed", `${label} sent nothing for ${count(silence, "second")}. Try again.`);
-    throw error;
+    request.signal.throwIfAborted();
+    learnFromFailure(model, error, promptTokens, outputTokens);
+    if (!stalled.signal.aborted) throw error;
+    const silence = count(stalled.signal.reason, "second");
+    throw new FootnoteError("provider_failed", `${model.server.label} sent nothing for ${silence}. Try again.`);
   } finally {
+    place.leave();
     clearTimeout(watchdog);
     stalled.abort(); // closes the connection, whichever way the loop was left
   }
@@ -102,35 +99,45 @@ async function attempt(request: ReplyRequest, onText: (text: string) => void): P
 
 /** Streams one reply. Failures are retried only until the first text has been passed on, so nothing is ever doubled. */
 export function streamReply(request: ReplyRequest): Promise<Reply> {
-  const { actor, model, tools, mayBeEmpty, signal, onWait } = request;
-  let started = false;
-  let written = 0;
-  const estimate = (): number => written + estimateTokens(request.instructions + JSON.stringify(request.messages));
-  const onText = (text: string): void => {
-    const piece = started ? text : text.trimStart();
-    if (!piece) return;
-    started = true;
-    written += estimateTokens(piece);
-    request.onText(piece);
+  const { actor, model, instructions, messages, tools, mayBeEmpty, signal, onWait } = request;
+  const { server, profile } = model;
+  const promptTokens = profile.countTokens(instructions + JSON.stringify(messages)) + tokensOf(tools);
+  let written = "";
+  const sink: ReasoningSink = {
+    reasoning: request.sink.reasoning,
+    text(text) {
+      const piece = written ? text : text.trimStart();
+      written += piece;
+      if (piece) request.sink.text(piece);
+    },
+    retract() {
+      if (written) request.sink.retract();
+      written = "";
+    },
   };
-  return withRetries(model.provider, { signal, onWait, patienceSeconds: PATIENCE_SECONDS }, () =>
-    logged(
-      { actor, purpose: "answer", provider: model.provider, model: model.id, signal, estimate },
-      async (): Promise<Reply> => {
-        try {
-          const reply = await attempt(request, onText);
-          if (started || reply.calls.length || mayBeEmpty) return reply;
-          if (tools.length) return { ...reply, toolsRefused: true };
-          throw new Error("the reply was empty");
-        } catch (error) {
-          if (signal.aborted) throw error;
-          const garbled = tools.length || mayBeEmpty ? garbledCall(error) : undefined;
-          if (garbled) return { calls: [garbled] };
-          if (!started && tools.length && refusesTools(model, error)) return { calls: [], toolsRefused: true };
-          if (!started) throw error;
-          throw new FootnoteError("provider_failed", diagnose(model.provider, error).error.message, { cause: error });
-        }
-      },
-    ),
-  );
+  const publish = (outcome: Partial<Transcript>): void =>
+    transcripts.publish({ purpose: "answer", instructions, messages, reply: written, ...outcome });
+
+  async function once(): Promise<Reply> {
+    try {
+      const reply = await attempt(request, sink, promptTokens);
+      if (!(written || reply.calls.length || reply.cutShort || mayBeEmpty)) {
+        if (!tools.length) throw new Error("the reply was empty");
+        reply.toolsRefused = true;
+      }
+      publish({ usage: reply.usage });
+      return reply;
+    } catch (error) {
+      publish({ error: messageOf(error) });
+      if (signal.aborted) throw error;
+      const garbled = tools.length || mayBeEmpty ? garbledCall(error) : undefined;
+      if (garbled) return { calls: [garbled] };
+      if (!written && tools.length && refusesTools(model, error)) return { calls: [], toolsRefused: true };
+      if (!written) throw error;
+      throw new FootnoteError("provider_failed", diagnose(server, error).error.message, { cause: error });
+    }
+  }
+  const estimate = (): number => promptTokens + profile.countTokens(written);
+  const call = { actor, purpose: "answer", provider: server.name, model: model.id, signal, estimate };
+  return withRetries(server, { signal, onWait, patienceSeconds: PATIENCE_SECONDS }, () => logged(call, once));
 }

@@ -1,10 +1,9 @@
-import { APICallError } from "@ai-sdk/provider";
-import { LRUCache } from "lru-cache";
+import { APICallError, type SharedV4ProviderOptions } from "@ai-sdk/provider";
 import { messageOf } from "@/lib/errors";
-import { singleton } from "@/lib/singleton";
 import { clip, oneLine } from "@/lib/text";
 import { estimateTokens } from "./budget";
-import { type ChatModel, isCapable } from "./chat-model";
+import type { ChatModel } from "./chat-model";
+import { learn } from "./learned";
 
 /** A tool as a model is told of it. */
 export interface ToolOffer {
@@ -12,6 +11,12 @@ export interface ToolOffer {
   description: string;
   /** The JSON Schema of its input. */
   schema: Record<string, unknown>;
+}
+
+/** Reasoning as its server sent it. DeepSeek, Anthropic and OpenAI each want it back with the calls that it led to. */
+export interface Thought {
+  text: string;
+  providerOptions?: SharedV4ProviderOptions;
 }
 
 export interface RequestedCall {
@@ -24,16 +29,8 @@ export interface RequestedCall {
   signature?: string;
 }
 
-/** It is tried again after a while, since its server may have been set up anew. */
-const withoutTools = (): LRUCache<string, true> =>
-  singleton("models without tools", () => new LRUCache<string, true>({ max: 100, ttl: 600_000 }));
 const HAS_NO_TOOLS =
   /(?:not|n't) support\W+(?:\w+\W+){0,2}(?:tool|function)|(?:tool|function)[^.]{0,40}(?:not (?:supported|enabled)|unsupported|requires --)|(?:unsupported|unrecognized)[^.]{0,40}tools|no endpoints found that support tool/i;
-const nameOf = ({ provider, id }: ChatModel): string => `${provider}/${id}`;
-
-export function takesTools(model: ChatModel | undefined): model is ChatModel {
-  return isCapable(model) && !withoutTools().has(nameOf(model));
-}
 
 /** JSON's punctuation runs together into fewer tokens than it has marks. */
 export function tokensOf(tools: ToolOffer[]): number {
@@ -58,7 +55,7 @@ export function refusesTools(model: ChatModel, error: unknown): boolean {
   if (!APICallError.isInstance(error)) return false;
   const words = wordsOf(error);
   if (HAS_NO_TOOLS.test(words) && !/schema/i.test(words)) {
-    withoutTools().set(nameOf(model), true);
+    learn(model, { refusedToolsAt: Date.now() });
     return true;
   }
   return (

@@ -22,6 +22,8 @@ export async function regrade<Item extends { text: string; score: number }>(
     choice,
     signal,
     purpose: "grade",
+    urgency: "quick",
+    outputTokens: 20 + 8 * items.length,
     instructions: INSTRUCTIONS,
     schema: z.object({ scores: z.array(z.number()) }),
     prompt: (tokens) => {

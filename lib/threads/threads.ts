@@ -3,9 +3,9 @@ import { assertReadable } from "@/lib/access/rights";
 import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { parseId, parseInput, textSchema } from "@/lib/input";
-import type { ModelChoice } from "@/lib/models/chat-model";
 import { assertUsable, choiceSchema } from "@/lib/models/choose";
 import { oneLine } from "@/lib/text";
+import { choiceOf, chosenDestination, type ThreadModel } from "./thread-model";
 
 export interface ThreadName {
   id: string;
@@ -14,7 +14,7 @@ export interface ThreadName {
   titled: boolean;
 }
 
-export interface Thread extends ThreadName {
+export interface Thread extends ThreadName, ThreadModel {
   /** The last message of the current branch. */
   headId: string | null;
   /** The provider that may be searched without asking. */
@@ -29,15 +29,13 @@ export interface Thread extends ThreadName {
   spaceId: string;
   /** It also reads the person's other spaces. */
   globalMemory: boolean;
-  /** Null follows the default. */
-  model: ModelChoice | null;
 }
 
 const title = textSchema(200, 0).transform(oneLine);
 export const nameColumns = (tx: Transaction) =>
   tx`id, coalesce(title, 'New thread') as title, title is not null as titled`;
 const columns = (tx: Transaction) =>
-  tx`${nameColumns(tx)}, head_id, search_provider, memory_paused, pinned, archived, temporary, model, space_id, global_memory`;
+  tx`${nameColumns(tx)}, head_id, search_provider, memory_paused, pinned, archived, temporary, model, sent_to, space_id, global_memory`;
 
 export const newThread = z.object({
   title: title.nullish(),
@@ -74,7 +72,7 @@ export async function readThread(tx: Transaction, id: string, { lock = false } =
   const [thread] = await tx<Thread[]>`
     select ${columns(tx)} from threads where id = ${parseId(id, "thread")} and deleted_at is null ${lock ? tx`for no key update` : tx``}`;
   if (!thread) throw notFound("thread");
-  return thread;
+  return { ...thread, model: choiceOf(thread) };
 }
 
 export function getThread(actor: Actor, id: string): Promise<Thread> {
@@ -101,12 +99,16 @@ export async function updateThread(actor: Actor, id: string, input: unknown): Pr
     const thread = await readThread(tx, id, { lock: true });
     if (thread.temporary && (pinned || archived || memoryPaused === false))
       throw new FootnoteError("conflict", "A temporary chat cannot be kept, and has no memory. Start a new thread.");
-    const chosen = model === undefined ? thread.model : model;
+    const sentTo = model !== undefined && chosenDestination(model);
+    const choice =
+      model === undefined
+        ? tx``
+        : tx`model = ${model && tx.json(model)}, sent_to = ${sentTo ? tx.json(sentTo) : null},`;
     return only(
       await tx<ThreadName[]>`
         update threads set title = coalesce(${title ?? null}, title), title_given = title_given or ${title !== undefined},
           search_provider = case when ${alwaysSearch !== false} then search_provider end,
-          memory_paused = ${memoryPaused ?? thread.memoryPaused}, model = ${chosen && tx.json(chosen)},
+          memory_paused = ${memoryPaused ?? thread.memoryPaused}, ${choice}
           global_memory = ${globalMemory ?? thread.globalMemory},
           pinned = ${pinned ?? (thread.pinned && !archived)}, archived = ${archived ?? (thread.archived && !pinned)},
           updated_at = case when temporary then now() else updated_at end

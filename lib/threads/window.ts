@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { pruneCheckpoints } from "@/lib/db/checkpoints";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
-import { askFastModel } from "@/lib/models/ask";
 import { budgetFor, clipToTokens, estimateTokens } from "@/lib/models/budget";
-import { serverModel } from "@/lib/models/choose";
+import { modelFor } from "@/lib/models/choose";
 import { delimit } from "@/lib/models/delimit";
 import { clip, oneLine } from "@/lib/text";
+import { askInBackground } from "./background-call";
 import { type Message, readMessages } from "./messages";
+import { choiceOf } from "./thread-model";
 import type { Thread } from "./threads";
 
 /** Short-term memory, as ids: a summary of a branch's older messages, and the messages since. */
@@ -82,15 +83,15 @@ export async function summariseThread(actor: Actor, threadId: string): Promise<v
   await pruneCheckpoints(threadId);
   const { summary, messages, choice } = await asActor(actor, async (tx) => {
     const [thread] = await tx<
-      Pick<Thread, "headId" | "model">[]
-    >`select head_id, model from threads where id = ${threadId}`;
+      Pick<Thread, "headId" | "model" | "sentTo">[]
+    >`select head_id, model, sent_to from threads where id = ${threadId}`;
     return {
       ...(await readConversation(tx, await findWindow(tx, thread?.headId ?? null))),
-      choice: thread?.model ?? null,
+      choice: thread ? choiceOf(thread) : null,
     };
   });
-  const model = await serverModel("chat", choice).catch(() => undefined);
-  const room = model ? budgetFor(model).promptTokens * 0.3 : 500;
+  const model = await modelFor("chat", choice).catch(() => undefined);
+  const room = model ? budgetFor(model.profile).promptTokens * 0.3 : 500;
   const folded = messages.slice(
     0,
     countToFold(
@@ -101,11 +102,12 @@ export async function summariseThread(actor: Actor, threadId: string): Promise<v
   const last = folded.at(-1);
   if (!last) return;
 
-  const written = await askFastModel({
+  const written = await askInBackground({
     actor,
     choice,
     purpose: "summary",
     instructions: INSTRUCTIONS,
+    outputTokens: 600,
     schema: z.object({ summary: z.string() }),
     prompt: (tokens) => {
       const share = (tokens - estimateTokens(summary)) / folded.length - 15;

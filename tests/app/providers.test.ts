@@ -141,10 +141,12 @@ it("understands Gemini's errors, which come in an array", async () => {
   expect((await (await newThread()).say("hello")).error).toContain("OPENAI_API_KEY");
 });
 
-it("uses Azure's v1 API when no version is set", async () => {
+it("uses Azure's v1 API when no version is set, and Chat Completions for a deployment that has no Responses API", async () => {
   const model = await use("azure", { AZURE_OPENAI_API_VERSION: "" });
-  await (await newThread()).say("hello");
-  expect(model.calls("answer")[0]).toMatchObject({ path: "/openai/v1/chat/completions", headers: { "api-key": KEY } });
+  expect((await (await newThread()).say("hello")).status).toBe("done");
+  expect(model.requests.slice(0, 2)).toMatchObject(
+    ["responses", "chat/completions"].map((route) => ({ path: `/openai/v1/${route}`, headers: { "api-key": KEY } })),
+  );
 });
 
 it("C4: sets Ollama's window and trims the prompt itself, keeping the system prompt", async () => {
@@ -205,6 +207,22 @@ it.each(["ollama", "openai", "azure"])("embeds through %s", async (provider) => 
   expect(
     await sql`select from vectors where space_id = ${thread.actor.profileId} and starts_with(model, ${provider})`,
   ).toHaveLength(5);
+});
+
+it("gives EmbeddingGemma its prefixes, under a name that sets vectors made without them apart", async () => {
+  const model = await use("ollama", { EMBEDDING_PROVIDER: "ollama", EMBEDDING_MODEL: "embeddinggemma" });
+  const actor = await newActor();
+  await addMemory(actor, { content: "I collect antique maps." });
+  await recall(actor, { query: "antique maps" });
+  expect(model.requests.flatMap(({ body }) => body?.input ?? [])).toEqual(
+    expect.arrayContaining([
+      "title: none | text: I collect antique maps.",
+      "task: search result | query: antique maps",
+    ]),
+  );
+  expect(await sql`select distinct model from vectors where space_id = ${actor.profileId}`).toEqual([
+    { model: "ollama:embeddinggemma+prefix" },
+  ]);
 });
 
 describe("web search", async () => {

@@ -2,20 +2,28 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { loadStoredSettings } from "@/lib/db/stored-settings";
-import { connect, disconnect, listConnections, setDefaultModel } from "@/lib/lifecycle/connections";
+import { connect, disconnect, listConnections } from "@/lib/lifecycle/connections";
+import { setDefaultModel } from "@/lib/lifecycle/model-settings";
 import { listOffers } from "@/lib/models/catalogue";
 import { modelStatus } from "@/lib/models/status";
 import { readUsage } from "@/lib/models/usage";
 import { settings } from "@/lib/settings";
 import { updateThread } from "@/lib/threads/threads";
 import { freePort, json, loopback } from "../doubles/loopback";
+import { makerDouble } from "../doubles/makers";
 import { KEY, modelDouble } from "../doubles/models";
 import { searchDouble } from "../doubles/search";
 import { configure, idle, newActor, newThread, runFootnote, sql } from "../support/in-process";
 
 runFootnote();
-const doubles = await Promise.all([modelDouble("groq"), modelDouble("ollama"), modelDouble("openai"), searchDouble()]);
-const [groq, ollama, openai, search] = doubles;
+const doubles = await Promise.all([
+  modelDouble("groq"),
+  modelDouble("ollama"),
+  modelDouble("openai"),
+  modelDouble("openai"),
+  searchDouble(),
+]);
+const [groq, ollama, openai, another, search] = doubles;
 afterAll(() => Promise.all(doubles.map((double) => double.close())));
 
 /** Starts again with this environment. Without one, only Ollama is set up. */
@@ -25,7 +33,7 @@ async function restart(environment = {}) {
   await loadStoredSettings();
 }
 beforeEach(async () => {
-  for (const double of [groq, ollama, openai]) double.reset();
+  for (const double of [groq, ollama, openai, another]) double.reset();
   search.requests.length = 0;
   await sql`delete from stored_settings`;
   await restart();
@@ -51,7 +59,10 @@ describe("a key from Settings", () => {
     await restart();
     expect((await modelStatus()).provider).toBe("groq");
     await disconnect("groq");
-    expect([(await modelStatus()).provider, await sql`select from stored_settings`]).toEqual(["ollama", []]);
+    expect([(await modelStatus()).provider, await sql`select from stored_settings where name = 'groq'`]).toEqual([
+      "ollama",
+      [],
+    ]);
   });
 
   it("leaves a conversation with the provider that it has had, when the default moves", async () => {
@@ -158,6 +169,7 @@ describe("a thread's model", () => {
   });
 
   it("keeps all of the thread's text with its provider: routing, titles, summaries and memory too", async () => {
+    await restart({ CHAT_CONTEXT_TOKENS: "8192" });
     const thread = await newThread(undefined, { model: TINY });
     await thread.say("Who painted the ceiling of the old chapel?");
     for (let turn = 0; turn < 3; turn++) await thread.say(`Write about my garden. ${"It is green. ".repeat(250)}`);
@@ -185,7 +197,7 @@ describe("a thread's model", () => {
     const retired = { provider: "groq", id: "llama-3.3-70b-versatile" };
     const thread = await newThread(undefined, { model: retired });
     expect((await modelStatus(retired)).error).toBe(
-      "Groq no longer offers llama-3.3-70b-versatile. Choose another model.",
+      "Groq does not list llama-3.3-70b-versatile. Choose another model.",
     );
     expect((await thread.say("hello")).error).toMatch(/does not offer this model.*Choose another/);
     await idle();
@@ -197,6 +209,91 @@ describe("a thread's model", () => {
     await updateThread(thread.actor, thread.id, { model: TINY });
     expect((await thread.retry()).status).toBe("done");
   });
+});
+
+describe("named connections", () => {
+  const [first, second] = [openai, another].map(({ url }) => ({ address: `${url}/v1`, key: KEY }));
+  const at = (provider) => ({ provider, id: "local-chat" });
+
+  it("stand side by side, each with its own threads", async () => {
+    await connect("Study", { preset: "llamacpp", ...first });
+    await connect("Büro 2", second);
+    expect(await stateOf("Study")).toEqual({
+      name: "Study",
+      preset: "llamacpp",
+      state: "stored",
+      address: first.address,
+    });
+    expect((await listOffers()).map(({ provider }) => provider)).toEqual(["Büro 2", "Study", "ollama", "none"]);
+    await (await newThread(undefined, { model: at("Study") })).say("Write about my diagnosis");
+    await idle();
+    expect([openai.calls("answer").length, chats(another)]).toEqual([1, []]);
+    await disconnect("Study");
+    expect([await stateOf("Study"), (await stateOf("Büro 2")).state]).toEqual([undefined, "stored"]);
+    for (const name of ["builtin", "a/b", "x".repeat(41)])
+      await expect(connect(name, first)).rejects.toMatchObject({ code: "invalid_request" });
+  });
+
+  it.each([
+    ["a named connection", at("Study"), (values) => connect("Study", values)],
+    ["the default, in Settings", null, (values) => connect("openai", values)],
+    [
+      "the default, in the environment",
+      null,
+      ({ address }) => restart({ OPENAI_BASE_URL: address, OPENAI_API_KEY: KEY }),
+    ],
+  ])("ask before a thread's history goes to a new address of %s", async (_, model, move) => {
+    await move(first);
+    const thread = await newThread(undefined, { model });
+    await thread.say("Write about my diagnosis");
+    await idle();
+    await move(second);
+    await updateThread(thread.actor, thread.id, { pinned: true });
+    expect((await thread.say("I have told my sister about it.")).error).toMatch(/has a new address.*Choose a model/);
+    await idle();
+    expect(chats(another)).toEqual([]);
+    const { model: held } = await thread.view();
+    expect((await modelStatus(held)).error).toContain("has a new address");
+
+    await move(first);
+    expect((await thread.retry()).status).toBe("done");
+    await idle();
+    await move(second);
+    await updateThread(thread.actor, thread.id, { model });
+    expect((await thread.retry()).status).toBe("done");
+    expect(another.calls("answer")).toHaveLength(1);
+  });
+
+  it("check a key with a server whose list of models is public", async () => {
+    const router = await modelDouble("openai", { like: "openrouter" });
+    const values = { preset: "openrouter", address: `${router.url}/v1` };
+    await expect(connect("OpenRouter", values)).rejects.toThrow("Enter the key");
+    await expect(connect("OpenRouter", { ...values, key: "wrong" })).rejects.toThrow("key was refused");
+    expect((await connect("OpenRouter", { ...values, key: KEY })).message).toContain("Connected");
+    await router.close();
+  });
+
+  it("take Anthropic's key, and leave one in the environment unused until it is chosen", async () => {
+    const anthropic = await makerDouble("anthropic");
+    await restart({ ANTHROPIC_BASE_URL: anthropic.url, ANTHROPIC_API_KEY: KEY });
+    expect((await modelStatus()).provider).toBe("ollama");
+    expect((await listOffers())[0]).toEqual({ provider: "anthropic", models: ["claude-sonnet-4-5-20250929"] });
+    await restart({ ANTHROPIC_BASE_URL: anthropic.url });
+    await expect(connect("anthropic", { key: "wrong" })).rejects.toThrow("key was refused");
+    await connect("anthropic", { key: KEY });
+    expect((await modelStatus()).provider).toBe("anthropic");
+    expect((await connect("Proxy", { address: `${anthropic.url}/v1`, key: KEY })).message).toContain("1 chat model");
+    await anthropic.close();
+  });
+});
+
+it("never says that a model answers when its server does not list it", async () => {
+  await restart({ ...openai.settings, CHAT_MODEL: "gone" });
+  expect(await modelStatus()).toMatchObject({ listed: false, error: expect.stringContaining("does not list gone") });
+  await restart({ ...openai.settings, OPENAI_BASE_URL: `${openai.url}/elsewhere`, CHAT_MODEL: "local-chat" });
+  expect((await modelStatus()).listed).toBeUndefined();
+  await restart(openai.settings);
+  expect((await modelStatus()).listed).toBe(true);
 });
 
 it("C10: says why a provider will not answer, before anything is asked", async () => {

@@ -11,7 +11,7 @@ import { recall } from "@/lib/memory/recall/recall";
 import { readEntityGraph } from "@/lib/memory/relations";
 import { listThreads } from "@/lib/threads/listing";
 import { ROOT } from "../support/environment";
-import { idle, runFootnote, sql } from "../support/in-process";
+import { configure, idle, runFootnote, sql } from "../support/in-process";
 
 runFootnote();
 
@@ -31,6 +31,7 @@ const ROWS = `
     ('${SAID}', '${THREAD}', null, 'user', 'I work at Contoso now'),
     ('${ASKED}', '${THREAD}', '${SAID}', 'user', 'Where do I work?'),
     ('${ANSWER}', '${THREAD}', '${ASKED}', 'assistant', 'At Contoso [1].');
+  update messages set details = '{"provider": "ollama", "model": "tiny"}' where id = '${ANSWER}';
   update threads set head_id = '${ANSWER}';
   insert into memories (id, kind, content, importance, status, fingerprint, slot, slot_value, valid_from, valid_to, superseded_by, confirmed_at) values
     ('${JOB}', 'semantic', 'I work at Contoso now.', 0.5, 'current', '${print("i work at contoso now")}', 'me|works at', 'contoso', '2025-02-01', null, null, '2025-02-01'),
@@ -64,4 +65,9 @@ it("opens data of the first schema whole, and gives it history, uses and a graph
   expect((await recall(actor, { query: "Where did I work before?", types: ["memory"] }))[0].id).toBe(OLD_JOB);
   expect(await addMemory(actor, { content: "mira is my sister" })).toEqual({ id: SISTER, outcome: "reinforced" });
   expect((await addMemory(actor, { content: "I work at Fabrikam." })).outcome).toBe("superseded");
+
+  configure({ MODEL_PROVIDER: "" });
+  expect((await viewThread(actor, THREAD)).model).toBeNull();
+  configure({ MODEL_PROVIDER: "", OLLAMA_HOST: "127.0.0.1:1" });
+  expect((await viewThread(actor, THREAD)).model).toEqual({ provider: "ollama", id: "tiny", moved: true });
 });

@@ -17,6 +17,31 @@ const PURPOSES = {
   notes: /^Take notes/,
 };
 
+/** What each kind of OpenAI-compatible server adds to its list of models, and its own routes. */
+const FLAVOURS = {
+  "llama.cpp": ({ window, slots }) => ({
+    listed: { owned_by: "llamacpp", meta: { n_ctx_train: 1_000_000 } },
+    routes: {
+      "/props": { default_generation_settings: { n_ctx: window }, total_slots: slots, modalities: { vision: false } },
+    },
+  }),
+  lmstudio: ({ window, id }) => ({
+    listed: { owned_by: "organization_owner" },
+    routes: {
+      "/api/v1/models": {
+        models: [
+          { key: id, max_context_length: 1_000_000, loaded_instances: [{ id, config: { context_length: window } }] },
+        ],
+      },
+    },
+  }),
+  vllm: ({ window }) => ({ listed: { owned_by: "vllm", max_model_len: window } }),
+  openrouter: ({ window }) => ({
+    listed: { context_length: window, top_provider: { max_completion_tokens: 4_000 }, supported_parameters: ["tools"] },
+    routes: { "/v1/key": { data: { label: "test" } } },
+  }),
+};
+
 export const promptOf = (request) => request.body.messages.map(({ content }) => content).join("\n");
 const tokensIn = (text) => Math.ceil(text.length / 4);
 const purposeOf = ({ body }) =>
@@ -34,7 +59,7 @@ async function streamSse(
   request,
   response,
   words,
-  { cut, delay, calls, finish = calls ? "tool_calls" : "stop" },
+  { cut, delay, calls, reasoning, finish = calls ? "tool_calls" : "stop" },
   usage,
 ) {
   const send = (data) => response.write(`data: ${JSON.stringify(data)}\n\n`);
@@ -50,12 +75,18 @@ async function streamSse(
   if (provider === "azure") send({ id: "", object: "", created: 0, model: "", choices: [], prompt_filter_results: [] });
   chunk({ role: "assistant", content: "" });
   if (provider === "groq") chunk({ reasoning: "Private reasoning.", channel: "analysis" });
+  if (reasoning) chunk({ reasoning_content: reasoning });
+  while (cut === "never" && !request.hungUp) {
+    chunk({ content: "and so on ".repeat(500) });
+    await sleep(1);
+  }
   for (const content of words) {
     if (request.hungUp) return;
     chunk({ content });
     if (delay) await sleep(delay);
   }
   if (cut === "stall") return;
+  if (cut === "drop") return sleep(200).then(() => response.destroy());
   if (cut?.raw) return response.end(cut.raw);
   for (const [index, [name, input, extra]] of (calls ?? []).entries()) {
     const id = `call_${request.body.messages.length}_${index}`;
@@ -74,7 +105,7 @@ async function streamSse(
   response.end("data: [DONE]\n\n");
 }
 
-async function streamNdjson(request, response, words, { cut, delay, calls, finish = "stop" }, usage) {
+async function streamNdjson(request, response, words, { cut, delay, calls, reasoning, finish = "stop" }, usage) {
   const line = (content, rest, more) =>
     `${JSON.stringify({ model: request.body.model, created_at: new Date().toISOString(), message: { role: "assistant", content, ...more }, ...rest })}\n`;
   const last = {
@@ -85,6 +116,13 @@ async function streamNdjson(request, response, words, { cut, delay, calls, finis
     total_duration: 1e6,
   };
   if (request.body.stream === false) return response.end(line(words.join(""), last));
+  // With `think: false`, a model that always thinks does so in its text, and the template has written the opening tag.
+  if (reasoning)
+    response.write(
+      request.body.think
+        ? line("", { done: false }, { thinking: reasoning })
+        : line(`${reasoning}\n</think>\n\n`, { done: false }),
+    );
   for (const content of words) {
     if (request.hungUp) return;
     response.write(line(content, { done: false }));
@@ -98,9 +136,20 @@ async function streamNdjson(request, response, words, { cut, delay, calls, finis
 /**
  * A model server in one provider's wire format. `replies` holds the text for each purpose, or a function of the
  * request. Entries pushed to `script` change the next answers: `{status, body, headers}`, `{text, cut, delay, finish}`,
- * `{call: [tool, input]}` or `{calls: [[tool, input], …]}`. `models` is what it offers.
+ * `{call: [tool, input]}` or `{calls: [[tool, input], …]}`. `models` is what it offers. `refuse` may turn any request for
+ * a reply down, with `{status, body}`. An OpenAI-compatible one can be `like` one of FLAVOURS.
  */
-export async function modelDouble(provider, { window = 131_072, tokensPerMinute = 0, minuteMs = 60_000 } = {}) {
+export async function modelDouble(
+  provider,
+  {
+    window = 131_072,
+    tokensPerMinute = 0,
+    minuteMs = 60_000,
+    like,
+    slots = 1,
+    capabilities = ["completion", "tools"],
+  } = {},
+) {
   const defaults = () => ({
     answer: "Here is the answer [1].",
     gate: { route: "direct", confidence: 0.95, query: "" },
@@ -140,6 +189,8 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
   async function chat(request, response) {
     const { body } = request;
     request.purpose = purposeOf(request);
+    const refusal = double.refuse?.(request);
+    if (refusal) return json(response, refusal.status ?? 400, refusal.body);
     const step = (request.purpose === "answer" && double.script.shift()) || {};
     if (step.call) step.calls = [step.call];
     if (step.status) return json(response, step.status, step.body, step.headers);
@@ -147,6 +198,13 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
     const prompt = tokensIn(promptOf(request) + JSON.stringify([body.tools ?? [], calls]).slice(7));
     if (provider === "ollama" && body.truncate === false && prompt > (body.options?.num_ctx ?? 4096))
       return fail(response, 400, "the prompt is longer than the context length");
+    if (like === "llama.cpp" && prompt > window) {
+      const message = `request (${prompt} tokens) exceeds the available context size (${window} tokens), try increasing it`;
+      return json(response, 400, {
+        error: { code: 400, message, type: "exceed_context_size_error", n_prompt_tokens: prompt, n_ctx: window },
+      });
+    }
+    if (step.readMs) await sleep(step.readMs);
     if (tokensPerMinute && overLimit(request, response, prompt)) return;
 
     const reply = step.text ?? (step.calls ? "" : double.replies[request.purpose]);
@@ -188,15 +246,20 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
     const { headers, body } = request;
     const route = new RegExp(`^${root}/(.+)$`).exec(request.path)?.[1];
     const key = provider === "azure" ? headers["api-key"] : headers.authorization?.replace("Bearer ", "");
-    if (provider !== "ollama" && key !== KEY) return fail(response, 401, `Invalid API Key: ${key}`, "invalid_api_key");
+    const flavour = FLAVOURS[like]?.({ window, slots, id: double.models[0] });
+    const isPublic = like === "openrouter" && route === "models";
+    if (provider !== "ollama" && key !== KEY && !isPublic)
+      return fail(response, 401, `Invalid API Key: ${key}`, "invalid_api_key");
     if (request.path.includes("/deployments/") && !request.query.has("api-version"))
       return fail(response, 404, "Resource not found", "404");
+    if (flavour?.routes?.[request.path]) return json(response, 200, flavour.routes[request.path]);
     if (route === "models")
       return json(response, 200, {
         object: "list",
         data: double.models.map((id) => ({
           id,
           object: "model",
+          ...flavour?.listed,
           ...(provider === "groq" && { active: true, context_window: window }),
         })),
       });
@@ -223,8 +286,7 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
       });
     if (!double.models.includes(body?.model))
       return fail(response, 404, `model '${body?.model}' not found`, "model_not_found");
-    if (route === "show")
-      return json(response, 200, { capabilities: ["completion"], model_info: { "llama.context_length": window } });
+    if (route === "show") return json(response, 200, { capabilities, model_info: { "llama.context_length": window } });
     return route === (provider === "ollama" ? "chat" : "chat/completions")
       ? chat(request, response)
       : fail(response, 404, "Unknown route", "unknown_url");
@@ -245,7 +307,7 @@ export async function modelDouble(provider, { window = 131_072, tokensPerMinute 
     settings: { ...settings, MODEL_PROVIDER: "" },
     calls: (purpose) => server.requests.filter((request) => request.purpose === purpose),
     reset() {
-      Object.assign(double, { script: [], replies: defaults(), models: MODELS[provider] });
+      Object.assign(double, { script: [], replies: defaults(), models: MODELS[provider], refuse: undefined });
       server.requests.length = 0;
     },
   });

@@ -12,7 +12,15 @@ const nowhere = await loopback((_, response) => json(response, 404, {}));
 
 /** Settings that owe nothing to the developer's own, and in which every outside address is a loopback server. */
 export function isolated(overrides = {}) {
-  const addresses = ["OLLAMA_HOST", "GROQ_BASE_URL", "TAVILY_BASE_URL", "STOCK_BASE_URL", "HF_ENDPOINT"];
+  const addresses = [
+    "OLLAMA_HOST",
+    "GROQ_BASE_URL",
+    "ANTHROPIC_BASE_URL",
+    "GEMINI_BASE_URL",
+    "TAVILY_BASE_URL",
+    "STOCK_BASE_URL",
+    "HF_ENDPOINT",
+  ];
   return {
     ...Object.fromEntries(SETTING_NAMES.map((name) => [name, addresses.includes(name) ? nowhere.url : ""])),
     FOOTNOTE_PACKAGE_DIR: ROOT,

@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { DEFAULT_MODELS } from "@/lib/models/local/default-models";
 import { parseSettings, SETTING_NAMES } from "@/lib/settings";
 import { client, launch } from "./launch";
 
@@ -31,7 +32,11 @@ async function prepare() {
   } finally {
     await app.stop();
   }
-  return { scratch, modelsDir };
+  // The tests see the embedder, and no chat model that happens to be on this machine.
+  const [owner] = DEFAULT_MODELS.embed.name.split("/");
+  mkdirSync(join(scratch, "models"));
+  symlinkSync(join(modelsDir, owner), join(scratch, "models", owner), "junction");
+  return { scratch, modelsDir: join(scratch, "models") };
 }
 
 // Vitest calls this once for each project, in one process.

@@ -29,10 +29,12 @@ export function configure(overrides = {}) {
   for (const name of [
     "settings",
     "chat models",
-    "rate limits",
+    "learned of models",
+    "workarounds",
+    "model download",
+    "built-in model",
     "embedding floor",
     "query vectors",
-    "models without tools",
     "stock prices",
   ])
     runtime?.delete(name);

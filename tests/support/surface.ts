@@ -99,6 +99,12 @@ export function breaksBetween(before, now) {
       return (was.required && !is.required) || [...has].some((kind) => !had.has(kind) && !kind.startsWith("="))
         ? `${path} promises less`
         : [];
+    // A list of words that has become any text still takes those words, as long as its limits on length do.
+    const words = [...had].flatMap((kind) => (kind.startsWith("=") ? kind.slice(1) : []));
+    if (has.has("string") && words.length === had.size && !is.format && (was.required || !is.required))
+      return words.every(({ length }) => length >= (is.minLength ?? 0) && length <= (is.maxLength ?? length))
+        ? []
+        : `${path} accepts less`;
     const narrowed =
       (is.required && !was.required) ||
       (is.format && is.format !== was.format) ||

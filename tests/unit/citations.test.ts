@@ -13,9 +13,13 @@ it.each([
   ["So【2†L1-L4】 and [^1].", "So[2] and [1]."],
   ["In [2023], `a[7]` was [7](https://a.example).", "In [2023], `a[7]` was [7](https://a.example)."],
   ["```\nb[9]\n```\nc [9]", "```\nb[9]\n```\nc"],
+  [
+    'Yes. [source n="2" document="a b.pdf" page="9"] So <source n="1">, not `<source n="1">`.',
+    'Yes. [2] So [1], not `<source n="1">`.',
+  ],
   ["The list [10, 20, 30] stays.", "The list [10, 20, 30] stays."],
 ])("checks the citations in %j", (raw, checked) => {
-  expect(filtered([raw])).toBe(checked);
+  expect([filtered([raw]), filtered([...raw])]).toEqual([checked, checked]);
 });
 
 it("gives the same answer however the stream is cut", async () => {
@@ -29,6 +33,7 @@ it("cites for a model that did not, but only where a source has the sentence's w
   expect(attribute("The warranty lasts three years. Dragons are real.", sources)).toBe(
     "The warranty lasts three years. [2] Dragons are real.",
   );
+  expect(attribute("Kettles boil water:\n", sources)).toBe("Kettles boil water:\n");
 });
 
 it("leaves indexes and footnotes in an answer that has no sources, and still drops its citations", () => {

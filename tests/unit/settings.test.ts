@@ -25,7 +25,11 @@ it.each([
 
 it.each(["docs/configuration.md", ".env.example"])("has every setting in %s", (file) => {
   const text = readFileSync(file, "utf8");
-  expect(SETTING_NAMES.filter((name) => !text.includes(name))).toEqual(["FOOTNOTE_PACKAGE_DIR", "FOOTNOTE_DB_SOCKET"]);
+  expect(SETTING_NAMES.filter((name) => !text.includes(name))).toEqual([
+    "FOOTNOTE_PACKAGE_DIR",
+    "FOOTNOTE_DB_SOCKET",
+    "FOOTNOTE_MODEL_SOCKET",
+  ]);
 });
 
 it.each([

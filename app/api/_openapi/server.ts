@@ -3,9 +3,10 @@ import type { Permission } from "@/lib/chat/permissions";
 import type { Delivery } from "@/lib/integrations/webhooks/deliveries";
 import { newWebhook, rotation, type Webhook } from "@/lib/integrations/webhooks/endpoints";
 import { SOURCES } from "@/lib/integrations/webhooks/signatures";
-import { type Connections, connectionValues, defaultModel } from "@/lib/lifecycle/connections";
+import { type Connections, connectionValues } from "@/lib/lifecycle/connections";
 import type { Check } from "@/lib/lifecycle/doctor";
 import type { Health } from "@/lib/lifecycle/health";
+import { defaultModel, modelWindow } from "@/lib/lifecycle/model-settings";
 import type { Offer } from "@/lib/models/catalogue";
 import type { ModelStatus } from "@/lib/models/status";
 import { type DailyUsage, usagePeriod } from "@/lib/models/usage";
@@ -92,6 +93,11 @@ export const SERVER: Operations = {
         provider: text,
         model: text.optional(),
         error: text.optional(),
+        listed: flag.optional(),
+        profile: z
+          .object({ window: whole, windowFrom: text, outputTokens: whole, tools: flag, vision: flag })
+          .optional(),
+        download: z.object({ model: text, bytes: number.optional() }).optional(),
         local: z.array(z.object({ task: text, state: text, model: text })),
       }),
     ),
@@ -104,12 +110,21 @@ export const SERVER: Operations = {
     ),
   },
   "PUT /v1/models/default": { summary: "Set the default model", body: defaultModel, reply: ok },
+  "PUT /v1/models/window": { summary: "Set a model's window", body: modelWindow, reply: ok },
+  "POST /v1/models/download": { summary: "Begin to download the built-in model", reply: ok },
+  "DELETE /v1/models/download": { summary: "Cancel that download", reply: ok },
   "GET /v1/connections": {
     summary: "List providers, with no key",
     reply: describing<Connections>()(
       z.object({
         connections: z.array(
-          z.object({ name: text, state: text, lockedBy: text.optional(), address: text.optional() }),
+          z.object({
+            name: text,
+            preset: text.optional(),
+            state: text,
+            lockedBy: text.optional(),
+            address: text.optional(),
+          }),
         ),
         defaultModel: model,
       }),

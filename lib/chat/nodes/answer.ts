@@ -2,13 +2,12 @@ import type { ToolCall } from "@/lib/chat/tools/calls";
 import { carryOutCalls } from "@/lib/chat/tools/carry-out";
 import { calculateUnaided, explainNoTools } from "@/lib/chat/tools/unaided";
 import { asActor } from "@/lib/db/client";
-import { isCapable } from "@/lib/models/chat-model";
 import { answeringModel } from "@/lib/models/choose";
-import { takesTools } from "@/lib/models/tool-calling";
 import { clip } from "@/lib/text";
 import { whatIsLacking } from "@/lib/tools/registry";
 import { backgroundOf } from "../background";
 import { withoutOtherBranches } from "../branches";
+import { noteDestination } from "../destination";
 import { type Evidence, isOthers, readEvidence, type Source } from "../evidence";
 import { forgetOnRequest, rememberOnRequest } from "../memory-requests";
 import { answerWithModel } from "../model-answer";
@@ -35,18 +34,19 @@ async function compose(state: State, turn: TurnContext): Promise<ToolCall | unde
     answeringModel(turn.choice),
     backgroundOf(state, turn),
   ]);
-  const heedsWishes = isCapable(model) && !memoryPaused && !question.offRecord;
+  const heedsWishes = model && !memoryPaused && !question.offRecord;
   const wishes = (heedsWishes ? wishIds : []).map((id): Evidence => ({ type: "memory", id, score: 1 }));
   const sources = await load(turn, [...state.evidence, ...state.recalled, ...wishes]);
   live.describe({
-    provider: model?.provider ?? "none",
+    provider: model?.server.name ?? "none",
     model: model?.id,
     exposed: sources.some(isOthers) || undefined,
   });
   const lacking = !state.evidence.length && whatIsLacking(clip(question.text, 600));
   if (lacking) live.notice(lacking);
-  if (!takesTools(model) && (await calculateUnaided(state, turn))) return undefined;
-  if (model) return answerWithModel(state, turn, model, sources);
+  if (!model?.profile.tools && (await calculateUnaided(state, turn))) return undefined;
+  if (model)
+    return answerWithModel(state, turn, model, sources).finally(() => live.text && noteDestination(turn, model));
 
   await explainNoTools(state, turn);
   if (!live.calls.length) await answerWithQuotes(state, turn, sources);

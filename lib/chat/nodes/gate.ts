@@ -5,7 +5,6 @@ import { asActor } from "@/lib/db/client";
 import { getPageText } from "@/lib/documents/documents";
 import { askFastModel } from "@/lib/models/ask";
 import { answeringModel } from "@/lib/models/choose";
-import { takesTools } from "@/lib/models/tool-calling";
 import { thresholds, type Verdict, verdictOf } from "@/lib/search/evaluator";
 import { looksEnglish } from "@/lib/search/tokenise";
 import { settings } from "@/lib/settings";
@@ -72,7 +71,7 @@ export const gate: Node = async (state, turn) => {
   if (signals.intent === "recent") situation = await weighFreshness();
 
   const [wanted, model] = await Promise.all([wanting, answeringModel(turn.choice)]);
-  const insteadOfWeb = takesTools(model) && mayBeForTool(wanted) && planLocally(situation)?.path === "web";
+  const insteadOfWeb = model?.profile.tools && mayBeForTool(wanted) && planLocally(situation)?.path === "web";
   // Events answer a question about such things. For any other they are only among its sources.
   const hasEvents = state.recalled.some(({ type }) => type === "event") && ABOUT_EVENTS.test(question.text);
   const forTool = (askedFor(wanted) || insteadOfWeb || hasEvents) && planForTool(situation);
@@ -83,7 +82,7 @@ export const gate: Node = async (state, turn) => {
   const foreign =
     found !== undefined && found.verdict !== "strong" && signals.isQuestion && !looksEnglish(found.sample);
   if (!planLocally(situation) || foreign) {
-    const tools = takesTools(model)
+    const tools = model?.profile.tools
       ? [...wanted.slice(0, 5).map(({ tool }) => tool.title), namesOf(availableTools())]
       : [];
     const prompt = (tokens: number): string =>
@@ -95,6 +94,8 @@ export const gate: Node = async (state, turn) => {
       instructions: GATE_INSTRUCTIONS,
       prompt,
       schema: opinionSchema,
+      outputTokens: 120,
+      urgency: "quick",
       signal: live.signal,
     });
     if (opinion && opinion.confidence >= 0 && opinion.confidence <= 1) {

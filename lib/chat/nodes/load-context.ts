@@ -1,8 +1,10 @@
 import { asActor } from "@/lib/db/client";
+import { modelFor } from "@/lib/models/choose";
 import { readThread } from "@/lib/threads/threads";
 import { findWindow } from "@/lib/threads/window";
 import { maySearchUnasked } from "../approvals";
 import { readBackground } from "../background";
+import { noteDestination } from "../destination";
 import { searchForTurn } from "../document-search";
 import { needsEvidence } from "../plan";
 import { recallFor } from "../recalled";
@@ -24,7 +26,12 @@ export const loadContext: Node = async (_state, turn) => {
     if (needsEvidence(signals.intent)) searchForTurn(turn).catch(() => {}); // the gate waits for it, and sees a failure
     return loaded;
   });
-  const [{ thread, window, background }, recalled] = await Promise.all([loading, recalling]);
+  // A provider's failure is reported by the step that needs it. One that looks hopeless does not tie the thread to itself.
+  const noting = modelFor("chat", turn.choice).then(
+    (model) => (model && !model.warning ? noteDestination(turn, model) : undefined),
+    () => {},
+  );
+  const [{ thread, window, background }, recalled] = await Promise.all([loading, recalling, noting]);
   return {
     window,
     recalled: background.memoryPaused ? [] : recalled,

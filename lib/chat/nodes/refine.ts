@@ -1,7 +1,6 @@
 import type { Document } from "@/lib/documents/documents";
 import { locate, outlineOf } from "@/lib/documents/outline";
-import { budgetFor } from "@/lib/models/budget";
-import { isCapable } from "@/lib/models/chat-model";
+import { budgetFor, readableTokens } from "@/lib/models/budget";
 import { answeringModel } from "@/lib/models/choose";
 import { keep, thresholds } from "@/lib/search/evaluator";
 import { searchableDocuments, searchForTurn } from "../document-search";
@@ -33,7 +32,9 @@ export const refine: Node = async ({ plan, evidence }, turn) => {
   const { actor, live, question } = turn;
   const documents = await searchableDocuments(turn);
   const model = await answeringModel(turn.choice);
-  const room = model ? budgetFor(model).promptTokens * SOURCES_SHARE : QUOTE_MODE_ROOM;
+  const room = model
+    ? Math.min(budgetFor(model.profile).promptTokens * SOURCES_SHARE, readableTokens(model.profile))
+    : QUOTE_MODE_ROOM;
   const scores = new Map(evidence.map(({ id, score }) => [id, score]));
   const asEvidence = (id: string, score = scores.get(id) ?? 0): Evidence => ({ type: "document", id, score });
 
@@ -52,7 +53,7 @@ export const refine: Node = async ({ plan, evidence }, turn) => {
   }
 
   const kept = await worthReading(turn, evidence, documents);
-  if (!isCapable(model)) return { evidence: kept };
+  if (!model) return { evidence: kept };
   const outline = await outlineOf(actor, documents);
   if (tokensOf(outline) <= room) return { evidence: outline.map(({ id }) => asEvidence(id)) };
   // Search ranks a page by one passage, and the line that answers is often beside it, such as further down a table.

@@ -16,6 +16,8 @@ type RunData = {
   answer: AnswerDetails & { sources: Source[] };
   /** The next piece of it. As the protocol's own reasoning chunks, it would reach clients that join every `delta`. */
   reasoning: string;
+  /** The text is cut back to this length: the rest was reasoning that nothing had marked as such until its end. */
+  retract: number;
   /** Sent when one of the turn's own tools is called, and again with its outcome. */
   tool: ToolUse;
   /** Sent whenever a call to any other tool changes its status. */

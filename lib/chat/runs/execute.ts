@@ -47,6 +47,7 @@ export async function execute(
     threadId,
     question,
     choice: thread.model,
+    sentTo: thread.sentTo,
     temporary: thread.temporary,
     spaceId: thread.spaceId,
     spaceIds: thread.globalMemory ? undefined : [thread.spaceId],

@@ -37,6 +37,7 @@ export class LiveRun {
   /** Stops the clock on the wait for the first text. */
   private firstText?: () => void;
   private storing?: Promise<unknown>;
+  private hasWritten = false;
   private over = false;
   private changed = Promise.withResolvers<void>();
   private readonly controller = new AbortController();
@@ -63,6 +64,10 @@ export class LiveRun {
 
   get calls(): ToolCall[] {
     return this.details.calls ?? [];
+  }
+
+  get thoughts(): Record<number, string> {
+    return this.details.thoughts ?? {};
   }
 
   /** Resolves at the next event. */
@@ -137,18 +142,25 @@ export class LiveRun {
   async give(sources: Source[]): Promise<void> {
     this.signal.throwIfAborted();
     await asActor(this.actor, (tx) => storeSources(tx, this.run.answerId, sources));
-    const { calls: _, ...details } = this.details; // each has events of its own
+    const { calls: _, thoughts: __, ...details } = this.details; // each call has events of its own
     this.emit({ type: "data-answer", id: "answer", data: { ...details, sources } });
   }
 
   write(delta: string): void {
     if (!delta || this.over || this.signal.aborted) return;
-    if (!this.text) {
+    if (!this.hasWritten) {
+      this.hasWritten = true;
       this.firstText?.();
       this.emit({ type: "text-start", id: TEXT_ID });
     }
     this.text += delta;
     this.emit({ type: "text-delta", id: TEXT_ID, delta });
+  }
+
+  /** Takes back the text from a place on, which has turned out to be reasoning. */
+  retract(from: number): void {
+    this.text = this.text.slice(0, from);
+    this.emit({ type: "data-retract", data: from, transient: true });
   }
 
   private emit(event: RunEvent): void {
@@ -190,7 +202,7 @@ export class LiveRun {
       () => work(this),
     );
     clearInterval(timer);
-    if (this.text) this.emit({ type: "text-end", id: TEXT_ID });
+    if (this.hasWritten) this.emit({ type: "text-end", id: TEXT_ID });
     this.emit({ type: "finish-step" });
     this.over = true;
     await this.storing;

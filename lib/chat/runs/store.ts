@@ -113,8 +113,9 @@ export async function closeRun(
   await tx`update runs set status = ${status} where id = ${run.id}`;
   const finished = status === "done" || status === "awaiting_approval";
   const [answer] = await tx<{ id: string; empty: boolean; parentId: string }[]>`
-    update messages set status = ${finished ? "done" : status}, details = details || ${tx.json(error ? { error: storable(error) } : {})}, updated_at = clock_timestamp()
-    where id = ${run.answerId} returning id, text = '' and not details ? 'calls' as empty, parent_id`;
+    update messages set status = ${finished ? "done" : status}, details = (details - ${status === "awaiting_approval" ? "" : "thoughts"}::text) || ${tx.json(error ? { error: storable(error) } : {})}, updated_at = clock_timestamp()
+    where id = ${run.answerId} returning id, parent_id,
+      text = '' and not details ? 'calls' and coalesce(details->>'provider', 'none') = 'none' as empty`;
   if (answer && status !== "awaiting_approval") await settleCalls(tx, answer.id);
   if (finished && answer?.empty) {
     // The run only asked for an approval, or was told not to search. Its turn is whatever had been answered before.

@@ -1,6 +1,7 @@
 import type { ModelMessage } from "ai";
 import { clipToTokens, estimateTokens } from "@/lib/models/budget";
 import { delimit } from "@/lib/models/delimit";
+import type { Thought } from "@/lib/models/tool-calling";
 import { clip } from "@/lib/text";
 import type { Conversation } from "@/lib/threads/window";
 import type { AnswerDetails } from "../views";
@@ -53,7 +54,9 @@ export function exchangeMessages(
   written: string,
   tokens: number,
   native: boolean,
+  thoughts: Record<number, string>,
 ): { messages: ModelMessage[]; tokens: number } {
+  const thoughtsOf = (step: number): Thought[] => JSON.parse(thoughts[step] ?? "[]");
   let from = 0;
   const exchanges = cutToFit(
     all.toSorted((a, b) => a.step - b.step),
@@ -82,12 +85,20 @@ export function exchangeMessages(
       toolName: name,
       output: { type: "text" as const, value: own ? text : delimit("tool_result", text, { status }) },
     }));
+    const reasoning = thoughtsOf(round[0]?.step ?? 0).map((thought) => ({ type: "reasoning" as const, ...thought }));
     return [
-      { role: "assistant", content: [...(said ? [{ type: "text" as const, text: said }] : []), ...calls] },
+      {
+        role: "assistant",
+        content: [...reasoning, ...(said ? [{ type: "text" as const, text: said }] : []), ...calls],
+      },
       { role: "tool", content: results },
     ];
   });
   const sizes = exchanges.map(({ input, text = "" }) => FRAME_TOKENS + estimateTokens(input + text));
+  if (native)
+    sizes.push(
+      ...Object.keys(thoughts).flatMap((step) => thoughtsOf(Number(step)).map(({ text }) => estimateTokens(text))),
+    );
   return { messages, tokens: sizes.reduce((sum, size) => sum + size, estimateTokens(written.slice(0, from))) };
 }
 

@@ -1,6 +1,6 @@
 import { toErrorBody } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
-import type { RequestedCall, ToolOffer } from "@/lib/models/tool-calling";
+import type { RequestedCall, Thought, ToolOffer } from "@/lib/models/tool-calling";
 import type { Conversation } from "@/lib/threads/window";
 import { availableTools, findTool } from "@/lib/tools/registry";
 import { type Match, SCORES } from "@/lib/tools/relevance";
@@ -69,9 +69,10 @@ export class Rounds {
   }
 
   /** Answers the turn's own tools at once, and adds the other calls to the answer. It runs none of those. */
-  async take(requests: RequestedCall[]): Promise<void> {
+  async take(requests: RequestedCall[], thoughts: Thought[] = []): Promise<void> {
     const { live } = this.turn;
     const place = { step: this.step++, at: live.text.length };
+    if (thoughts.length) live.describe({ thoughts: { ...live.thoughts, [place.step]: JSON.stringify(thoughts) } });
     if (requests.length > LIMITS.callsPerStep)
       live.notice(`The model asked for more than ${LIMITS.callsPerStep} tools at once, and the rest were left out.`);
     for (const request of requests.slice(0, LIMITS.callsPerStep)) {

@@ -90,7 +90,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       errorCode: text,
       erased: flag,
       exposed: flag,
-    } satisfies Record<keyof AnswerDetails, z.ZodType>)
+    } satisfies Record<Exclude<keyof AnswerDetails, "thoughts">, z.ZodType>)
     .partial();
 
   return {

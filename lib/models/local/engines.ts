@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
-import type { PretrainedModelOptions, Tensor } from "@huggingface/transformers";
+import type { PretrainedModelOptions } from "@huggingface/transformers";
 import { settings } from "@/lib/settings";
 import type { LocalModelSpec, Outcome, Work } from "./protocol";
-import { loadTransformers, type Transformers } from "./runtime";
+import { loadRuntime, type Transformers } from "./runtime";
 
 /** A loaded model. It runs inside the inference child, one piece of work at a time. */
-export type Engine = (work: Work, onText: (text: string) => void, signal: AbortSignal) => Promise<Outcome>;
+export type Engine = (work: Work, signal: AbortSignal) => Promise<Outcome>;
 
 type Loader = (library: Transformers, model: string, options: PretrainedModelOptions) => Promise<Engine>;
 
@@ -29,7 +29,7 @@ const loadEmbedder: Loader = async (library, model, options) => {
 const loadReranker: Loader = async (library, name, options) => {
   // Not the pipeline itself, whose softmax would turn a single logit into a constant.
   const { tokenizer, model } = await library.pipeline("text-classification", name, options);
-  return async (work, _onText, signal) => {
+  return async (work, signal) => {
     if (work.type !== "rerank") throw new Error(`${name} can only rerank`);
     const logits: number[] = [];
     for (const text of work.texts) {
@@ -42,42 +42,10 @@ const loadReranker: Loader = async (library, name, options) => {
   };
 };
 
-const loadChat: Loader = async (library, name, options) => {
-  const { tokenizer, model } = await library.pipeline("text-generation", name, options);
-  return async (work, onText, signal) => {
-    if (work.type !== "chat") throw new Error(`${name} can only chat`);
-    const template = { add_generation_prompt: true, return_dict: true, enable_thinking: false } as const;
-    const inputs = tokenizer.apply_chat_template(work.messages, template) as { input_ids: Tensor };
-    const stopper = new library.InterruptableStoppingCriteria();
-    signal.addEventListener("abort", () => stopper.interrupt());
-    const output = (await model.generate({
-      ...inputs,
-      max_new_tokens: work.maxTokens,
-      // Small models fall into loops when they always take the likeliest token.
-      do_sample: true,
-      temperature: 0.5,
-      top_k: 20,
-      repetition_penalty: 1.12,
-      stopping_criteria: stopper,
-      streamer: new library.TextStreamer(tokenizer, {
-        skip_prompt: true,
-        skip_special_tokens: true,
-        callback_function: onText,
-      }),
-    })) as Tensor;
-    return { inputTokens: inputs.input_ids.size, outputTokens: output.size - inputs.input_ids.size };
-  };
-};
-
 /** The weights to try, smallest first, with the file that holds each. */
-const PRECISIONS = {
-  embed: { q8: "model_quantized.onnx", fp32: "model.onnx" },
-  rerank: { q8: "model_quantized.onnx", fp32: "model.onnx" },
-  chat: { q4: "model_q4.onnx", fp32: "model.onnx" },
-} as const;
+const PRECISIONS = { q8: "model_quantized.onnx", fp32: "model.onnx" } as const;
 
-function sessionOptions(task: LocalModelSpec["task"]): PretrainedModelOptions["session_options"] {
-  if (task === "chat") return { intraOpNumThreads: Math.min(8, availableParallelism()) };
+function sessionOptions(): PretrainedModelOptions["session_options"] {
   // A thread that spins while it waits for work takes a core from the database, which has the next step to do.
   const extra = { session: { intra_op: { allow_spinning: "0" } } };
   return { intraOpNumThreads: Math.min(4, availableParallelism()), extra };
@@ -88,7 +56,7 @@ export async function loadEngine(
   model: string,
   onDownload: (fraction: number) => void,
 ): Promise<Engine> {
-  const library = await loadTransformers();
+  const library = await loadRuntime("@huggingface/transformers");
   const { FOOTNOTE_MODELS_DIR, HF_ENDPOINT } = settings();
   Object.assign(library.env, {
     cacheDir: FOOTNOTE_MODELS_DIR,
@@ -97,8 +65,8 @@ export async function loadEngine(
     logLevel: library.LogLevel.ERROR,
   });
 
-  const load = { embed: loadEmbedder, rerank: loadReranker, chat: loadChat }[task];
-  const variants = Object.entries(PRECISIONS[task]).map(([dtype, file]) => ({
+  const load = { embed: loadEmbedder, rerank: loadReranker }[task];
+  const variants = Object.entries(PRECISIONS).map(([dtype, file]) => ({
     dtype: dtype as PretrainedModelOptions["dtype"],
     onDisk: existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "onnx", file)),
   }));
@@ -109,7 +77,7 @@ export async function loadEngine(
       library.env.allowRemoteModels = !onDisk || !existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "tokenizer.json"));
       return await load(library, model, {
         dtype,
-        session_options: sessionOptions(task),
+        session_options: sessionOptions(),
         progress_callback: (event) => {
           if (!onDisk && event.status === "progress_total") onDownload(event.progress / 100);
         },

@@ -8,11 +8,9 @@ import type { LocalModelSpec, Reply, Request } from "./protocol";
 
 async function loadFirst(spec: LocalModelSpec, send: (reply: Reply) => void): Promise<Engine | undefined> {
   const errors: string[] = [];
-  // Chat models are in order of merit. The others are the same model by several names, and one on disk will do.
+  // The candidates are the same model by several names, and one on disk will do.
   const onDisk = (model: string): number => Number(existsSync(resolve(settings().FOOTNOTE_MODELS_DIR, model, "onnx")));
-  for (const model of spec.task === "chat"
-    ? spec.candidates
-    : spec.candidates.toSorted((a, b) => onDisk(b) - onDisk(a))) {
+  for (const model of spec.candidates.toSorted((a, b) => onDisk(b) - onDisk(a))) {
     let percent = -1;
     try {
       const engine = await loadEngine(spec.task, model, (downloaded) => {
@@ -46,7 +44,7 @@ export function hostModel(spec: LocalModelSpec, send: (reply: Reply) => void): (
         const engine = await loading;
         if (!engine) throw new Error("the model is not loaded");
         controller.signal.throwIfAborted();
-        const outcome = await engine(request, (text) => send({ type: "text", id, text }), controller.signal);
+        const outcome = await engine(request, controller.signal);
         send({ type: "done", id, outcome });
       } catch (error) {
         send({ type: "error", id, error: messageOf(error) });

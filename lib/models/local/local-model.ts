@@ -12,7 +12,6 @@ const LOAD_WAIT_MS = 5_000;
 interface Call {
   resolve(outcome: Outcome): void;
   reject(error: unknown): void;
-  onText?: (text: string) => void;
 }
 
 const registry = (): { background: boolean; models: Map<string, LocalModel> } =>
@@ -57,10 +56,7 @@ export class LocalModel {
     return this.status?.state === "ready";
   }
 
-  run(
-    work: Work,
-    { signal, onText }: { signal?: AbortSignal; onText?: (text: string) => void } = {},
-  ): Promise<Outcome> {
+  run(work: Work, { signal }: { signal?: AbortSignal } = {}): Promise<Outcome> {
     this.load();
     const id = this.nextId++;
     const send = (request: Request): unknown => this.child?.send(request);
@@ -69,7 +65,7 @@ export class LocalModel {
       send({ type: "cancel", id });
       reject(signal?.reason);
     };
-    this.calls.set(id, { resolve, reject, onText });
+    this.calls.set(id, { resolve, reject });
     send({ ...work, id });
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
@@ -96,8 +92,7 @@ export class LocalModel {
       return;
     }
     const call = this.calls.get(reply.id);
-    if (reply.type === "text") call?.onText?.(reply.text);
-    else if (reply.type === "done") call?.resolve(reply.outcome);
+    if (reply.type === "done") call?.resolve(reply.outcome);
     else call?.reject(new Error(reply.error));
   }
 }

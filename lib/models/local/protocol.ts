@@ -1,28 +1,18 @@
 /** What passes between a process and its inference child, which holds one model. */
 
 export interface LocalModelSpec {
-  task: "embed" | "rerank" | "chat";
+  task: "embed" | "rerank";
   /** Hugging Face names or folders, best first. The first that loads is used. */
   candidates: string[];
 }
 
-export interface PlainMessage {
-  role: "system" | "user" | "assistant";
-  content: string;
-}
-
-export type Work =
-  | { type: "embed"; texts: string[] }
-  | { type: "rerank"; query: string; texts: string[] }
-  | { type: "chat"; messages: PlainMessage[]; maxTokens: number };
+export type Work = { type: "embed"; texts: string[] } | { type: "rerank"; query: string; texts: string[] };
 
 export type Request = (Work | { type: "cancel" }) & { id: number };
 
 export interface Outcome {
   vectors?: number[][];
   logits?: number[];
-  inputTokens?: number;
-  outputTokens?: number;
 }
 
 export type LoadStatus =
@@ -32,6 +22,5 @@ export type LoadStatus =
 
 export type Reply =
   | { type: "status"; status: LoadStatus }
-  | { type: "text"; id: number; text: string }
   | { type: "done"; id: number; outcome: Outcome }
   | { type: "error"; id: number; error: string };

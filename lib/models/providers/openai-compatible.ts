@@ -1,96 +1,73 @@
-import { createOpenAICompatible, type OpenAICompatibleProvider } from "@ai-sdk/openai-compatible";
-import { APICallError } from "@ai-sdk/provider";
+import { createOpenAI } from "@ai-sdk/openai";
+import { createOpenAICompatible, type OpenAICompatibleProviderSettings } from "@ai-sdk/openai-compatible";
 import { z } from "zod";
-import { FootnoteError } from "@/lib/errors";
-import { type Settings, settings } from "@/lib/settings";
-import type { ChatModel, ProviderName } from "../chat-model";
-import { diagnose } from "../failures";
-import { fetchJson } from "./fetch-json";
+import { isNearby, type ModelServer } from "../servers";
+import { anthropicHeaders } from "./anthropic";
+import { chatCompletionsModel } from "./chat-completions";
+import { bearer, fetchJson, patientFetch, statusOfCall } from "./http";
+import { listModels } from "./model-list";
+import { ollama } from "./ollama";
+import { identify, rootOf } from "./own-servers";
+import { findListed, forChat, type Provider } from "./provider";
+import { withResponsesOptions } from "./responses";
+import { withWorkarounds } from "./workarounds";
 
-const OPENAI = "https://api.openai.com/v1";
-const NOT_FOR_CHAT = /embed|whisper|tts|audio|image|dall-e|moderation|rerank|guard|orpheus|transcribe|realtime/i;
+/** The addresses, regional ones too, at which current models take tools only through the Responses API. */
+const HAS_RESPONSES = /(^|\.)(api\.openai\.com|openai\.azure\.com)$/;
+/** How llama.cpp, LM Studio and Ollama sign their lists. */
+const OWN_SERVER_OWNERS = ["llamacpp", "organization_owner", "library"];
 
-export const forChat = (listed: { id: string }[]): string[] =>
-  listed.map(({ id }) => id).filter((id) => !NOT_FOR_CHAT.test(id));
-
-const size = z.number().nullish();
-const listing = z.object({
-  data: z.array(
-    z.object({
-      id: z.string(),
-      active: z.boolean().nullish(),
-      context_window: size,
-      context_length: size,
-      max_model_len: size,
-    }),
-  ),
+const connectionTo = ({ address, key }: ModelServer): OpenAICompatibleProviderSettings => ({
+  name: "openai",
+  baseURL: address,
+  apiKey: key,
 });
 
-export async function listModels(
-  baseURL: string,
-  key: string | undefined,
-): Promise<{ id: string; window: number | undefined }[]> {
-  const { data } = await fetchJson(`${baseURL}/models`, listing, {
-    headers: key ? { authorization: `Bearer ${key}` } : {},
-  });
-  return data
-    .filter(({ active }) => active !== false)
-    .map((model) => ({
-      id: model.id,
-      window: model.context_window ?? model.context_length ?? model.max_model_len ?? undefined,
-    }));
+/** Throws if the key is wrong. OpenRouter lists its models to anyone, and has another route that checks a key. */
+async function checkKey(server: ModelServer): Promise<void> {
+  await fetchJson(`${server.address}/key`, z.unknown(), { headers: bearer(server.key) }).catch(
+    async (error: unknown) => {
+      if (statusOfCall(error) === 401 && (await listModels(server, {}).catch(() => false))) throw error;
+    },
+  );
 }
 
-/** OpenAI's reasoning models refuse the older name, which is the only one that many other servers know. */
-export function withMaxCompletionTokens({ max_tokens, ...body }: Record<string, unknown>): Record<string, unknown> {
-  return { ...body, max_completion_tokens: max_tokens };
-}
-
-export function openAiProvider(): OpenAICompatibleProvider {
-  const { OPENAI_BASE_URL: baseURL = OPENAI, OPENAI_API_KEY: apiKey } = settings();
-  return createOpenAICompatible({
-    name: "openai",
-    baseURL,
-    apiKey,
-    includeUsage: true,
-    supportsStructuredOutputs: true,
-    transformRequestBody: baseURL === OPENAI ? withMaxCompletionTokens : undefined,
+function list(server: ModelServer): ReturnType<typeof listModels> {
+  // Anthropic's API, behind a proxy, takes a bearer key for everything but this.
+  return listModels(server).catch((error: unknown) => {
+    if (!server.key || ![400, 401].includes(statusOfCall(error) ?? 0)) throw error;
+    return listModels(server, anthropicHeaders(server.key)).catch(() => Promise.reject(error));
   });
 }
 
-export async function openAiChatModels({ OPENAI_BASE_URL = OPENAI, OPENAI_API_KEY }: Settings): Promise<string[]> {
-  return forChat(await listModels(OPENAI_BASE_URL, OPENAI_API_KEY));
-}
-
-/** A server that has no list of models may still answer. One that is away, or refuses the key, will not. */
-export function misgivingAbout(provider: ProviderName, error: unknown): string | undefined {
-  const hopeless = APICallError.isInstance(error) && (error.statusCode ?? 401) === 401;
-  return hopeless ? diagnose(provider, error).error.message : undefined;
-}
-
-export async function openAiModel(name: string | undefined): Promise<ChatModel> {
-  const { OPENAI_BASE_URL = OPENAI, OPENAI_API_KEY, CHAT_CONTEXT_TOKENS } = settings();
-  let misgiving: string | undefined;
-  const listed = await listModels(OPENAI_BASE_URL, OPENAI_API_KEY).catch((error: unknown) => {
-    if (!name) throw error;
-    misgiving = misgivingAbout("openai", error);
-    return [];
-  });
-  const offered = forChat(listed);
-  // A server of one's own offers a few models. Among a hosted service's many, the first is an arbitrary bill.
-  const id = name ?? (offered.length <= 5 ? offered[0] : undefined);
-  if (!id) {
-    const examples = offered.length ? ` It offers ${offered.slice(0, 4).join(", ")} and others.` : "";
-    throw new FootnoteError(
-      "model_unavailable",
-      `Choose the model that the server should use, or make one the default in Settings or CHAT_MODEL.${examples}`,
+export const openAiCompatible = {
+  list: async (server) => forChat((await Promise.all([list(server), checkKey(server)]))[0]),
+  async open(server, name) {
+    const listing = Promise.all([list(server), server.address.endsWith("/api/v1") && checkKey(server)]).then(
+      ([all]) => all,
     );
-  }
-  return {
-    provider: "openai",
-    id,
-    language: openAiProvider().chatModel(id),
-    window: listed.find((model) => model.id === id)?.window ?? CHAT_CONTEXT_TOKENS,
-    misgiving,
-  };
-}
+    const found = await findListed(server, name, listing);
+    const { id } = found;
+    const signed = (await listing.catch(() => [])).some(({ owner = "" }) => OWN_SERVER_OWNERS.includes(owner));
+    const own = signed || isNearby(server) ? await identify(server, id) : undefined;
+    // Ollama's imitation of this API cuts a long prompt silently, and cannot be given a window.
+    if (own?.kind === "Ollama") return { ...(await ollama.open({ ...server, address: rootOf(server) }, id)), server };
+
+    const preferred = HAS_RESPONSES.test(new URL(server.address).hostname);
+    const { responses } = createOpenAI({ baseURL: server.address, apiKey: server.key ?? "", fetch: patientFetch });
+    return {
+      ...found,
+      language: withWorkarounds(found, (workarounds) =>
+        (preferred || workarounds.has("responses")) && !workarounds.has("chatCompletions")
+          ? withResponsesOptions(responses(id))
+          : chatCompletionsModel(connectionTo(server), id, workarounds),
+      ),
+      reported: { ...found.reported, ...own?.reported },
+      options: ({ brief }) =>
+        brief && own?.kind === "llama.cpp"
+          ? { providerOptions: { openai: { chat_template_kwargs: { enable_thinking: false } } } }
+          : {},
+    };
+  },
+  embedder: (server, name) => createOpenAICompatible(connectionTo(server)).embeddingModel(name),
+} satisfies Provider;

@@ -9,5 +9,5 @@ import { hasAccounts } from "@/lib/settings";
 export const GET = openRoute(async ({ request, query }) => {
   // In local mode the first screen shows this, before there is anyone to ask.
   if (hasAccounts()) await countRequest(await requestActor(request));
-  return modelStatus(query.provider ? parseInput(choiceSchema, query) : null);
+  return modelStatus(query.provider ? { ...parseInput(choiceSchema, query), moved: query.moved === "true" } : null);
 });

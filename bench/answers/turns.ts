@@ -1,0 +1,58 @@
+import { awaitTurn } from "@/lib/chat/runs/follow";
+import { sendMessage } from "@/lib/chat/turns";
+import type { Turn } from "@/lib/chat/views";
+import { attachDocument } from "@/lib/documents/documents";
+import { deleteThread } from "@/lib/lifecycle/erasure";
+import { type Transcript, transcripts } from "@/lib/models/transcripts";
+import { createThread } from "@/lib/threads/threads";
+import type { DocumentQuestion, DocumentSet } from "../document-set";
+
+/** Does something, and gives the requests that chat models got meanwhile. */
+export async function withTranscripts<Result>(
+  work: () => Promise<Result>,
+): Promise<{ result: Result; calls: Transcript[]; seconds: number }> {
+  const calls: Transcript[] = [];
+  const listen = (call: unknown): void => void calls.push(call as Transcript);
+  transcripts.subscribe(listen);
+  const started = performance.now();
+  try {
+    return { result: await work(), calls, seconds: (performance.now() - started) / 1_000 };
+  } finally {
+    transcripts.unsubscribe(listen);
+  }
+}
+
+/** Asks a question in a new thread that has its PDF and no memory. A search that is offered is left unanswered. */
+export async function askInNewThread(
+  { actor, documents }: DocumentSet,
+  { pdf, question }: DocumentQuestion,
+): Promise<{ turn: Turn; calls: Transcript[]; seconds: number }> {
+  const { id } = await createThread(actor, { title: pdf, memoryPaused: true });
+  await attachDocument(actor, id, documents.get(pdf)?.id ?? "");
+  const { result: turn, ...rest } = await withTranscripts(async () =>
+    awaitTurn(actor, await sendMessage(actor, id, { text: question })),
+  );
+  await deleteThread(actor, id);
+  return { turn, ...rest };
+}
+
+export const promptOf = ({ instructions, messages }: Transcript): string =>
+  [
+    instructions,
+    ...messages.map(({ content }) => (typeof content === "string" ? content : JSON.stringify(content))),
+  ].join("\n\n");
+
+const lettersOf = (text: string): string => text.replace(/&\w+;|[^\p{L}\p{N}]/gu, "");
+
+/** The pages of which a passage stood, word for word, in a request for the answer. */
+export function pagesSent(turn: Turn, calls: Transcript[]): number[] {
+  const sent = lettersOf(
+    calls
+      .filter(({ purpose }) => purpose === "answer")
+      .map(promptOf)
+      .join("\n"),
+  );
+  return turn.sources.flatMap((source) =>
+    source.type === "document" && sent.includes(lettersOf(source.text)) ? source.page : [],
+  );
+}

@@ -1,0 +1,65 @@
+"""Converts one model from its publisher's safetensors. `footnote export-models` installs the packages, and runs this.
+
+    export-models.py onnx <pipeline task> <publisher's model> <folder>
+    export-models.py gguf <llama.cpp's source> <llama.cpp's library> <publisher's model> <file>
+"""
+
+import ctypes
+import subprocess
+import sys
+from pathlib import Path
+
+from huggingface_hub import hf_hub_download, model_info
+
+LLAMA_FTYPE_MOSTLY_Q4_K_M = 15
+
+
+def download(model: str, folder: Path) -> Path:
+    for file in model_info(model).siblings:
+        if "/" not in file.rfilename and file.rfilename.endswith((".safetensors", ".json", ".jinja", ".txt")):
+            hf_hub_download(model, file.rfilename, local_dir=folder)
+    return folder
+
+
+def export_onnx(task: str, model: str, target: str) -> None:
+    # PyTorch first: in a conda environment it needs a newer C++ library than the one that onnxruntime would load.
+    from optimum.exporters.onnx import main_export
+    from onnxruntime.quantization import QuantType, quantize_dynamic
+
+    folder = Path(target)
+    main_export(str(download(model, Path("weights"))), output=folder, task=task, library_name="transformers")
+    (folder / "onnx").mkdir(exist_ok=True)
+    # reduce_range avoids an overflow on processors that lack VNNI.
+    quantize_dynamic(
+        folder / "model.onnx",
+        folder / "onnx" / "model_quantized.onnx",
+        weight_type=QuantType.QInt8,
+        per_channel=True,
+        reduce_range=True,
+    )
+    (folder / "model.onnx").unlink()
+
+
+class QuantizeParams(ctypes.Structure):
+    """The start of llama.h's llama_model_quantize_params. The rest keeps its defaults."""
+
+    _fields_ = [("nthread", ctypes.c_int32), ("ftype", ctypes.c_int32), ("rest", ctypes.c_uint64 * 32)]
+
+
+def export_gguf(source: str, library: str, model: str, target: str) -> None:
+    weights = download(model, Path("weights"))
+    converter = Path(source) / "convert_hf_to_gguf.py"
+    name = model.split("/")[-1]
+    options = ["--outtype", "f16", "--outfile", "f16.gguf", "--model-name", name]
+    subprocess.run([sys.executable, converter, weights, *options], check=True)
+    # The library that will run the model also quantises it, so no compiler is needed.
+    llama = ctypes.CDLL(library)
+    llama.llama_model_quantize_default_params.restype = QuantizeParams
+    params = llama.llama_model_quantize_default_params()
+    params.ftype = LLAMA_FTYPE_MOSTLY_Q4_K_M
+    if llama.llama_model_quantize(b"f16.gguf", target.encode(), ctypes.byref(params)):
+        sys.exit("llama.cpp could not quantise the model.")
+
+
+if __name__ == "__main__":
+    {"onnx": export_onnx, "gguf": export_gguf}[sys.argv[1]](*sys.argv[2:])
