@@ -20,7 +20,7 @@ const PURPOSES = {
 /** What each kind of OpenAI-compatible server adds to its list of models, and its own routes. */
 const FLAVOURS = {
   "llama.cpp": ({ window, slots }) => ({
-    listed: { owned_by: "llamacpp", meta: { n_ctx_train: 1_000_000 } },
+    listed: { owned_by: "llamacpp", meta: { n_ctx: window, n_ctx_train: 1_000_000 } },
     routes: {
       "/props": { default_generation_settings: { n_ctx: window }, total_slots: slots, modalities: { vision: false } },
     },
@@ -73,7 +73,7 @@ async function streamSse(
       ...extra,
     });
   if (provider === "azure") send({ id: "", object: "", created: 0, model: "", choices: [], prompt_filter_results: [] });
-  chunk({ role: "assistant", content: "" });
+  chunk({ role: "assistant", content: provider === "openai" ? null : "" });
   if (provider === "groq") chunk({ reasoning: "Private reasoning.", channel: "analysis" });
   if (reasoning) chunk({ reasoning_content: reasoning });
   while (cut === "never" && !request.hungUp) {
@@ -196,8 +196,14 @@ export async function modelDouble(
     if (step.status) return json(response, step.status, step.body, step.headers);
     const calls = body.messages.flatMap(({ tool_calls }) => tool_calls ?? []);
     const prompt = tokensIn(promptOf(request) + JSON.stringify([body.tools ?? [], calls]).slice(7));
-    if (provider === "ollama" && body.truncate === false && prompt > (body.options?.num_ctx ?? 4096))
-      return fail(response, 400, "the prompt is longer than the context length");
+    if (provider === "ollama") {
+      if (body.think && !capabilities.includes("thinking"))
+        return fail(response, 400, `"${body.model}" does not support thinking`);
+      if (body.tools?.length && !capabilities.includes("tools"))
+        return fail(response, 400, `${body.model} does not support tools`);
+      if (body.truncate === false && prompt > (body.options?.num_ctx ?? 4096))
+        return fail(response, 400, "the input length exceeds the context length");
+    }
     if (like === "llama.cpp" && prompt > window) {
       const message = `request (${prompt} tokens) exceeds the available context size (${window} tokens), try increasing it`;
       return json(response, 400, {
@@ -265,10 +271,7 @@ export async function modelDouble(
       });
     if (route === "tags")
       return json(response, 200, {
-        models: [
-          { name: "nomic-embed-text:latest", capabilities: ["embedding"] },
-          ...double.models.map((name) => ({ name, capabilities: ["completion"] })),
-        ],
+        models: ["nomic-embed-text:latest", ...double.models].map((name) => ({ name, model: name, digest: "635d" })),
       });
     if (route === "embed")
       return json(response, 200, {
@@ -284,7 +287,8 @@ export async function modelDouble(
         data: body.input.map((text, index) => ({ object: "embedding", index, embedding: bagOfWords(text) })),
         usage: { prompt_tokens: 1, total_tokens: 1 },
       });
-    if (!double.models.includes(body?.model))
+    // llama-server answers with its one model, whichever is named.
+    if (like !== "llama.cpp" && !double.models.includes(body?.model))
       return fail(response, 404, `model '${body?.model}' not found`, "model_not_found");
     if (route === "show") return json(response, 200, { capabilities, model_info: { "llama.context_length": window } });
     return route === (provider === "ollama" ? "chat" : "chat/completions")
