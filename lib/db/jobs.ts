@@ -45,6 +45,7 @@ export type TaskHandler = (actor: Actor, id: string) => Promise<void>;
 export interface JobData extends Pick<Actor, "profileId">, Cause {
   task: Task;
   id: string;
+  postponed?: true;
 }
 
 type Purpose = "migrate" | "send" | "work";
@@ -103,10 +104,14 @@ export async function closeQueue(): Promise<void> {
 }
 
 /** Enqueues inside the actor's transaction: the job exists if and only if its cause does. */
-export async function enqueue(tx: Transaction, actor: Actor, task: Task, id: string, delaySeconds = 0): Promise<void> {
+export function enqueue(tx: Transaction, actor: Actor, task: Task, id: string, delaySeconds = 0): Promise<void> {
+  return send(tx, { task, id, profileId: actor.profileId, ...currentCause() }, delaySeconds);
+}
+
+async function send(tx: Transaction, data: JobData, delaySeconds: number): Promise<void> {
   const { boss } = queue();
   if (!boss) throw new Error("The job queue has not been opened.");
-  const data: JobData = { task, id, profileId: actor.profileId, ...currentCause() };
+  const { task, id } = data;
   const db = {
     executeSql: async (text: string, values: unknown[] = []) => ({ rows: await tx.unsafe(text, values as string[]) }),
   };
@@ -154,7 +159,7 @@ async function wakeWorkers(boss: PgBoss, idle: IdleWorkers): Promise<void> {
   }
 }
 
-function runJob({ task, id, profileId, ...cause }: JobData, handler: TaskHandler): Promise<void> {
+function runJob({ task, id, profileId, postponed: _, ...cause }: JobData, handler: TaskHandler): Promise<void> {
   const ended = (seconds: number, result?: object): { outcome: string } => {
     const outcome = result ? "done" : "failed";
     metrics().jobs.observe({ task, outcome }, seconds);
@@ -164,7 +169,9 @@ function runJob({ task, id, profileId, ...cause }: JobData, handler: TaskHandler
   const work = (): Promise<void> =>
     handler({ profileId }, id).catch((error: unknown) => {
       if (error instanceof Postponed)
-        return asActor({ profileId }, (tx) => enqueue(tx, { profileId }, task, id, POSTPONE_SECONDS));
+        return asActor({ profileId }, (tx) =>
+          send(tx, { ...cause, task, id, profileId, postponed: true }, POSTPONE_SECONDS),
+        );
       logError(task, error);
       // The queue stores what is thrown, and the original may quote a person's text.
       throw new Error(`${task} failed`);
@@ -195,12 +202,12 @@ export async function workJobs(handlers: Record<Task, TaskHandler>): Promise<voi
   void wakeWorkers(boss, idle);
 }
 
-/** Jobs that are running or due now. */
+/** Jobs that are running, due now, or postponed for a moment. */
 export function countPendingJobs(): Promise<number> {
   return asServer(async (tx) => {
     const rows = await tx<{ pending: number }[]>`
       select count(*)::int as pending from ${tx(JOBS_SCHEMA)}.job
-      where state = 'active' or (state < 'active' and start_after <= now())`;
+      where state = 'active' or (state < 'active' and (start_after <= now() or data ? 'postponed'))`;
     return only(rows).pending;
   });
 }

@@ -12,6 +12,8 @@ const OPENING = TAGS.map(([open]) => open);
 const CLOSING = TAGS.map(([, close]) => close);
 const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`?/g;
 
+type State = "start" | "reasoning" | "watching" | "answer";
+
 export interface ReasoningSink {
   text(text: string): void;
   reasoning(text: string): void;
@@ -46,19 +48,23 @@ function endsReasoning(before: string): boolean {
 export class ReasoningSplitter {
   /** Whether reasoning ended that no tag had opened. */
   sawUntagged = false;
-  private state: "start" | "reasoning" | "watching" | "answer" = "start";
+  private state: State = "start";
+  /** What a reply is taken for that opens with no tag. */
+  private withoutTag: State;
   private closing: readonly string[] = CLOSING;
   private pending = "";
   private passed = "";
 
   constructor(
     private readonly sink: ReasoningSink,
-    private readonly untagged = false,
-  ) {}
+    untagged = false,
+  ) {
+    this.withoutTag = untagged ? "reasoning" : "watching";
+  }
 
-  /** The server sends reasoning apart, so the text is all answer. */
+  /** The server sends reasoning apart. Some leave it in the text too, but then with both of its tags. */
   separateByServer(): void {
-    if (this.state === "start") this.state = "answer";
+    this.withoutTag = "answer";
   }
 
   push(delta: string): void {
@@ -90,7 +96,7 @@ export class ReasoningSplitter {
       this.pending = text.slice(tags[0].length);
       this.closing = [tags[1]];
       this.state = "reasoning";
-    } else if (!OPENING.some((open) => open.startsWith(text))) this.state = this.untagged ? "reasoning" : "watching";
+    } else if (!OPENING.some((open) => open.startsWith(text))) this.state = this.withoutTag;
   }
 
   private reason(): void {

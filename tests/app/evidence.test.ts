@@ -7,7 +7,7 @@ import { launch } from "../support/launch";
 import { KETTLE, longManual, makePdf } from "../support/pdfs";
 
 describe.skipIf(!browserPath)("evidence, in Chromium", async () => {
-  const model = await modelDouble("openai");
+  const model = await modelDouble("openai", { like: "vllm", window: 8_192 });
   let browser;
   let app;
   beforeAll(async () => {

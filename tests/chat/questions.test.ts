@@ -7,7 +7,7 @@ import { configure, newThread, runFootnote } from "../support/in-process";
 import { filler, longManual, makePdf } from "../support/pdfs";
 
 runFootnote();
-const model = await modelDouble("openai");
+const model = await modelDouble("openai", { like: "vllm", window: 8_192 });
 const limited = await modelDouble("groq", { tokensPerMinute: 8_000, minuteMs: 1_000 });
 beforeEach(() => {
   model.reset();

@@ -11,7 +11,7 @@ import { configure, idle, newThread, runFootnote, sql } from "../support/in-proc
 import { KETTLE, longManual, makePdf } from "../support/pdfs";
 
 runFootnote();
-const model = await modelDouble("openai");
+const model = await modelDouble("openai", { like: "vllm", window: 8_192 });
 const search = await searchDouble();
 const use = (overrides) => configure({ ...model.settings, SEARXNG_URL: search.url, ...overrides });
 /** Under these thresholds any evidence that is on the subject is partial. */

@@ -1,5 +1,6 @@
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { connect, disconnect } from "@/lib/lifecycle/connections";
+import { updateThread } from "@/lib/threads/threads";
 import { readToolFile } from "@/lib/tools/files";
 import { servers } from "@/lib/tools/mcp/servers";
 import { mcpDouble } from "../doubles/mcp";
@@ -255,6 +256,7 @@ describe("expenses in chat", () => {
     expect(JSON.parse(listed.calls[0].parts[0].json).expenses).toEqual([]);
 
     configure(groq.settings);
+    await updateThread(ada.actor, ada.id, { model: { provider: "groq", id: groq.models[0] } });
     await ada.say("Delete that one");
     expect([offered(groq), promptOf(groq.calls("answer").at(-1))]).toEqual([
       expect.arrayContaining(["expenses__delete_expense"]),

@@ -33,7 +33,16 @@ const contents = async (actor, status) => (await listMemories(actor, { status })
 
 /** The columns that an archive leaves out: they are owners, secrets, permissions or rebuilt. */
 const LEFT_OUT = {
-  threads: ["profile_id", "space_id", "search_provider", "deleted_at", "forget_memories", "temporary", "global_memory"],
+  threads: [
+    "profile_id",
+    "space_id",
+    "search_provider",
+    "deleted_at",
+    "forget_memories",
+    "temporary",
+    "global_memory",
+    "sent_to",
+  ],
   messages: ["profile_id", "updated_at"],
   summaries: ["profile_id"],
   web_results: ["profile_id"],

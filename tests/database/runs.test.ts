@@ -12,7 +12,7 @@ import { modelDouble, promptOf } from "../doubles/models";
 import { configure, idle, newThread, runFootnote, sql } from "../support/in-process";
 
 runFootnote();
-const model = await modelDouble("openai");
+const model = await modelDouble("openai", { like: "vllm", window: 8_192 });
 const LONG = "Once upon a time there was a very long story. ".repeat(200);
 beforeEach(() => {
   model.reset();

@@ -1,8 +1,8 @@
-import { createAnthropic } from "@ai-sdk/anthropic";
 import { z } from "zod";
 import type { ModelServer } from "../servers";
 import { fetchJson, patientFetch } from "./http";
 import { findListed, type ListedModel, type Provider } from "./provider";
+import { loadAnthropic } from "./sdks";
 import { withWorkarounds } from "./workarounds";
 
 const WINDOW = 200_000;
@@ -28,6 +28,7 @@ export const anthropic: Provider = {
   list: async (server) => (await listModels(server)).map(({ id }) => id),
   async open(server, name) {
     const found = await findListed(server, name, listModels(server));
+    const { createAnthropic } = await loadAnthropic();
     const provider = createAnthropic({ baseURL: server.address, apiKey: server.key ?? "", fetch: patientFetch });
     return {
       ...found,

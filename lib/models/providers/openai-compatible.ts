@@ -1,4 +1,3 @@
-import { createOpenAI } from "@ai-sdk/openai";
 import { createOpenAICompatible, type OpenAICompatibleProviderSettings } from "@ai-sdk/openai-compatible";
 import { z } from "zod";
 import { isNearby, type ModelServer } from "../servers";
@@ -10,6 +9,7 @@ import { ollama } from "./ollama";
 import { identify, rootOf } from "./own-servers";
 import { findListed, forChat, type Provider } from "./provider";
 import { withResponsesOptions } from "./responses";
+import { loadOpenAi } from "./sdks";
 import { withWorkarounds } from "./workarounds";
 
 /** The addresses, regional ones too, at which current models take tools only through the Responses API. */
@@ -54,6 +54,7 @@ export const openAiCompatible = {
     if (own?.kind === "Ollama") return { ...(await ollama.open({ ...server, address: rootOf(server) }, id)), server };
 
     const preferred = HAS_RESPONSES.test(new URL(server.address).hostname);
+    const { createOpenAI } = await loadOpenAi();
     const { responses } = createOpenAI({ baseURL: server.address, apiKey: server.key ?? "", fetch: patientFetch });
     return {
       ...found,
