@@ -12,7 +12,7 @@ import { modelDouble, promptOf } from "../doubles/models";
 import { configure, idle, newThread, runFootnote, sql } from "../support/in-process";
 
 runFootnote();
-const model = await modelDouble("openai", { like: "vllm", window: 8_192 });
+const model = await modelDouble("openai");
 const LONG = "Once upon a time there was a very long story. ".repeat(200);
 beforeEach(() => {
   model.reset();
@@ -108,6 +108,7 @@ describe("a message", () => {
   });
 
   it("is stored whole at 100,000 characters, and visibly shortened for the model", async () => {
+    configure({ ...model.settings, EMBEDDING_PROVIDER: "none", CHAT_CONTEXT_TOKENS: "8192" });
     const thread = await newThread();
     const text = `Proofread ${"word ".repeat(19_997)}ZEBRA`;
     const turn = await thread.say(text);
