@@ -27,16 +27,23 @@ function WhoAnswers({ status, refresh, place }: { status: ModelStatus; refresh()
     welcome: "Settings, once you are in",
     settings: undefined,
   }[place];
+  const builtin = local.find(({ task }) => task === "chat");
+  const offer = !builtin && (
+    <ModelOffer download={status.download} onChange={refresh} settings={settings} compact={place === "chat"} />
+  );
   if (error)
     return (
-      <p className="text-accent">
-        <Advice>{error}</Advice>{" "}
-        {settings && (
-          <>
-            You can {place === "chat" && "choose another model, or "}connect a provider in {settings}.
-          </>
-        )}
-      </p>
+      <>
+        <p className="text-accent">
+          <Advice>{error}</Advice>{" "}
+          {settings && (
+            <>
+              You can {place === "chat" && "choose another model, or "}connect a provider in {settings}.
+            </>
+          )}
+        </p>
+        {place === "welcome" && provider === "ollama" && status.download && offer}
+      </>
     );
   if (provider === "none" && chosen)
     return (
@@ -46,14 +53,11 @@ function WhoAnswers({ status, refresh, place }: { status: ModelStatus; refresh()
       </p>
     );
   if (provider === "none") {
-    const builtin = local.find(({ task }) => task === "chat");
     const why = builtin?.state === "loading" ? "until the built-in model is ready," : "there is no chat model yet, so";
     return (
       <>
         <p>Quote mode: {why} answers are quotes from your sources.</p>
-        {!builtin && (
-          <ModelOffer download={status.download} onChange={refresh} settings={settings} compact={place === "chat"} />
-        )}
+        {offer}
       </>
     );
   }

@@ -113,8 +113,10 @@ export async function modelFor(role: ModelRole, choice: ModelChoice | null): Pro
       }),
   );
   const name = nameFor(server, role, choice ?? defaultChoice());
-  const context: Parameters<typeof open> = [server, name, !wanted && !settings().OLLAMA_HOST];
-  return (await cache.fetch(JSON.stringify(context), { context }))?.model ?? builtinModel();
+  const builtin = wanted ? undefined : builtinModel();
+  // OLLAMA_HOST is often set for Ollama's own sake, so it does not stand in the way of a built-in model that is there.
+  const context: Parameters<typeof open> = [server, name, !wanted && Boolean(builtin ?? !settings().OLLAMA_HOST)];
+  return (await cache.fetch(JSON.stringify(context), { context }))?.model ?? builtin;
 }
 
 /** The same, and ready to be called. A built-in model that fails to load leaves quote mode. */

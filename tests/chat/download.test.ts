@@ -58,6 +58,13 @@ it("shows progress, answers in quotes meanwhile, and leaves nothing when cancell
   expect([await chat(), onDisk()]).toEqual([undefined, []]);
 });
 
+it("takes over from an Ollama that was named and has never answered, once it is there", async () => {
+  start();
+  expect(await modelStatus()).toMatchObject({ provider: "ollama", error: expect.any(String) });
+  downloadBuiltinModel();
+  await expect.poll(() => modelStatus()).toMatchObject({ provider: "builtin", error: undefined });
+});
+
 it("goes on from where it was, after a restart and after a dropped connection", async () => {
   mkdirSync(dirname(join(folder, DEFAULT)), { recursive: true });
   writeFileSync(join(folder, `${DEFAULT}.part`), WEIGHTS.subarray(0, 50_000));
