@@ -8,8 +8,11 @@ export interface Engine {
   dispose(): Promise<void>;
 }
 
-/** llama.cpp cannot be stopped within a batch, so a prompt is read in batches that take about this long. */
-const BATCH = { seconds: 0.5, least: 32, most: 512 };
+/**
+ * llama.cpp cannot be stopped within a batch, so a prompt is read in batches that take about this long. On a processor,
+ * batches of under 64 tokens are read a third more slowly deep in a prompt.
+ */
+const BATCH = { seconds: 0.5, least: 64, most: 512 };
 /** Low, and with no penalty for repeats, since an answer must copy its sources' names and figures exactly. */
 const TEMPERATURE = 0.3;
 
