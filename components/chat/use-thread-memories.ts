@@ -8,7 +8,8 @@ export function useThreadMemories({ id, runId, messages }: ThreadView): [Remembe
   const [{ remembered }, refresh] = useResource<Omit<ThreadMemories, "onlyHere">>(
     `/api/v1/threads/${id}/memories`,
     { remembered: [], pending: false },
-    ({ pending }) => (pending ? 700 : undefined),
+    // A local model reads nothing for memories while it answers, and each look would slow it.
+    ({ pending }) => (pending ? (runId ? 20_000 : 700) : undefined),
   );
   // Extraction is queued when a run ends.
   const lastId = runId ? undefined : messages.at(-1)?.id;

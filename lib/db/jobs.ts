@@ -30,7 +30,8 @@ const QUEUES = [...new Set(Object.values(QUEUE_OF))];
 /** Jobs that call a chat model spend their time waiting, so many run at once, and one that stalls holds up no others. */
 const JOBS_AT_ONCE: Partial<Record<(typeof QUEUES)[number], number>> = { threads: 16, extraction: 16 };
 const LOOK_INTERVAL_MS = 150;
-const POSTPONE_SECONDS = 2;
+/** A second longer each time, since every try takes the processor from the local model that the job is waiting for. */
+const POSTPONE_SECONDS = { first: 2, most: 20 };
 
 /** Thrown by a job that should be run again in a moment, with no attempt counted against it. */
 export class Postponed extends Error {}
@@ -45,7 +46,8 @@ export type TaskHandler = (actor: Actor, id: string) => Promise<void>;
 export interface JobData extends Pick<Actor, "profileId">, Cause {
   task: Task;
   id: string;
-  postponed?: true;
+  /** How many times. */
+  postponed?: number;
 }
 
 type Purpose = "migrate" | "send" | "work";
@@ -159,18 +161,19 @@ async function wakeWorkers(boss: PgBoss, idle: IdleWorkers): Promise<void> {
   }
 }
 
-function runJob({ task, id, profileId, postponed: _, ...cause }: JobData, handler: TaskHandler): Promise<void> {
+function runJob({ task, id, profileId, postponed = 0, ...cause }: JobData, handler: TaskHandler): Promise<void> {
   const ended = (seconds: number, result?: object): { outcome: string } => {
     const outcome = result ? "done" : "failed";
     metrics().jobs.observe({ task, outcome }, seconds);
     log("info", "job", { task, id, outcome, ms: Math.round(seconds * 1_000) });
     return { outcome };
   };
+  const delay = Math.min(POSTPONE_SECONDS.first + postponed, POSTPONE_SECONDS.most);
   const work = (): Promise<void> =>
     handler({ profileId }, id).catch((error: unknown) => {
       if (error instanceof Postponed)
         return asActor({ profileId }, (tx) =>
-          send(tx, { ...cause, task, id, profileId, postponed: true }, POSTPONE_SECONDS),
+          send(tx, { ...cause, task, id, profileId, postponed: postponed + 1 }, delay),
         );
       logError(task, error);
       // The queue stores what is thrown, and the original may quote a person's text.
