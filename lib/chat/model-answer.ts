@@ -139,6 +139,8 @@ async function askWithinWindow(draft: Draft): Promise<Reply> {
 }
 
 function lengthNotice(cutShort: Reply["cutShort"], hasText: boolean): string {
+  if (cutShort === "loop")
+    return "The model began to repeat itself, and was stopped. Try again, or reword your message.";
   if (cutShort === "size")
     return `The model went on past ${LIMITS.replyCharacters.toLocaleString("en")} characters, the most that a reply can have, and was cut off.`;
   return hasText

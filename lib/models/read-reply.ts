@@ -7,6 +7,7 @@ import { BrokenReply } from "./failures";
 import { learnAndShare } from "./learned";
 import { type ReasoningSink, ReasoningSplitter } from "./reasoning";
 import { learnRateLimit } from "./refusals";
+import { LoopDetector } from "./repetition";
 import type { Timing } from "./speed";
 import type { RequestedCall, Thought } from "./tool-calling";
 
@@ -15,8 +16,8 @@ export interface Reply {
   calls: RequestedCall[];
   /** The reasoning that the server sent apart, which it may want to see again with the calls. */
   thoughts?: Thought[];
-  /** The model ran out of `tokens` before it had finished, or went on past the `size` that a reply can have. */
-  cutShort?: "tokens" | "size";
+  /** The model ran out of `tokens` before it had finished, went on past the `size` that a reply can have, or fell into a `loop`. */
+  cutShort?: "tokens" | "size" | "loop";
   /** The server would not take the tools, or the model sent nothing. It may still answer without them. */
   toolsRefused?: boolean;
   usage?: Usage;
@@ -51,6 +52,7 @@ export async function readReply(
   const splitter = new ReasoningSplitter(sink, expectsUntagged);
   const calls: RequestedCall[] = [];
   const thoughts = new Map<string, Thought>();
+  const loop = model.profile.local ? new LoopDetector() : undefined;
   let characters = 0;
   let firstAt: number | undefined;
   let ending: "whole" | "tokens" | undefined;
@@ -66,6 +68,7 @@ export async function readReply(
 
       if (part.type === "error") throw part.error;
       if (part.type === "text-delta") splitter.push(part.text);
+      if (part.type === "text-delta" && loop?.push(part.text)) return { calls: [], cutShort: "loop" };
       if (part.type === "tool-call")
         calls.push({ name: part.toolName, input: part.input, signature: JSON.stringify(part.providerMetadata) });
       if (part.type === "reasoning-start" || part.type === "reasoning-delta" || part.type === "reasoning-end") {

@@ -76,6 +76,29 @@ describe("the end of a stream", () => {
     });
   });
 
+  const numbered = (count, line) =>
+    Array.from({ length: count }, (_, index) => `${index + 1}. ${line(index)}\n`).join("");
+
+  it("is made when a local model goes round in a loop", async () => {
+    model.script.push({
+      text: numbered(200, (index) => `You can view the date by swiping ${index % 2 ? "up" : "left"}.`),
+    });
+    const { status, text, notices } = await (await newThread()).say("Write a saga");
+    expect([status, notices]).toEqual(["done", [expect.stringContaining("repeat itself")]]);
+    expect(text).toContain("10. You can view the date by swiping up.");
+    expect(text).not.toContain("20. ");
+  });
+
+  it.each([
+    ["lines that differ by a figure", numbered(40, (index) => `The rent for this month is ${900 + index}.`)],
+    ["a chorus", "Row the boat\nDown the stream\nOver the weir\nHome for tea\n\n".repeat(3)],
+    ["an empty table", `| Day | Task |\n| --- | --- |\n${"| day | |\n".repeat(31)}`],
+  ])("is not made early for %s", async (_, text) => {
+    model.script.push({ text: `${text}\nThe end.` });
+    const turn = await (await newThread()).say("Write a saga");
+    expect([turn.text, turn.notices ?? []]).toEqual([`${text}\nThe end.`, []]);
+  });
+
   it("that never comes is made, at the stated size", async () => {
     model.script.push({ cut: "never" });
     const { text, notices } = await (await newThread()).say("Write a saga");
