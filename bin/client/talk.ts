@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { fstatSync } from "node:fs";
 import { text as readAll } from "node:stream/consumers";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type { Approval } from "@/lib/chat/approvals";
 import type { ThreadView } from "@/lib/chat/views";
 import { messageOf } from "@/lib/errors";
@@ -85,7 +85,9 @@ export async function chat(api: Api, options: TalkOptions): Promise<void> {
 /** Programs often leave a socket open as standard input with nothing to send, so only a pipe is waited for. */
 async function readInput(needed: boolean): Promise<string> {
   const input = fstatSync(0);
-  const hasData = (): Promise<unknown> => Promise.race([once(process.stdin, "readable"), sleep(300, false)]);
+  // After a stall, timers fire before input is polled, so the wait ends one poll later.
+  const hasData = (): Promise<unknown> =>
+    Promise.race([once(process.stdin, "readable"), sleep(300).then(() => setImmediate(false))]);
   if (!(needed || input.isFIFO() || input.isFile() || (input.isSocket() && (await hasData())))) return "";
   const hint = setTimeout(() => process.stdin.isTTY || note("Waiting for standard input to end…"), 3_000);
   return readAll(process.stdin).finally(() => clearTimeout(hint));
