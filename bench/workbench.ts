@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Presets, SingleBar } from "cli-progress";
-import type { z } from "zod";
+import { z } from "zod";
 import { openScratchDatabase } from "@/bin/scratch";
 import { createProfile, listProfiles } from "@/lib/access/profiles";
 import type { Actor } from "@/lib/db/client";
@@ -85,7 +85,9 @@ export function readJsonLines<Schema extends z.ZodType>(path: string, schema: Sc
     try {
       return line.trim() ? [schema.parse(JSON.parse(line))] : [];
     } catch (error) {
-      throw new Error(`${path}, line ${index + 1}: ${messageOf(error)}`);
+      throw new Error(
+        `${path}, line ${index + 1}: ${error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)}`,
+      );
     }
   });
 }
