@@ -12,7 +12,7 @@ import { backgroundOf } from "./background";
 import { attribute, CitationFilter } from "./citations";
 import { readSources, type Source } from "./evidence";
 import { pack } from "./pack";
-import { answerInstructions, guidanceFor, TOOL_RULES } from "./prompts";
+import { answerInstructions, guidanceFor, leadInFor, TOOL_RULES } from "./prompts";
 import { countSources } from "./source-labels";
 import type { State, TurnContext } from "./state";
 import { findDoubts } from "./support";
@@ -70,6 +70,7 @@ async function ask(draft: Draft, scale: number): Promise<Reply> {
       })),
       numbered: begun,
       earlier,
+      leadIn: leadInFor(state),
       question: question.text,
     },
     promptTokens,

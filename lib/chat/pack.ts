@@ -21,6 +21,8 @@ export interface Material {
   numbered?: boolean;
   /** What tools did in earlier answers. */
   earlier?: string;
+  /** Stands between the sources and the question. */
+  leadIn?: string;
   question: string;
 }
 
@@ -83,6 +85,7 @@ export function pack(material: Material, tokens: number, taken = 0): Packed {
   const instructions = spend(clipToTokens(material.instructions, tokens * 0.4));
   const guidance = spend(material.guidance);
   const calls = spend(clipToTokens(material.earlier ?? "", left / 2));
+  const leadIn = spend(material.leadIn ?? "");
   const question = spend(cutMiddle(material.question, left * (material.sources.length ? 0.6 : 0.95)));
   const sources = fitSources(
     material.sources.filter(({ removed }) => !removed),
@@ -111,7 +114,7 @@ export function pack(material: Material, tokens: number, taken = 0): Packed {
   const join = (...parts: string[]): string => parts.filter(Boolean).join("\n\n");
   return {
     instructions: join(instructions, guidance, summary),
-    messages: alternate([...history, { role: "user", content: join(calls, evidence, question) }]),
+    messages: alternate([...history, { role: "user", content: join(calls, evidence, evidence && leadIn, question) }]),
     sources,
     shortened: question !== material.question,
     droppedMessages: messages.length - history.length,

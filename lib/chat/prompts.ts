@@ -48,6 +48,17 @@ export function guidanceFor({ plan, verdict, search, evidence }: State): string 
     : "A search of the person's documents found nothing on this. Unless a source holds the answer, say in one sentence that their documents do not cover it.";
 }
 
+/**
+ * A small model takes a bare question after pages of sources for more of the same, and retells them all. This is for
+ * evidence that a search ranked, most of which is beside the point, and not for what was asked for whole.
+ */
+export function leadInFor({ plan, search, evidence }: State): string {
+  const isLookup = !["overview", "listing", "location", "writing"].includes(plan.intent);
+  return isLookup && evidence.length && search !== "declined"
+    ? "Answer this message briefly, using only the sources that bear on it:"
+    : "";
+}
+
 export function renderSource(source: Source, number: number): string {
   if (source.type === "event")
     return delimit("source", source.text, { n: number, event_from: source.source, at: source.at.slice(0, 16) });

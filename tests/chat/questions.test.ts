@@ -108,6 +108,22 @@ it("goes to a page or a section that is named, and not to the table of contents"
   expect((await thread.say("What is on page 80?")).notices).toEqual(["There is no text on a page with that number."]);
 });
 
+it("gives a page in reading order, and asks for an answer to the question after it", async () => {
+  const pages = filler(30);
+  pages[11] = `Resetting. ${pages[11]} If you forget the PIN, hold the button until the lamp blinks.`;
+  const thread = await threadWith(makePdf(pages));
+  const { sources } = await thread.say("What does the document say to do if I forget the PIN?");
+  const [first, second] = sources.filter(({ page }) => page === 12);
+  expect([sources[0], first.text.slice(0, 10), second.text]).toEqual([
+    first,
+    "Resetting.",
+    expect.stringContaining("PIN"),
+  ]);
+  await thread.say("What is on page 12?");
+  const ends = model.calls("answer").map(({ body }) => body.messages.at(-1).content.split("</source>").at(-1).trim());
+  expect(ends).toEqual([expect.stringMatching(/^Answer this message.*\s+What does the/), "What is on page 12?"]);
+});
+
 it("carries the subject into a follow-up, with no model to rewrite it", async () => {
   configure();
   const plans = [

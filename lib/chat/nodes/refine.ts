@@ -1,5 +1,5 @@
 import type { Document } from "@/lib/documents/documents";
-import { locate, outlineOf } from "@/lib/documents/outline";
+import { locate, type OutlineEntry, outlineOf } from "@/lib/documents/outline";
 import { budgetFor, readableTokens } from "@/lib/models/budget";
 import { answeringModel } from "@/lib/models/choose";
 import { keep, thresholds } from "@/lib/search/evaluator";
@@ -25,6 +25,14 @@ async function worthReading(turn: TurnContext, evidence: Evidence[], documents: 
     ({ id }) => evidence.find((item) => documentOf.get(item.id) === id && item.score >= least) ?? [],
   );
   return [...new Set([...kept, ...firsts])];
+}
+
+/** The best page first, and each page's passages in reading order, so that steps and rows follow their heading. */
+function byPage(evidence: Evidence[], outline: OutlineEntry[]): Evidence[] {
+  const places = new Map(outline.map(({ id, documentId, page }, at) => [id, { page: `${documentId} ${page}`, at }]));
+  const at = ({ id }: Evidence): number => places.get(id)?.at ?? 0;
+  const pages = Map.groupBy(evidence, ({ id }) => places.get(id)?.page);
+  return [...pages.values()].flatMap((passages) => passages.toSorted((a, b) => at(a) - at(b)));
 }
 
 /** Narrows the evidence to what is worth reading, or widens it: to a named place, to whole pages, or to whole documents. */
@@ -63,5 +71,5 @@ export const refine: Node = async ({ plan, evidence }, turn) => {
       !kept.some((item) => item.id === id) &&
       pages.some((best) => best.documentId === documentId && best.page === page),
   );
-  return { evidence: [...kept, ...beside.slice(0, 6).map(({ id }) => asEvidence(id))] };
+  return { evidence: byPage([...kept, ...beside.slice(0, 6).map(({ id }) => asEvidence(id))], outline) };
 };
