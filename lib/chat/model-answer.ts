@@ -70,7 +70,7 @@ async function ask(draft: Draft, scale: number): Promise<Reply> {
       })),
       numbered: begun,
       earlier,
-      leadIn: leadInFor(state),
+      leadIn: model.profile.local ? leadInFor(state) : "",
       question: question.text,
     },
     promptTokens,

@@ -49,13 +49,13 @@ export function guidanceFor({ plan, verdict, search, evidence }: State): string 
 }
 
 /**
- * A small model takes a bare question after pages of sources for more of the same, and retells them all. This is for
- * evidence that a search ranked, most of which is beside the point, and not for what was asked for whole.
+ * A small model takes a bare question after pages of sources for more of the same, and retells them all. Told to use
+ * the sources, it reviews them one by one, so they go unmentioned. What was asked for whole needs no lead-in.
  */
 export function leadInFor({ plan, search, evidence }: State): string {
   const isLookup = !["overview", "listing", "location", "writing"].includes(plan.intent);
   return isLookup && evidence.length && search !== "declined"
-    ? "Answer this message briefly, using only the sources that bear on it:"
+    ? "Answer this message directly and briefly, in its language:"
     : "";
 }
 
