@@ -70,7 +70,7 @@ async function ask(draft: Draft, scale: number): Promise<Reply> {
       })),
       numbered: begun,
       earlier,
-      leadIn: model.profile.local ? leadInFor(state) : "",
+      leadIn: model.profile.local && !rounds.wanted.length && !exchanges.length ? leadInFor(state) : "",
       question: question.text,
     },
     promptTokens,

@@ -50,12 +50,12 @@ export function guidanceFor({ plan, verdict, search, evidence }: State): string 
 
 /**
  * A small model takes a bare question after pages of sources for more of the same, and retells them all. Told to use
- * the sources, it reviews them one by one, so they go unmentioned. What was asked for whole needs no lead-in.
+ * "the sources", it reviews them one by one, so this says "the text". What was asked for whole needs no lead-in.
  */
 export function leadInFor({ plan, search, evidence }: State): string {
   const isLookup = !["overview", "listing", "location", "writing"].includes(plan.intent);
   return isLookup && evidence.length && search !== "declined"
-    ? "Answer this message directly and briefly, in its language:"
+    ? "Answer this message briefly, in its language, from the text above alone. If the text does not say, reply that it does not."
     : "";
 }
 

@@ -28,7 +28,7 @@ it("never exceeds the budget, and always alternates from the person to the perso
   const message = fc.record({ role: fc.constantFrom("user", "assistant"), text });
   const input = fc.record({
     instructions: text,
-    leadIn: fc.constantFrom("", "Answer this message directly and briefly, in its language:"),
+    leadIn: fc.constantFrom("", "Answer this. ".repeat(9)),
     question: text,
     sources: fc.array(text.map((one) => source(one))),
     conversation: fc.record({ summary: text, messages: fc.array(message) }),

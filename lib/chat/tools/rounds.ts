@@ -24,7 +24,7 @@ const MEMORY_TOOLS_FROM = 3_600;
 export class Rounds {
   /** How many rounds there have been, in this run and those before it. */
   step: number;
-  private wanted: Tool[];
+  readonly wanted: Tool[];
   private aides: Aide[] = [];
   private readonly aided: Exchange[] = [];
   private readonly memory: Aide[];
