@@ -88,8 +88,10 @@ describe.skipIf(!TEST_GGUF)("a real model", { timeout: 600_000 }, () => {
     });
 
     it.runIf(TEST_GGUF_CALLS_TOOLS && name !== "builtin")("calls a tool", async () => {
-      const turn = await (await newThread(undefined, { memoryPaused: true })).say("What is 1234 * 5678?");
-      expect(turn.calls[0]).toMatchObject({ name: "calculator", status: "done" });
+      const turn = await (await newThread(undefined, { memoryPaused: true })).say(
+        "Use the calculator tool to work out 1234 * 5678.",
+      );
+      expect(turn.calls, turn.text).toMatchObject([{ name: "calculator", status: "done" }]);
       expect(turn.text).toMatch(/7,?006,?652/);
     });
 

@@ -82,6 +82,14 @@ describe("the window", () => {
   });
 });
 
+it("offers llama.cpp tools only if its chat template can write calls, and else does a plain sum itself", async () => {
+  await use("openai", { like: "llama.cpp" });
+  expect((await profile()).tools).toBe(true);
+  const model = await use("openai", { like: "llama.cpp", templateWritesCalls: false });
+  const turn = await (await newThread()).say("What is 1234 * 5678?");
+  expect([turn.calls, model.calls("answer")]).toMatchObject([[{ name: "calculator", status: "done" }], []]);
+});
+
 it("begins no call that a slow model cannot finish in time, nor fills its window, also after a restart", async () => {
   const model = await use("openai", { like: "llama.cpp" });
   model.script.push({ text: "Light is scattered by the air, and blue most of all.", delay: 300 });

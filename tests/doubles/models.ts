@@ -19,10 +19,15 @@ const PURPOSES = {
 
 /** What each kind of OpenAI-compatible server adds to its list of models, and its own routes. */
 const FLAVOURS = {
-  "llama.cpp": ({ window, slots }) => ({
+  "llama.cpp": ({ window, slots, templateWritesCalls }) => ({
     listed: { owned_by: "llamacpp", meta: { n_ctx: window, n_ctx_train: 1_000_000 } },
     routes: {
-      "/props": { default_generation_settings: { n_ctx: window }, total_slots: slots, modalities: { vision: false } },
+      "/props": {
+        default_generation_settings: { n_ctx: window },
+        total_slots: slots,
+        modalities: { vision: false },
+        chat_template_caps: { supports_tools: true, supports_tool_calls: templateWritesCalls },
+      },
     },
   }),
   lmstudio: ({ window, id }) => ({
@@ -147,6 +152,7 @@ export async function modelDouble(
     minuteMs = 60_000,
     like,
     slots = 1,
+    templateWritesCalls = true,
     capabilities = ["completion", "tools"],
   } = {},
 ) {
@@ -252,7 +258,7 @@ export async function modelDouble(
     const { headers, body } = request;
     const route = new RegExp(`^${root}/(.+)$`).exec(request.path)?.[1];
     const key = provider === "azure" ? headers["api-key"] : headers.authorization?.replace("Bearer ", "");
-    const flavour = FLAVOURS[like]?.({ window, slots, id: double.models[0] });
+    const flavour = FLAVOURS[like]?.({ window, slots, templateWritesCalls, id: double.models[0] });
     const isPublic = like === "openrouter" && route === "models";
     if (provider !== "ollama" && key !== KEY && !isPublic)
       return fail(response, 401, `Invalid API Key: ${key}`, "invalid_api_key");

@@ -9,13 +9,16 @@ import { scratchFolder } from "./environment";
 
 export const WINDOW = 2_048;
 
-/** ChatML with tools, as Ollama's templates write it. */
+/** The model is then SmolLM3-3B, which is kept from thinking, since that would use up so small a window. */
+const CALLS_TOOLS = Boolean(process.env.TEST_GGUF_CALLS_TOOLS);
+
+/** ChatML with tools, as Ollama's templates write it. It learns a call's tag from the text after `if .ToolCalls`. */
 const OLLAMA_TEMPLATE = `<|im_start|>system
 {{ .System }}{{ if .Tools }}
 
 You may call one or more functions. Their signatures are within <tools></tools> XML tags:
 <tools>{{ range .Tools }}
-{{ .Function }}{{ end }}
+{{ json .Function }}{{ end }}
 </tools>
 
 For each function call, return a json object within <tool_call></tool_call> XML tags:
@@ -23,13 +26,13 @@ For each function call, return a json object within <tool_call></tool_call> XML 
 {"name": <function-name>, "arguments": <args-json-object>}
 </tool_call>{{ end }}<|im_end|>
 {{ range .Messages }}{{ if eq .Role "assistant" }}<|im_start|>assistant
-{{ .Content }}{{ range .ToolCalls }}<tool_call>
-{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}
-</tool_call>{{ end }}<|im_end|>
+{{ .Content }}{{ if .ToolCalls }}{{ range .ToolCalls }}<tool_call>
+{"name": "{{ .Function.Name }}", "arguments": {{ json .Function.Arguments }}}
+</tool_call>{{ end }}{{ end }}<|im_end|>
 {{ else if ne .Role "system" }}<|im_start|>user
 {{ .Content }}<|im_end|>
 {{ end }}{{ end }}<|im_start|>assistant
-`;
+${CALLS_TOOLS ? "<think>\n\n</think>\n" : ""}`;
 
 async function serve(program, args, env, health) {
   const child = spawn(program, args, { env, stdio: "ignore" });
@@ -58,6 +61,7 @@ export const MODEL_SERVERS = {
       "--parallel",
       1,
       "--jinja",
+      ...(CALLS_TOOLS ? ["--chat-template-file", join(import.meta.dirname, "chatml-tools.jinja")] : []),
       "--reasoning",
       "off",
       "--temp",

@@ -14,6 +14,8 @@ const llamaProps = z.object({
   default_generation_settings: z.object({ n_ctx: z.number() }),
   total_slots: z.number().optional(),
   modalities: z.object({ vision: z.boolean() }).optional(),
+  /** It takes tools whatever the chat template, but can read calls only where the template writes them. */
+  chat_template_caps: z.object({ supports_tool_calls: z.boolean().optional() }).optional(),
 });
 const lmStudioModels = z.object({
   models: z.array(
@@ -56,9 +58,10 @@ export async function identify(server: ModelServer, id: string): Promise<OwnServ
   ]);
   if (props) {
     const { default_generation_settings: slot, total_slots: slots, modalities } = props;
+    const tools = props.chat_template_caps?.supports_tool_calls;
     return {
       kind: "llama.cpp",
-      reported: { ...OWN_HARDWARE, window: slot.n_ctx || undefined, slots, vision: modalities?.vision },
+      reported: { ...OWN_HARDWARE, window: slot.n_ctx || undefined, slots, tools, vision: modalities?.vision },
     };
   }
   const model = studio?.models.find(
