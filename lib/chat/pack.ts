@@ -10,6 +10,8 @@ import { renderSource } from "./prompts";
 export const SOURCES_SHARE = 0.6;
 /** What a chat template adds around a message. */
 const FRAME_TOKENS = 8;
+/** With fewer tokens left than this, the question and the sources need them all. */
+const LEAD_IN_FROM = 400;
 const GAP = "\n\n[…]\n\n";
 
 export interface Material {
@@ -85,7 +87,7 @@ export function pack(material: Material, tokens: number, taken = 0): Packed {
   const instructions = spend(clipToTokens(material.instructions, tokens * 0.4));
   const guidance = spend(material.guidance);
   const calls = spend(clipToTokens(material.earlier ?? "", left / 2));
-  const leadIn = spend(left > 400 ? (material.leadIn ?? "") : "");
+  const leadIn = spend(left > LEAD_IN_FROM ? (material.leadIn ?? "") : "");
   const question = spend(cutMiddle(material.question, left * (material.sources.length ? 0.6 : 0.95)));
   const sources = fitSources(
     material.sources.filter(({ removed }) => !removed),
