@@ -49,7 +49,13 @@ export function digestOfCode(...paths: string[]): string {
   );
 }
 
-/** Indexes the PDFs that the `wanted` questions are about. An index is kept while the code and the model that made it stay the same. */
+/** Opens a database whose indexes are kept while the code and the model that made them stay the same. */
+export function openIndexCache(): Promise<Actor> {
+  const maker = digestOf(embeddingModel() ?? "", digestOfCode("lib/documents/pdf", "lib/documents/passages.ts"));
+  return openWorkbench(join(settings().cacheDir, "eval", maker));
+}
+
+/** Indexes the PDFs that the `wanted` questions are about. */
 export async function openDocumentSet(
   given: string,
   wanted: (question: DocumentQuestion) => boolean = () => true,
@@ -60,8 +66,7 @@ export async function openDocumentSet(
       : join(given, "documents");
   const questions = readJsonLines(join(folder, "questions.jsonl"), questionSchema).filter(wanted);
   if (!questions.length) throw new Error(`${join(folder, "questions.jsonl")} has no question to ask.`);
-  const maker = digestOf(embeddingModel() ?? "", digestOfCode("lib/documents/pdf", "lib/documents/passages.ts"));
-  const actor = await openWorkbench(join(settings().cacheDir, "eval", maker));
+  const actor = await openIndexCache();
   const names = [...new Set(questions.map(({ pdf }) => pdf))];
   const added = await withProgress("Storing", names, async (name) => ({
     name,

@@ -6,6 +6,7 @@ import { evaluateEvidence } from "./answers/evidence";
 import { evaluateAnswers } from "./answers/whole-answers";
 import { measureChat } from "./chat";
 import { evaluateClaims } from "./claims";
+import { evaluateConversations } from "./conversations";
 import { evaluateDocuments } from "./documents";
 import { evaluateForms } from "./forms";
 import { measureImport } from "./import";
@@ -13,6 +14,8 @@ import { measureIndexing } from "./indexing";
 import { measureIntegrations } from "./integrations";
 import { evaluateKeeper } from "./keeper";
 import { evaluateMemory } from "./memory";
+import { evaluateMultiHop } from "./multi-hop";
+import { evaluatePrompts } from "./prompts";
 import { evaluateRouting } from "./routing";
 import { evaluateTools } from "./tools";
 
@@ -49,6 +52,25 @@ export async function main(root: string, args: string[]): Promise<never> {
     .option("--window <tokens>", "with --evidence, the window to pack for", whole, 8_192)
     .option("--misses", "with --evidence, list the questions whose page was not sent")
     .action((folder, options) => (options.evidence ? evaluateEvidence : evaluateAnswers)(folder, options));
+  program
+    .command("multi-hop")
+    .description("questions that need two paragraphs")
+    .argument("<file>", "JSON: {paragraphs: {title: text}, questions: [{question, titles}]}", path)
+    .option("--misses", "list the questions that lack one")
+    .action(evaluateMultiHop);
+  program
+    .command("conversations")
+    .description("evidence in the prompt for a conversation's last turn")
+    .argument("<file>", "JSON lines: {collection, conversation: [{role, text}], passages}", path)
+    .option("--window <tokens>", "the window to pack for", whole, 8_192)
+    .option("--misses", "list the turns with no reference passage")
+    .action(evaluateConversations);
+  program
+    .command("prompts")
+    .description("whether a web search is offered, with no help from a chat model")
+    .argument("<file>", "JSON lines: {source, text, expect}", path)
+    .option("--misses", "list those routed wrongly")
+    .action(evaluatePrompts);
   program
     .command("forms")
     .description("text extraction")

@@ -1,41 +1,15 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { openDocumentSet } from "../document-set";
 import { median } from "../rig/figures";
 import { percent, withProgress } from "../workbench";
+import { connectRecipient } from "./recipient";
 import { askInNewThread, pagesSent, promptOf } from "./turns";
-
-/** A server that reports a window and answers every request with one word, so that the product sends its real prompts. */
-async function startRecipient(window: number): Promise<string> {
-  const choice = { index: 0, finish_reason: "stop" };
-  const server = createServer(async (request, response) => {
-    const body = Buffer.concat(await Array.fromAsync(request)).toString();
-    if (request.url === "/v1/models")
-      return response.end(JSON.stringify({ data: [{ id: "none", max_model_len: window }] }));
-    if (!body) return response.writeHead(404).end();
-    if (!JSON.parse(body).stream)
-      return response.end(JSON.stringify({ choices: [{ ...choice, message: { content: "Noted." } }] }));
-    response.end(
-      `data: ${JSON.stringify({ choices: [{ ...choice, delta: { content: "Noted." } }] })}\n\ndata: [DONE]\n\n`,
-    );
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
-}
 
 /** The share of all questions with an answer whose evidence page is in the prompt. It needs no model. */
 export async function evaluateEvidence(
   folder: string,
   { window, misses }: { window: number; misses?: boolean },
 ): Promise<void> {
-  Object.assign(process.env, {
-    MODEL_PROVIDER: "openai",
-    OPENAI_BASE_URL: await startRecipient(window),
-    OPENAI_API_KEY: "",
-    CHAT_MODEL: "",
-    CRAG_MODEL: "",
-  });
+  await connectRecipient(window);
   const set = await openDocumentSet(folder, ({ pages }) => pages.length > 0);
   const results = await withProgress("Asking", set.questions, async (question) => {
     const { turn, calls } = await askInNewThread(set, question);

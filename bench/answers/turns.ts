@@ -1,6 +1,7 @@
 import { awaitTurn } from "@/lib/chat/runs/follow";
 import { sendMessage } from "@/lib/chat/turns";
 import type { Turn } from "@/lib/chat/views";
+import type { Actor } from "@/lib/db/client";
 import { attachDocument } from "@/lib/documents/documents";
 import { deleteThread } from "@/lib/lifecycle/erasure";
 import { type Transcript, transcripts } from "@/lib/models/transcripts";
@@ -22,18 +23,30 @@ export async function withTranscripts<Result>(
   }
 }
 
-/** Asks a question in a new thread that has its PDF and no memory. A search that is offered is left unanswered. */
-export async function askInNewThread(
-  { actor, documents }: DocumentSet,
-  { pdf, question }: DocumentQuestion,
-): Promise<{ turn: Turn; calls: Transcript[]; seconds: number }> {
-  const { id } = await createThread(actor, { title: pdf, memoryPaused: true });
-  await attachDocument(actor, id, documents.get(pdf)?.id ?? "");
+interface Asked {
+  turn: Turn;
+  calls: Transcript[];
+  seconds: number;
+}
+
+/** Sends a message in a new thread with no memory. A search that is offered is left unanswered. */
+export async function askInThread(
+  actor: Actor,
+  text: string,
+  prepare?: (threadId: string) => Promise<unknown>,
+): Promise<Asked> {
+  const { id } = await createThread(actor, { title: "Evaluation", memoryPaused: true });
+  await prepare?.(id);
   const { result: turn, ...rest } = await withTranscripts(async () =>
-    awaitTurn(actor, await sendMessage(actor, id, { text: question })),
+    awaitTurn(actor, await sendMessage(actor, id, { text })),
   );
   await deleteThread(actor, id);
   return { turn, ...rest };
+}
+
+/** Asks a question in a new thread that has its PDF. */
+export function askInNewThread({ actor, documents }: DocumentSet, { pdf, question }: DocumentQuestion): Promise<Asked> {
+  return askInThread(actor, question, (threadId) => attachDocument(actor, threadId, documents.get(pdf)?.id ?? ""));
 }
 
 export const promptOf = ({ instructions, messages }: Transcript): string =>
