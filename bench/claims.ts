@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { findDoubts } from "@/lib/chat/support";
+import { findDoubts } from "@/lib/turn/verify/support";
 import { dataFile, readJsonLines } from "./workbench";
 
 const claimSchema = z.object({
@@ -11,7 +11,7 @@ const claimSchema = z.object({
   kind: z.string(),
 });
 
-export function sampleDocuments(): Record<string, string[]> {
+function sampleDocuments(): Record<string, string[]> {
   return JSON.parse(readFileSync(dataFile("documents.json"), "utf8"));
 }
 

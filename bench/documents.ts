@@ -1,8 +1,8 @@
-import { searchThread } from "@/lib/chat/document-search";
 import type { Actor } from "@/lib/db/client";
 import { type Document, getPageText } from "@/lib/documents/documents";
 import { RECIPE, type Recipe } from "@/lib/documents/ranking";
 import { tokenise } from "@/lib/search/tokenise";
+import { searchThread } from "@/lib/turn/evidence/thread-search";
 import { openDocumentSet, type DocumentQuestion as Question } from "./document-set";
 import { median } from "./rig/figures";
 import { percent, withProgress } from "./workbench";
@@ -20,8 +20,18 @@ const PARTS: [string, Partial<Recipe>][] = [
 
   ["+ word pairs", { phrases: RECIPE.phrases }],
   ["+ glossary", { glossary: RECIPE.glossary }],
+  ["+ table rows", { rows: RECIPE.rows }],
 ];
-const NOTHING: Recipe = { words: 0, similarity: 0, phrases: 0, glossary: 0, reranker: 0, onePerPage: false };
+const NOTHING: Recipe = {
+  words: 0,
+  similarity: 0,
+  phrases: 0,
+  glossary: 0,
+  rows: 0,
+  reranker: 0,
+  onePerPage: false,
+  secondHop: false,
+};
 
 async function vocabularyOf(actor: Actor, { id, pages, status }: Document): Promise<Set<string>> {
   const sample =

@@ -6,6 +6,7 @@ import { evaluateEvidence } from "./answers/evidence";
 import { evaluateAnswers } from "./answers/whole-answers";
 import { measureChat } from "./chat";
 import { evaluateClaims } from "./claims";
+import { evaluateClassifier } from "./classifier/classifier";
 import { evaluateConversations } from "./conversations";
 import { evaluateDocuments } from "./documents";
 import { evaluateForms } from "./forms";
@@ -16,7 +17,6 @@ import { evaluateKeeper } from "./keeper";
 import { evaluateMemory } from "./memory";
 import { evaluateMultiHop } from "./multi-hop";
 import { evaluatePrompts } from "./prompts";
-import { evaluateRouting } from "./routing";
 import { evaluateTools } from "./tools";
 
 function whole(given: string): number {
@@ -50,6 +50,7 @@ export async function main(root: string, args: string[]): Promise<never> {
     .option("--out <folder>", "for results and transcripts; by default one for this model and code, in the cache", path)
     .option("--evidence", "with no model: how often the evidence page is in the prompt, over all questions")
     .option("--window <tokens>", "with --evidence, the window to pack for", whole, 8_192)
+    .option("--speed <tokens>", "with --evidence, how many tokens a second the model is taken to read", whole)
     .option("--misses", "with --evidence, list the questions whose page was not sent")
     .action((folder, options) => (options.evidence ? evaluateEvidence : evaluateAnswers)(folder, options));
   program
@@ -84,9 +85,11 @@ export async function main(root: string, args: string[]): Promise<never> {
     .action(measureIndexing);
   program
     .command("routing")
-    .description("the gate's local signals")
-    .option("--misses", "list the misses in the tuning set")
-    .action(evaluateRouting);
+    .description("the local classifier of messages, on its held-out set")
+    .option("--folds", "cross-validate on the training set instead")
+    .option("--misses", "with --folds, list the misses")
+    .option("--train", "fit the weights again, and write them into lib/turn")
+    .action(evaluateClassifier);
   program
     .command("tools")
     .description("which of a hundred tools a message is offered")

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { Actor } from "@/lib/db/client";
 import { getPageText, unlockDocument } from "@/lib/documents/documents";
-import { outlineOf } from "@/lib/documents/outline";
+import { lexicalIndex } from "@/lib/documents/lexical-index";
 import { oneLine } from "@/lib/text";
 import { addPdf, openWorkbench, whenPast } from "./workbench";
 
@@ -32,7 +32,7 @@ async function faultsOf(actor: Actor, folder: string, expected: z.output<typeof 
   const pages = await Promise.all(
     Array.from({ length: expected.pages }, async (_, index) => oneLine(await getPageText(actor, id, index + 1))),
   );
-  const mislabelled = (await outlineOf(actor, [document])).filter(
+  const mislabelled = (await lexicalIndex(actor, document)).outline.filter(
     ({ page, label }) => expected.pageLabels && (label ?? `${page}`) !== expected.pageLabels[page - 1],
   );
   return [

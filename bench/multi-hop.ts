@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { searchThread } from "@/lib/chat/document-search";
+import { searchThread } from "@/lib/turn/evidence/thread-search";
 import { openIndexCache } from "./document-set";
 import { median } from "./rig/figures";
 import { addTextPages } from "./text-pages";

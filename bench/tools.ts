@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { chooseTools } from "@/lib/chat/tools/offer";
-import { askedFor } from "@/lib/chat/tools/wanted";
 import { embed } from "@/lib/models/embedder";
 import { tokensOf } from "@/lib/models/tool-calling";
 import { servers } from "@/lib/tools/mcp/servers";
 import { availableTools, BUILT_IN } from "@/lib/tools/registry";
 import { matchTools } from "@/lib/tools/relevance";
 import { defineTool, type Tool } from "@/lib/tools/tool";
+import { chooseTools } from "@/lib/turn/tools/offer";
+import { askedFor } from "@/lib/turn/tools/wanted";
 import { median } from "./rig/figures";
 import { dataFile, openWorkbench, percent, readJsonLines } from "./workbench";
 

@@ -1,12 +1,13 @@
 "use server";
 
 import type { Actor } from "@/app/identity";
-import { switchBranch } from "@/lib/chat/branches";
-import type { RunEvent } from "@/lib/chat/runs/events";
-import { followRun } from "@/lib/chat/runs/follow";
-import { decideApproval, retryAnswer, sendMessage, stopRun } from "@/lib/chat/turns";
-import { type ThreadView, viewThread } from "@/lib/chat/views";
 import { PAGE_SIZES } from "@/lib/limits";
+import { decideApproval, retryAnswer, sendMessage } from "@/lib/modes/turns";
+import { switchBranch } from "@/lib/runs/branches";
+import type { RunEvent } from "@/lib/runs/events";
+import { followRun } from "@/lib/runs/follow";
+import { stopRun } from "@/lib/runs/stop";
+import { type ThreadView, viewThread } from "@/lib/runs/views";
 import { asPerson, type Result } from "./result";
 
 /** A page of a thread as it stands, with the first events of its run if one is in progress. */

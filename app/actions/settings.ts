@@ -1,11 +1,11 @@
 "use server";
 
-import { revokeTool } from "@/lib/chat/permissions";
 import type { ConnectionValues, Preset } from "@/lib/connections";
 import { changeForAll } from "@/lib/lifecycle/administration";
 import { connect, disconnect } from "@/lib/lifecycle/connections";
 import { setDefaultModel, setModelWindow } from "@/lib/lifecycle/model-settings";
 import type { ModelChoice } from "@/lib/models/chat-model";
+import { revokeTool } from "@/lib/runs/permissions";
 import { switchTool } from "@/lib/tools/overview";
 import { asPerson, type Result } from "./result";
 

@@ -1,7 +1,7 @@
 "use server";
 
-import { sendMessage } from "@/lib/chat/turns";
 import { deleteThread, restoreThread } from "@/lib/lifecycle/erasure";
+import { sendMessage } from "@/lib/modes/turns";
 import { createThread, type Thread, type ThreadChanges, type ThreadName, updateThread } from "@/lib/threads/threads";
 import { asPerson, type Result } from "./result";
 

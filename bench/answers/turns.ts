@@ -1,12 +1,15 @@
-import { awaitTurn } from "@/lib/chat/runs/follow";
-import { sendMessage } from "@/lib/chat/turns";
-import type { Turn } from "@/lib/chat/views";
 import type { Actor } from "@/lib/db/client";
-import { attachDocument } from "@/lib/documents/documents";
+import { attachDocument, getPageText } from "@/lib/documents/documents";
 import { deleteThread } from "@/lib/lifecycle/erasure";
 import { type Transcript, transcripts } from "@/lib/models/transcripts";
+import { sendMessage } from "@/lib/modes/turns";
+import { awaitTurn } from "@/lib/runs/follow";
+import type { Turn } from "@/lib/runs/views";
 import { createThread } from "@/lib/threads/threads";
 import type { DocumentQuestion, DocumentSet } from "../document-set";
+import { holds, isMatchable } from "./scoring";
+
+const MOST_EVIDENCE_PAGES = 2;
 
 /** Does something, and gives the requests that chat models got meanwhile. */
 export async function withTranscripts<Result>(
@@ -68,4 +71,16 @@ export function pagesSent(turn: Turn, calls: Transcript[]): number[] {
   return turn.sources.flatMap((source) =>
     source.type === "document" && sent.includes(lettersOf(source.text)) ? source.page : [],
   );
+}
+
+/** The text of a question's evidence pages, if they are few, and its answer stands on them and would not turn up by chance. */
+export async function answerPages(
+  { actor, documents }: DocumentSet,
+  { pdf, pages, answer, question }: DocumentQuestion,
+): Promise<string | undefined> {
+  if (!pages.length || pages.length > MOST_EVIDENCE_PAGES || !isMatchable(answer, question)) return undefined;
+  const texts = await Promise.all(
+    pages.map((page) => getPageText(actor, documents.get(pdf)?.id ?? "", page).catch(() => "")),
+  );
+  return holds(texts.join("\n"), answer) ? texts.join("\n\n") : undefined;
 }

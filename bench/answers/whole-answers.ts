@@ -13,8 +13,8 @@ import { settings } from "@/lib/settings";
 import { type DocumentQuestion, type DocumentSet, digestOf, digestOfCode, openDocumentSet } from "../document-set";
 import { median } from "../rig/figures";
 import { percent, withProgress } from "../workbench";
-import { declines, holds, isMatchable } from "./scoring";
-import { askInNewThread, pagesSent, promptOf, withTranscripts } from "./turns";
+import { declines, holds } from "./scoring";
+import { answerPages, askInNewThread, pagesSent, promptOf, withTranscripts } from "./turns";
 
 export interface Options {
   answerable: number;
@@ -38,22 +38,17 @@ interface Outcome {
   seconds: number;
 }
 
-const MOST_EVIDENCE_PAGES = 2;
 const CEILING_INSTRUCTIONS = "Answer the question from the text, concisely.";
 
 const keyOf = ({ pdf, question }: DocumentQuestion): string => digestOf(pdf, question);
 
 /** The first questions in the order of their hashes: those whose answer stands on their evidence pages, and those with none. */
-async function takeSample({ actor, questions, documents }: DocumentSet, options: Options): Promise<Asked[]> {
-  const ordered = questions.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+async function takeSample(set: DocumentSet, options: Options): Promise<Asked[]> {
+  const ordered = set.questions.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
   const answerable: Asked[] = [];
   for (const each of ordered) {
-    const { pdf, pages, answer, question } = each;
-    if (!pages.length || pages.length > MOST_EVIDENCE_PAGES || !isMatchable(answer, question)) continue;
-    const texts = await Promise.all(
-      pages.map((page) => getPageText(actor, documents.get(pdf)?.id ?? "", page).catch(() => "")),
-    );
-    if (holds(texts.join("\n"), answer)) answerable.push({ ...each, evidence: texts.join("\n\n") });
+    const evidence = await answerPages(set, each);
+    if (evidence) answerable.push({ ...each, evidence });
   }
   const unanswerable = ordered.filter(({ pages }) => !pages.length).map((each) => ({ ...each, evidence: "" }));
   return [...answerable.slice(0, options.answerable), ...unanswerable.slice(0, options.unanswerable)];

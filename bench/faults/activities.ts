@@ -4,7 +4,7 @@ import { type Double, tagged } from "@/bench/rig/double";
 import { fact, madeUpPdf } from "@/bench/rig/made-up";
 import { type Person, Refused } from "@/bench/rig/person";
 import { until } from "@/bench/rig/processes";
-import type { Turn } from "@/lib/chat/views";
+import type { Turn } from "@/lib/runs/views";
 
 /** What a person is doing when something is killed, and what must be true afterwards. */
 

@@ -1,5 +1,5 @@
 import { EventSourceParserStream } from "eventsource-parser/stream";
-import type { Turn } from "@/lib/chat/views";
+import type { Turn } from "@/lib/runs/views";
 import { until } from "./processes";
 
 export class Refused extends Error {

@@ -107,15 +107,17 @@ export async function measureFirstToken(double: Double, { documents }: { documen
         ratio: Number((median(times) / median(bare)).toFixed(2)),
         "gate calls": total("gates"),
       };
-      const evidence = mean("retrieve") + mean("evaluate") + mean("refine");
+      const sum = (...steps: string[]): number => steps.reduce((all, step) => all + mean(step), 0);
+      const gate = sum("understand", "retrieve", "grade", "gate");
+      const evidence = sum("choosePath", "select", "readThrough");
       parts[name] = {
         "HTTP and storing": mean("firstToken") - mean("first_token"),
         context: mean("loadContext"),
-        gate: mean("gate"),
+        "search and gate": gate,
         "(reranker)": mean("call rerank"),
         "(its call)": mean("call gate"),
         evidence,
-        "graph and prompt": mean("first_token") - mean("loadContext") - mean("gate") - evidence - median(bare),
+        "graph and prompt": mean("first_token") - mean("loadContext") - gate - evidence - median(bare),
         model: median(bare),
       };
     }
@@ -123,7 +125,7 @@ export async function measureFirstToken(double: Double, { documents }: { documen
       `First token in ms, ${TURNS} turns each. The first turn after a start took ${Math.round(cold.firstToken)}.`,
     );
     console.table(table);
-    console.log("Where the mean goes. What is in brackets is part of the gate.");
+    console.log("Where the mean goes. What is in brackets is part of search and gate.");
     console.table(parts);
   } finally {
     await product.stop();

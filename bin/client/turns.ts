@@ -1,9 +1,9 @@
 import { EventSourceParserStream } from "eventsource-parser/stream";
-import type { Approval } from "@/lib/chat/approvals";
-import type { RunEvent } from "@/lib/chat/runs/events";
-import { footnoteLines } from "@/lib/chat/source-labels";
-import type { Turn } from "@/lib/chat/views";
+import type { Approval } from "@/lib/runs/approvals";
+import type { RunEvent } from "@/lib/runs/events";
+import type { Turn } from "@/lib/runs/views";
 import { clip } from "@/lib/text";
+import { footnoteLines } from "@/lib/turn/evidence/source-labels";
 import { visible } from "@/lib/visible";
 import type { Api } from "./api";
 import { CommandError, EXIT, note, print, progress, safeJson, write } from "./terminal";

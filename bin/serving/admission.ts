@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { isFull, NO_PLACE } from "@/lib/chat/runs/capacity";
 import { openRequests } from "@/lib/lifecycle/health";
+import { isFull, NO_PLACE } from "@/lib/runs/capacity";
 import { settings } from "@/lib/settings";
 import { refuse } from "./replies";
 

@@ -1,8 +1,8 @@
 "use client";
 
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import type { Step } from "@/lib/chat/runs/events";
-import type { ThreadView } from "@/lib/chat/views";
+import type { Step } from "@/lib/runs/events";
+import type { ThreadView } from "@/lib/runs/views";
 import { clip, oneLine } from "@/lib/text";
 
 const READ_CHARACTERS = 1_500;

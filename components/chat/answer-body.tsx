@@ -2,8 +2,8 @@
 
 import { Fragment, type ReactNode } from "react";
 import { NOT_LOADED, onDemand } from "@/components/ui/on-demand";
-import type { Approval, ToolRequest } from "@/lib/chat/approvals";
-import type { MessageView } from "@/lib/chat/views";
+import type { Approval, ToolRequest } from "@/lib/runs/approvals";
+import type { MessageView } from "@/lib/runs/views";
 import { Markdown } from "./markdown";
 import { useMessageActions } from "./message-actions";
 

@@ -4,8 +4,8 @@ import { Globe } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
-import type { Approval, WebRequest } from "@/lib/chat/approvals";
 import { LIMITS } from "@/lib/limits";
+import type { Approval, WebRequest } from "@/lib/runs/approvals";
 
 interface Props {
   approval: Approval<WebRequest>;

@@ -3,10 +3,10 @@
 import { TriangleAlert } from "lucide-react";
 import { Tooltip } from "radix-ui";
 import { createContext, type ReactNode, use } from "react";
-import type { Source } from "@/lib/chat/evidence";
-import { labelOf } from "@/lib/chat/source-labels";
-import type { Doubt } from "@/lib/chat/support";
 import { clip } from "@/lib/text";
+import { labelOf } from "@/lib/turn/evidence/source-labels";
+import type { Source } from "@/lib/turn/evidence/sources";
+import type { Doubt } from "@/lib/turn/verify/support";
 
 export interface Citing {
   sources: Source[];

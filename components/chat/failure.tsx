@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { ModelPicker } from "@/components/models/model-picker";
 import { Advice } from "@/components/ui/advice";
 import { Button } from "@/components/ui/button";
-import type { MessageView } from "@/lib/chat/views";
+import type { MessageView } from "@/lib/runs/views";
 import { useMessageActions } from "./message-actions";
 
 /** Why an answer is missing or unfinished, and the ways on. */

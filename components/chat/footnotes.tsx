@@ -1,10 +1,10 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import type { Source } from "@/lib/chat/evidence";
-import { labelOf, numbered } from "@/lib/chat/source-labels";
-import type { MessageView } from "@/lib/chat/views";
+import type { MessageView } from "@/lib/runs/views";
 import { count } from "@/lib/text";
+import { labelOf, numbered } from "@/lib/turn/evidence/source-labels";
+import type { Source } from "@/lib/turn/evidence/sources";
 
 /** The sources that an answer cites, set like a book's footnotes. The others that it was given unfold. */
 export function Footnotes({ message, onOpen }: { message: MessageView; onOpen(source: Source): void }): ReactNode {

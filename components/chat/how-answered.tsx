@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { labelOf } from "@/lib/chat/source-labels";
-import type { MessageView } from "@/lib/chat/views";
+import type { MessageView } from "@/lib/runs/views";
+import { labelOf } from "@/lib/turn/evidence/source-labels";
 
 const ROUTES = {
   direct: "Directly, with no search",
@@ -11,7 +11,7 @@ const ROUTES = {
 const VERDICTS = {
   strong: "Strong: the sources should hold the answer",
   partial: "Partial: they may hold only some of it",
-  weak: "Weak: they do not seem to cover it",
+  weak: "Weak: the search found no close match",
 };
 
 const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: "nearest" });
@@ -26,10 +26,16 @@ export function HowAnswered({ message }: { message: MessageView }): ReactNode {
     Steps: steps?.join(" → "),
   };
   const rows = [
-    ...considered.map(({ id, name, page, score }) => ({ id, label: `${name}, page ${page}`, score })),
-    ...sources
-      .filter(({ id, removed }) => !removed && !considered.some((passage) => passage.id === id))
-      .map((source) => ({ id: source.id, label: labelOf(source), score: source.score })),
+    ...considered.map(({ id, name, page, score }) => ({
+      label: `${name}, page ${page}`,
+      score,
+      number: sources.findIndex((source) => source.id === id) + 1,
+    })),
+    ...sources.flatMap((source, index) =>
+      source.removed || considered.some(({ id }) => id === source.id)
+        ? []
+        : { label: labelOf(source), score: source.score, number: index + 1 },
+    ),
   ];
   return (
     <section
@@ -58,10 +64,9 @@ export function HowAnswered({ message }: { message: MessageView }): ReactNode {
             </tr>
           </thead>
           <tbody>
-            {rows.map(({ id, label, score }) => {
-              const number = sources.findIndex((source) => source.id === id) + 1;
+            {rows.map(({ label, score, number }) => {
               return (
-                <tr key={id} className={`*:py-0.5 ${number ? "" : "text-muted"}`}>
+                <tr key={number || `${label} ${score}`} className={`*:py-0.5 ${number ? "" : "text-muted"}`}>
                   <td className="truncate pe-3">{label}</td>
                   <td>{score ? score.toFixed(2) : "–"}</td>
                   <td>{number ? `[${number}]` : "dropped"}</td>

@@ -8,7 +8,7 @@ import remarkMath from "remark-math";
 import remarkParse from "remark-parse";
 import remend from "remend";
 import { type PluggableList, unified } from "unified";
-import type { Doubt } from "@/lib/chat/support";
+import type { Doubt } from "@/lib/turn/verify/support";
 import { settledPieces } from "./blocks";
 import { type Citing, CitingContext } from "./citation";
 import { withFormulaMarks } from "./formula-marks";

@@ -1,6 +1,6 @@
 import { createContext, use } from "react";
-import type { Source } from "@/lib/chat/evidence";
 import type { ModelChoice } from "@/lib/models/chat-model";
+import type { Source } from "@/lib/turn/evidence/sources";
 
 /** What can be done from a message. It never changes, so that no message is drawn again because of it. */
 export interface MessageActions {

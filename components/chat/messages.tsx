@@ -1,10 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { Approval } from "@/lib/chat/approvals";
-import type { Step } from "@/lib/chat/runs/events";
-import type { MessageView } from "@/lib/chat/views";
 import type { Remembered } from "@/lib/memory/thread-memories";
+import type { Approval } from "@/lib/runs/approvals";
+import type { Step } from "@/lib/runs/events";
+import type { MessageView } from "@/lib/runs/views";
 import { Answer } from "./answer";
 import { useMessageActions } from "./message-actions";
 import { Question } from "./question";

@@ -8,8 +8,8 @@ import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Problem } from "@/components/ui/field";
 import { isComposing, sends } from "@/components/ui/keys";
-import type { MessageView } from "@/lib/chat/views";
 import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
+import type { MessageView } from "@/lib/runs/views";
 import { useMessageActions } from "./message-actions";
 import { Versions } from "./versions";
 

@@ -1,5 +1,5 @@
-import { type RunEvent, type Step, withToolUse } from "@/lib/chat/runs/events";
-import type { MessageView } from "@/lib/chat/views";
+import { type RunEvent, type Step, withToolUse } from "@/lib/runs/events";
+import type { MessageView } from "@/lib/runs/views";
 
 /** What a run's events have added up to so far. */
 export interface Progress {

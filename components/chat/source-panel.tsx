@@ -5,8 +5,8 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { linkTo } from "@/components/memory/labels";
 import { IconButton } from "@/components/ui/button";
 import { NOT_LOADED, onDemand } from "@/components/ui/on-demand";
-import type { Source } from "@/lib/chat/evidence";
-import { labelOf } from "@/lib/chat/source-labels";
+import { labelOf } from "@/lib/turn/evidence/source-labels";
+import type { Source } from "@/lib/turn/evidence/sources";
 
 const PdfViewer = onDemand(() => import("@/components/documents/pdf-viewer"));
 

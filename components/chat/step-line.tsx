@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
-import type { Step } from "@/lib/chat/runs/events";
+import type { Step } from "@/lib/runs/events";
 
 /** What the run is doing, with a countdown if it is waiting. */
 export function StepLine({ step: { label, until } }: { step: Step }): ReactNode {

@@ -9,7 +9,7 @@ import { useThreadActions } from "@/components/threads/thread-actions";
 import { Button, IconButton } from "@/components/ui/button";
 import { InlineEdit } from "@/components/ui/field";
 import { Menu } from "@/components/ui/menu";
-import type { ThreadView } from "@/lib/chat/views";
+import type { ThreadView } from "@/lib/runs/views";
 import { MemorySwitch } from "./memory-switch";
 import { TopBar } from "./top-bar";
 

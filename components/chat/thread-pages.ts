@@ -1,4 +1,4 @@
-import type { ThreadView } from "@/lib/chat/views";
+import type { ThreadView } from "@/lib/runs/views";
 
 /** A thread is read a page at a time. These join a page to what is shown already. */
 

@@ -4,8 +4,8 @@ import type { Result } from "@/app/actions/result";
 import { announceChange, useThreadChanges } from "@/components/threads/changes";
 import { readJson } from "@/components/ui/read-json";
 import { settle } from "@/components/ui/use-action";
-import type { MessageView, ThreadView } from "@/lib/chat/views";
 import { PAGE_SIZES } from "@/lib/limits";
+import type { MessageView, ThreadView } from "@/lib/runs/views";
 import { type Progress, readRun } from "./run-reader";
 import { refreshing } from "./thread-pages";
 

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "react";
 import { useResource } from "@/components/ui/use-resource";
-import type { ThreadView } from "@/lib/chat/views";
 import type { Remembered, ThreadMemories } from "@/lib/memory/thread-memories";
+import type { ThreadView } from "@/lib/runs/views";
 
 /** What has been remembered from a thread, watched for as long as a message is still being read. */
 export function useThreadMemories({ id, runId, messages }: ThreadView): [Remembered[], refresh: () => Promise<void>] {

@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
-import type { MessageView } from "@/lib/chat/views";
+import type { MessageView } from "@/lib/runs/views";
 import { useMessageActions } from "./message-actions";
 
 /** Arrows between a message's siblings. One that leads nowhere keeps the focus, which `disabled` would drop. */

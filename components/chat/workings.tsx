@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import type { MessageView, ToolUse } from "@/lib/chat/views";
+import type { MessageView } from "@/lib/runs/views";
+import type { ToolUse } from "@/lib/turn/answer";
 
 const TOOLS: Record<string, string> = {
   search_memory: "Searched memory",

@@ -10,7 +10,7 @@ import { Problem } from "@/components/ui/field";
 import { Section } from "@/components/ui/section";
 import { useAction } from "@/components/ui/use-action";
 import { useResource } from "@/components/ui/use-resource";
-import type { Permission } from "@/lib/chat/permissions";
+import type { Permission } from "@/lib/runs/permissions";
 
 function Row({ name, onRevoke, children }: { name: string; onRevoke(): void; children: ReactNode }): ReactNode {
   return (

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/chat/code-block";
-import type { ToolCall } from "@/lib/chat/tools/calls";
+import type { ToolCall } from "@/lib/turn/tools/calls";
 import { visible } from "@/lib/visible";
 
 function fieldsOf(input: string): [string, unknown][] | undefined {

@@ -1,17 +1,35 @@
 import { LRUCache } from "lru-cache";
 import { type Actor, asActor } from "@/lib/db/client";
 import { notFound } from "@/lib/errors";
+import { estimateTokens } from "@/lib/models/budget";
 import { Bm25Index } from "@/lib/search/bm25";
 import { singleton } from "@/lib/singleton";
+import { clip } from "@/lib/text";
 import { withContext } from "./passages";
 
-/** A document's words at three grains. Pages and titles are keyed by `pageKey`. */
+export interface OutlineEntry {
+  id: string;
+  documentId: string;
+  page: number;
+  /** The number printed on its page, where that differs. */
+  label: string | null;
+  section: string;
+  tokens: number;
+}
+
+/** A document's words at four grains. Pages and titles are keyed by `pageKey`. */
 export interface DocumentIndex {
   passages: Bm25Index;
+  /** The first words of each passage, which tend to name its subject. */
+  openings: Bm25Index;
   pages: Bm25Index;
   titles: Bm25Index;
   /** Each passage's page, by key. */
   pageOf: Map<string, string>;
+  /** Every passage in reading order, without its text. */
+  outline: OutlineEntry[];
+  /** The start of its text, where a title and an abstract stand. */
+  beginning: string;
 }
 
 interface Wanted {
@@ -21,6 +39,8 @@ interface Wanted {
 }
 
 const PAGES_PER_READ = 50;
+const OPENING_CHARACTERS = 50;
+const BEGINNING_CHARACTERS = 2_000;
 const CACHED_TERMS = 10_000_000;
 
 export const pageKey = (documentId: string, page: number): string => `${documentId} ${page}`;
@@ -28,30 +48,45 @@ export const pageKey = (documentId: string, page: number): string => `${document
 async function build(actor: Actor, { id, pages: total }: Wanted): Promise<DocumentIndex> {
   const index: DocumentIndex = {
     passages: new Bm25Index(),
+    openings: new Bm25Index(),
     pages: new Bm25Index(),
     titles: new Bm25Index(),
     pageOf: new Map(),
+    outline: [],
+    beginning: "",
   };
   for (let first = 1; first <= (total ?? 0); first += PAGES_PER_READ) {
     const { pages, passages } = await asActor(actor, async (tx) => {
       const range = () => tx`document_id = ${id} and page between ${first} and ${first + PAGES_PER_READ - 1}`;
       return {
         pages: await tx<
-          { page: number; title: string; text: string }[]
-        >`select page, title, text from document_pages where ${range()}`,
+          { page: number; label: string | null; title: string; text: string }[]
+        >`select page, label, title, text from document_pages where ${range()} order by page`,
         passages: await tx<
           { id: string; page: number; section: string; text: string }[]
-        >`select id, page, section, text from passages where ${range()}`,
+        >`select id, page, section, text from passages where ${range()} order by page, position`,
       };
     });
     const titles = new Map(pages.map(({ page, title }) => [page, title]));
-    for (const passage of passages) index.pageOf.set(passage.id, pageKey(id, passage.page));
-    await index.passages.addAll(
-      passages.map((passage) => ({
-        id: passage.id,
-        text: withContext({ ...passage, title: titles.get(passage.page) ?? "" }),
-      })),
+    const labels = new Map(pages.map(({ page, label }) => [page, label]));
+    for (const { text, ...passage } of passages) {
+      index.pageOf.set(passage.id, pageKey(id, passage.page));
+      const label = labels.get(passage.page) ?? null;
+      index.outline.push({ ...passage, documentId: id, label, tokens: estimateTokens(text) });
+    }
+    index.beginning ||= clip(
+      pages
+        .map(({ text }) => text)
+        .join("\n")
+        .trim(),
+      BEGINNING_CHARACTERS,
     );
+    const texts = passages.map((passage) => ({
+      id: passage.id,
+      text: withContext({ ...passage, title: titles.get(passage.page) ?? "" }),
+    }));
+    await index.passages.addAll(texts);
+    await index.openings.addAll(texts.map(({ id, text }) => ({ id, text: clip(text, OPENING_CHARACTERS) })));
     await index.pages.addAll(pages.map(({ page, text }) => ({ id: pageKey(id, page), text })));
     await index.titles.addAll(pages.map(({ page, title }) => ({ id: pageKey(id, page), text: title })));
   }

@@ -1,33 +1,56 @@
 import { type Actor, asActor } from "@/lib/db/client";
-import { notFound } from "@/lib/errors";
-import { parseId } from "@/lib/input";
+import { clip, oneLine } from "@/lib/text";
 import { type Document, isSearchable } from "./documents";
-import type { Placement } from "./pdf/layout";
-import type { Box } from "./pdf/lines";
-import type { Passage } from "./retrieve";
+import { type DocumentIndex, lexicalIndex, type OutlineEntry } from "./lexical-index";
+import { titleOf } from "./passages";
 
 /** Finding passages by where they are, and not by what they say. */
 
-export interface OutlineEntry extends Omit<Passage, "text"> {
-  /** The number printed on its page, where that differs. */
-  label: string | null;
-  bytes: number;
+const TITLE_CHARACTERS = 120;
+
+const numberOf = (section: string): string | undefined => /^(?:\p{L}+ |§ ?)?(\d+(?:\.\d+)*)\b/u.exec(section)?.[1];
+
+/** A searchable document, with what is known of its parts. */
+export interface IndexedDocument extends Document {
+  index: DocumentIndex;
 }
 
-const idsOf = (documents: Document[]): string[] => documents.filter(isSearchable).map(({ id }) => id);
-
-/** Every passage of some documents in reading order, without its text. */
-export function outlineOf(actor: Actor, documents: Document[]): Promise<OutlineEntry[]> {
-  const ids = idsOf(documents);
-  return asActor(
-    actor,
-    (tx) => tx<OutlineEntry[]>`
-    select id, document_id, page, label, octet_length(p.text) as bytes from passages p join document_pages using (document_id, page)
-    where document_id = any(${ids}::uuid[]) order by array_position(${ids}::uuid[], document_id), page, position`,
+/** Of documents that the actor has just read. Those that cannot be searched are left out. */
+export function withIndexes(actor: Actor, documents: Document[]): Promise<IndexedDocument[]> {
+  return Promise.all(
+    documents
+      .filter(isSearchable)
+      .map(async (document) => ({ ...document, index: await lexicalIndex(actor, document) })),
   );
 }
 
-export type Location = { pages: string[] } | { kind: string; number: string };
+/** What a document calls itself: the short lines that it begins with. */
+export function documentTitle({ beginning }: DocumentIndex): string {
+  return clip(titleOf({ text: beginning }) || oneLine(beginning), TITLE_CHARACTERS);
+}
+
+/** Each heading once, with the first passage under it. */
+export function headingsOf({ outline }: DocumentIndex): OutlineEntry[] {
+  const sections = Map.groupBy(outline, ({ section }) => section);
+  return [...sections].flatMap(([section, entries]) => (section ? entries.slice(0, 1) : []));
+}
+
+/** The passages under a heading, with those of its numbered parts. */
+export function sectionOf({ outline }: DocumentIndex, heading: OutlineEntry): OutlineEntry[] {
+  const number = numberOf(heading.section);
+  const from = outline.indexOf(heading);
+  const isInside = ({ section }: OutlineEntry): boolean =>
+    section === heading.section || Boolean(number && numberOf(section)?.startsWith(`${number}.`));
+  const end = outline.findIndex((entry, at) => at > from && !isInside(entry));
+  // A heading may stand late in the passage before, and the section may end early in the passage after.
+  return outline
+    .slice(Math.max(0, from - 1), end < 0 ? undefined : end + 1)
+    .filter(
+      (entry) => isInside(entry) || entry.page === (outline.indexOf(entry) < from ? heading : outline[end - 1])?.page,
+    );
+}
+
+export type Place = { pages: string[] } | { kind: string; number: string };
 
 const SECTION_PASSAGES = 10;
 
@@ -47,7 +70,6 @@ async function findSection(actor: Actor, document: Document, kind: string, numbe
     select id, section, text from passages where document_id = ${document.id} and (page, position) >= (select page, position from first)
     order by page, position limit ${/^(table|figure)$/.test(kind) ? 2 : SECTION_PASSAGES}`,
   );
-  const numberOf = (section: string): string | undefined => /^(?:\p{L}+ )?(\d+(?:\.\d+)*)\b/u.exec(section)?.[1];
   const end = rows.findIndex(
     ({ section }, index) => index > 0 && !`${numberOf(section) ?? number}.`.startsWith(`${number}.`),
   );
@@ -57,48 +79,19 @@ async function findSection(actor: Actor, document: Document, kind: string, numbe
 }
 
 /** The passages at a place that a question names. "Page 12" gives the page printed with that number, then the twelfth. */
-export async function locate(actor: Actor, documents: Document[], location: Location): Promise<string[]> {
-  if ("number" in location) {
+export async function locate(actor: Actor, documents: IndexedDocument[], place: Place): Promise<string[]> {
+  if ("number" in place) {
     return (
-      await Promise.all(documents.map((document) => findSection(actor, document, location.kind, location.number)))
+      await Promise.all(documents.map((document) => findSection(actor, document, place.kind, place.number)))
     ).flat();
   }
-  const outline = await outlineOf(actor, documents);
+  const outline = documents.flatMap(({ index }) => index.outline);
   const last = (documentId: string): number | undefined =>
     outline.findLast((entry) => entry.documentId === documentId)?.page;
-  const printed = outline.filter(({ label }) => location.pages.includes(label?.toLowerCase() ?? ""));
+  const printed = outline.filter(({ label }) => place.pages.includes(label?.toLowerCase() ?? ""));
   const physical = outline.filter(
     ({ page, documentId }) =>
-      location.pages.includes(String(page)) || (location.pages.includes("last") && page === last(documentId)),
+      place.pages.includes(String(page)) || (place.pages.includes("last") && page === last(documentId)),
   );
   return [...new Set([...printed, ...physical])].map(({ id }) => id);
-}
-
-/** The boxes that cover a stretch of a page's text. A line that it only partly covers is cut in proportion. */
-export function boxesFor(placements: Placement[], start: number, end: number): Box[] {
-  return placements.flatMap(([from, to, left, top, right, bottom]): Box[] => {
-    if (to <= start || from >= end) return [];
-    const x = (offset: number): number => Math.round(left + ((right - left) * (offset - from)) / (to - from));
-    return [
-      bottom - top > right - left
-        ? [left, top, right, bottom]
-        : [x(Math.max(start, from)), top, x(Math.min(end, to)), bottom],
-    ];
-  });
-}
-
-/** Where a passage is drawn, in thousandths of its page as shown. */
-export async function placePassage(
-  actor: Actor,
-  documentId: string,
-  passageId: string,
-): Promise<{ page: number; boxes: Box[] }> {
-  const [row] = await asActor(
-    actor,
-    (tx) => tx<{ page: number; startAt: number; endAt: number; placements: Placement[] }[]>`
-    select page, start_at, end_at, placements from passages join document_pages using (document_id, page)
-    where document_id = ${parseId(documentId, "document")} and id = ${parseId(passageId, "passage")}`,
-  );
-  if (!row) throw notFound("passage");
-  return { page: row.page, boxes: boxesFor(row.placements, row.startAt, row.endAt) };
 }

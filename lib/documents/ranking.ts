@@ -1,4 +1,5 @@
 import { type Bm25Index, type LexicalHit, searchLexically } from "@/lib/search/bm25";
+import { tokenise } from "@/lib/search/tokenise";
 import type { DocumentIndex } from "./lexical-index";
 import type { Query } from "./query";
 
@@ -12,10 +13,14 @@ export interface Recipe {
   phrases: number;
   /** BM25 of its page for the glossary's words, and of the page's title for the glossary's titles. */
   glossary: number;
+  /** Whether it has a table's row whose label is what the query asks for. */
+  rows: number;
   /** The cross-encoder's logit. */
   reranker: number;
   /** Whether each page's best passage comes before any page's second. */
   onePerPage: boolean;
+  /** Whether the names in the best passages are followed to others. */
+  secondHop: boolean;
 }
 
 export const RECIPE: Recipe = {
@@ -24,8 +29,10 @@ export const RECIPE: Recipe = {
 
   phrases: 3,
   glossary: 3.25,
+  rows: 1,
   reranker: 0.2,
   onePerPage: true,
+  secondHop: true,
 };
 
 /** What each earlier pick from the same document costs, so that one long PDF does not crowd out the others. */
@@ -59,6 +66,15 @@ export function rankByWords(
     }
   }
   return ranks;
+}
+
+/** From 0 to 1: a row of figures counts if all of its label's words are asked for, and fully if they are two or more. */
+export function matchingRow(text: string, asked: Set<string>): number {
+  const sizes = [...text.matchAll(/^([^\t\n]{3,80})\t[^\n]*\d/gm)].map(([, label = ""]) => {
+    const words = tokenise(label).filter((term) => !/^\d/.test(term));
+    return words.every((word) => asked.has(word)) ? words.length : 0;
+  });
+  return Math.min(1, Math.sqrt(Math.max(0, ...sizes) / 2));
 }
 
 /** Best first, spread over pages and documents. */

@@ -1,14 +1,13 @@
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { type Embeddings, embedQuery } from "@/lib/models/embedder";
 import { rerank } from "@/lib/models/reranker";
-import type { Signs } from "@/lib/search/evaluator";
-import { sharedPhrases } from "@/lib/search/tokenise";
+import { relevance } from "@/lib/search/evaluator";
+import { sharedPhrases, tokenise } from "@/lib/search/tokenise";
 import { distanceTo, toSimilarities } from "@/lib/search/vectors";
-import { type Document, isSearchable } from "./documents";
-import { lexicalIndex } from "./lexical-index";
+import type { DocumentIndex } from "./lexical-index";
 import { withContext } from "./passages";
 import { readQuery } from "./query";
-import { diversify, RECIPE, type Recipe, rankByWords } from "./ranking";
+import { diversify, matchingRow, type Recipe, rankByWords } from "./ranking";
 
 export interface Passage {
   id: string;
@@ -17,9 +16,23 @@ export interface Passage {
   text: string;
 }
 
-export type RetrievedPassage = Passage & Signs & { rank: number };
+/** `rank` orders the passages of one search. `score`, from 0 to 1, is the evaluator's, and means the same in every search. */
+export type RetrievedPassage = Passage & { rank: number; score: number };
 
-/** How many candidates words and vectors each put forward, at least. */
+/** Documents that the actor has just read, with their indexes. */
+export interface Scope {
+  actor: Actor;
+  documentIds: string[];
+  indexes: DocumentIndex[];
+}
+
+export interface SearchQuery {
+  text: string;
+  /** What the query leaves unsaid, such as the question before it. It counts for `weight` of the query's own words. */
+  context?: { text: string; weight: number };
+}
+
+/** How many candidates words and vectors each put forward. */
 const DEPTH = 50;
 /** As many as the cross-encoder reads in about a quarter of a second, on two cores. */
 const RERANKED = 6;
@@ -28,79 +41,72 @@ const RERANKED = 6;
 async function similarities(
   tx: Transaction,
   documentIds: string[],
-  query: Embeddings,
-  lexicalIds: string[],
-  depth: number,
+  query: Embeddings | undefined,
+  wantedIds: string[],
+  nearest: number,
 ): Promise<Map<string, number>> {
+  if (!query) return new Map();
   const rows = await tx<{ id: string; distance: number }[]>`
     with scanned as materialized (
       select p.id, p.document_id, ${distanceTo(tx, query)} as distance from passages p join vectors v on v.passage_id = p.id
-      where p.document_id = any(${documentIds}::uuid[]) and v.model = ${query.model})
-    (select id, distance from scanned order by distance limit ${depth})
-    union select id, distance from scanned where id = any(${lexicalIds}::uuid[])
-    union (select distinct on (document_id) id, distance from scanned order by document_id, distance)`;
+      where p.document_id = any(${documentIds}::uuid[]) and v.model = ${query.model} ${nearest ? tx`` : tx`and p.id = any(${wantedIds}::uuid[])`})
+    (select id, distance from scanned order by distance, id limit ${nearest})
+    union select id, distance from scanned where id = any(${wantedIds}::uuid[])
+    union (select distinct on (document_id) id, distance from scanned order by document_id, distance, id)`;
   return toSimilarities(rows, query);
 }
 
 /**
- * Hybrid search over documents that the actor has just read, best first. After the first `limit` comes the best
- * passage of each document that has none among them.
+ * Hybrid search for one query, best first. With `among`, only those passages are ranked, each starting from the rank
+ * that is given for it.
  */
 export async function retrievePassages(
-  actor: Actor,
-  documents: Document[],
-  question: string,
-  limit: number,
-  recipe: Recipe = RECIPE,
+  { actor, documentIds, indexes }: Scope,
+  { text, context }: SearchQuery,
+  recipe: Recipe,
+  { depth = DEPTH, among }: { depth?: number; among?: Map<string, number> } = {},
 ): Promise<RetrievedPassage[]> {
-  const searchable = documents.filter(isSearchable);
-  if (!searchable.length) return [];
-  const query = readQuery(question);
-  const depth = Math.max(DEPTH, limit);
-  const [indexes, embedded] = await Promise.all([
-    Promise.all(searchable.map((document) => lexicalIndex(actor, document))),
-    recipe.similarity ? embedQuery(actor, query.text) : undefined,
-  ]);
+  const query = readQuery(text);
+  const [embedded, embeddedContext] = await Promise.all(
+    [query.text, context?.text].map((each) => (recipe.similarity && each ? embedQuery(actor, each) : undefined)),
+  );
   const byWords = rankByWords(indexes, query, recipe);
-  const ordered = [...byWords].sort(([, a], [, b]) => b.rank - a.rank).map(([id]) => id);
+  const byContext = context && rankByWords(indexes, readQuery(context.text), { ...recipe, glossary: 0 });
+  const weight = context?.weight ?? 0;
+  const wordRank = (id: string): number =>
+    (byWords.get(id)?.rank ?? 0) + weight * (byContext?.get(id)?.rank ?? 0) + (among?.get(id) ?? 0);
+  const ordered = [...new Set(among?.keys() ?? [...byWords.keys(), ...(byContext?.keys() ?? [])])]
+    .map((id) => ({ id, rank: wordRank(id) }))
+    .sort((a, b) => b.rank - a.rank)
+    .map(({ id }) => id);
   const lexicalIds = [
-    ...ordered.slice(0, depth),
+    ...ordered.slice(0, Math.max(depth, DEPTH)),
     ...indexes.flatMap(({ pageOf }) => ordered.find((id) => pageOf.has(id)) ?? []),
   ];
 
-  const { near, rows } = await asActor(actor, async (tx) => {
-    const near = embedded
-      ? await similarities(
-          tx,
-          searchable.map(({ id }) => id),
-          embedded,
-          lexicalIds,
-          depth,
-        )
-      : new Map<string, number>();
+  const { near, nearContext, rows } = await asActor(actor, async (tx) => {
+    const near = await similarities(tx, documentIds, embedded, lexicalIds, among ? 0 : Math.max(depth, DEPTH));
+    const ids = [...lexicalIds, ...near.keys()];
     const rows = await tx<(Passage & { title: string; section: string })[]>`
       select id, document_id, page, title, section, p.text from passages p join document_pages using (document_id, page)
-      where id = any(${[...lexicalIds, ...near.keys()]}::uuid[]) order by page, position`;
-    return { near, rows };
+      where id = any(${ids}::uuid[]) order by page, position, document_id`;
+    return { near, rows, nearContext: await similarities(tx, documentIds, embeddedContext, ids, 0) };
   });
 
-  const contexts = new Map(rows.map((row) => [row.id, withContext(row)]));
-  const candidates = rows.map(({ id, documentId, page, text }): RetrievedPassage => {
-    const { rank = 0, coverage = 0 } = byWords.get(id) ?? {};
-    const similarity = near.get(id);
-    const phrases = sharedPhrases(query.text, contexts.get(id) ?? "");
+  const asked = new Set(tokenise(`${query.text} ${query.related}`));
+  const candidates = rows.map((row) => {
+    const { id, documentId, page } = row;
+    const titled = withContext(row);
+    const coverage = byWords.get(id)?.coverage ?? 0;
+    const features = { coverage, similarity: near.get(id), phrases: sharedPhrases(query.text, titled) };
     // Coverage stands in for a missing vector, so that a half-indexed document is not ranked by what happens to be done.
-    const meaning = similarity ?? (near.size ? 0.6 * coverage : 0);
-    return {
-      id,
-      documentId,
-      page,
-      text,
-      coverage,
-      similarity,
-      phrases,
-      rank: rank + recipe.similarity * meaning + recipe.phrases * phrases,
-    };
+    const meaning = (features.similarity ?? (near.size ? 0.6 * coverage : 0)) + weight * (nearContext.get(id) ?? 0);
+    const rank =
+      wordRank(id) +
+      recipe.similarity * meaning +
+      recipe.phrases * features.phrases +
+      recipe.rows * matchingRow(row.text, asked);
+    return { id, documentId, page, text: row.text, titled, features, rank };
   });
 
   const ranked = diversify(candidates, recipe.onePerPage);
@@ -109,18 +115,16 @@ export async function retrievePassages(
     ? await rerank(
         actor,
         query.text,
-        top.map(({ id }) => contexts.get(id) ?? ""),
+        top.map(({ titled }) => titled),
       )
     : undefined;
   if (logits) {
     const reread = top.map((passage, index) => ({
       ...passage,
-      logit: logits[index],
+      features: { ...passage.features, logit: logits[index] },
       rank: passage.rank + recipe.reranker * (logits[index] ?? 0),
     }));
     ranked.splice(0, top.length, ...diversify(reread, recipe.onePerPage));
   }
-  return ranked.filter(
-    ({ documentId }, index) => index < limit || ranked.findIndex((other) => other.documentId === documentId) === index,
-  );
+  return ranked.map(({ titled: _, features, ...passage }) => ({ ...passage, score: relevance(features) }));
 }

@@ -4,7 +4,6 @@ import { endSessions } from "@/lib/access/accounts/people";
 import { audit } from "@/lib/access/audit";
 import { assertAdministers } from "@/lib/access/rights";
 import { explainLastAdmin } from "@/lib/access/spaces";
-import { stopRun } from "@/lib/chat/turns";
 import { deleteCheckpoints } from "@/lib/db/checkpoints";
 import { type Actor, asActor, type Transaction, withServerRole } from "@/lib/db/client";
 import { cancelJobs, enqueue } from "@/lib/db/jobs";
@@ -19,6 +18,7 @@ import { dropShelves } from "@/lib/memory/recall/shelves";
 import { memoriesOnlyFrom } from "@/lib/memory/thread-memories";
 import { lockMemories } from "@/lib/memory/versions";
 import { withdrawMessages, withEchoes } from "@/lib/memory/withdraw";
+import { stopRun } from "@/lib/runs/stop";
 import { readThread } from "@/lib/threads/threads";
 
 /** Removes a thread with its messages, vectors, summaries and checkpoints. Its documents stay, unless it was temporary. Lock the memories first. */

@@ -1,7 +1,7 @@
 import { Gauge, Registry } from "prom-client";
-import { liveRuns } from "@/lib/chat/runs/store";
 import { asServer, only } from "@/lib/db/client";
 import { JOB_STATES, queueDepths } from "@/lib/db/jobs";
+import { liveRuns } from "@/lib/runs/store";
 
 const readDatabase = () =>
   asServer(async (tx) => ({

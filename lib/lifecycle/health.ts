@@ -1,6 +1,6 @@
-import { liveRuns } from "@/lib/chat/runs/store";
 import { countPendingJobs } from "@/lib/db/jobs";
 import { modelsLoading } from "@/lib/models/status";
+import { liveRuns } from "@/lib/runs/store";
 import { singleton } from "@/lib/singleton";
 
 export interface Health {

@@ -1,12 +1,12 @@
 import type { Fragment } from "postgres";
 import { AUDIT_DAYS } from "@/lib/access/audit";
-import { settleAbandoned } from "@/lib/chat/runs/store";
 import { asActor, asServer, type Transaction } from "@/lib/db/client";
 import { enqueue, idsInQueue, type Task } from "@/lib/db/jobs";
 import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { lacksVector } from "@/lib/memory/recall/indexing";
 import { recallable } from "@/lib/memory/recall/recallable";
 import { embeddingModel } from "@/lib/models/embedder";
+import { settleAbandoned } from "@/lib/runs/store";
 import { completeDestinations } from "@/lib/threads/thread-model";
 import { readThread } from "@/lib/threads/threads";
 import { expired } from "./retention";

@@ -7,7 +7,9 @@ export interface Budget {
 }
 
 /** What a local model is always given to read, and how long it may be left reading beyond that. */
-const READING = { leastTokens: 3_700, seconds: 30 };
+const READING = { leastTokens: 1_200, seconds: 30 };
+/** Below so many tokens a second, every sentence of a prompt is felt. */
+const SLOW_READING = 100;
 /** A request's prompt and its allowance for the reply count against the minute together, and must leave some over. */
 const SHARE_OF_MINUTE = 0.7;
 
@@ -42,3 +44,5 @@ export function budgetFor(profile: ModelProfile, scale = 1): Budget {
 export function readableTokens({ local, speed }: ModelProfile): number {
   return local ? Math.max(READING.leastTokens, speed.read * READING.seconds) : Number.POSITIVE_INFINITY;
 }
+
+export const isSlowReader = ({ local, speed }: ModelProfile): boolean => local && speed.read < SLOW_READING;

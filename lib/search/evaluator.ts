@@ -19,7 +19,7 @@ export function thresholds(): Thresholds {
 }
 
 /** What is known of how well a text matches a query. Each is from 0 to 1, but for the logit. */
-export interface Signs {
+export interface RelevanceFeatures {
   coverage: number;
   phrases: number;
   /** Undefined while the text, or the query, has no vector. */
@@ -29,7 +29,7 @@ export interface Signs {
 }
 
 /** How likely a text is to be about the query, from 0 to 1. `docs/documents.md` says how the weights were fitted. */
-export function relevance({ similarity, coverage, phrases, logit }: Signs): number {
+export function relevance({ similarity, coverage, phrases, logit }: RelevanceFeatures): number {
   const odds =
     similarity === undefined
       ? -3.2 + 8.5 * coverage + 5 * phrases

@@ -123,7 +123,7 @@ describe.runIf(process.env.TEST_POSTGRES_URL)("two webs and two workers", () => 
     );
     for (const series of [
       'http_request_seconds_count{method="POST",route="/api/v1/threads/[id]/messages",status="503"} 2\n',
-      'graph_step_seconds_count{step="gate"}',
+      'graph_step_seconds_count{step="understand"}',
       'model_call_seconds_count{purpose="answer",provider="openai",outcome="done"}',
       'model_tokens_total{purpose="title",provider="openai",direction="output"}',
       'job_seconds_count{task="title-thread",outcome="done"}',

@@ -1,12 +1,13 @@
 import { afterAll, afterEach, describe, expect, it } from "vitest";
-import { searchThread } from "@/lib/chat/document-search";
-import { awaitTurn, followRun } from "@/lib/chat/runs/follow";
-import { retryAnswer, sendMessage, stopRun } from "@/lib/chat/turns";
-import { viewThread } from "@/lib/chat/views";
 import { addMemory } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall/recall";
 import { modelStatus } from "@/lib/models/status";
+import { retryAnswer, sendMessage } from "@/lib/modes/turns";
+import { awaitTurn, followRun } from "@/lib/runs/follow";
+import { stopRun } from "@/lib/runs/stop";
+import { viewThread } from "@/lib/runs/views";
 import { searchWeb } from "@/lib/tools/web-search/search";
+import { searchThread } from "@/lib/turn/evidence/thread-search";
 import { freePort, loopback } from "../doubles/loopback";
 import { KEY, modelDouble, promptOf } from "../doubles/models";
 import { searchDouble } from "../doubles/search";

@@ -1,9 +1,9 @@
 import { degrees, PDFName } from "pdf-lib";
 import { beforeEach, describe, expect, it } from "vitest";
-import { searchThread } from "@/lib/chat/document-search";
 import { getDocument, getPageText, unlockDocument } from "@/lib/documents/documents";
-import { placePassage } from "@/lib/documents/outline";
+import { placePassage } from "@/lib/documents/highlights";
 import { PdfReader } from "@/lib/documents/pdf/reader";
+import { searchThread } from "@/lib/turn/evidence/thread-search";
 import { addScan, drawPdf, glyphPdf, inflatingPdf, japanesePdf, protectedPdf } from "../support/hard-pdfs";
 import { configure, idle, newThread, runFootnote, sql } from "../support/in-process";
 import { KETTLE, makePdf } from "../support/pdfs";

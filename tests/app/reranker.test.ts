@@ -1,6 +1,6 @@
 import { expect, it, vi } from "vitest";
-import { searchThread } from "@/lib/chat/document-search";
 import { localModel } from "@/lib/models/local/local-model";
+import { searchThread } from "@/lib/turn/evidence/thread-search";
 import { configure, newThread, runFootnote } from "../support/in-process";
 import { KETTLE, makePdf } from "../support/pdfs";
 

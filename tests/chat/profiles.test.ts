@@ -1,10 +1,11 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { awaitTurn } from "@/lib/chat/runs/follow";
-import { sendMessage, stopRun } from "@/lib/chat/turns";
 import { setModelWindow } from "@/lib/lifecycle/model-settings";
 import { listMemories } from "@/lib/memory/memories";
 import { finishCallLog } from "@/lib/models/call-log";
 import { modelStatus } from "@/lib/models/status";
+import { sendMessage } from "@/lib/modes/turns";
+import { awaitTurn } from "@/lib/runs/follow";
+import { stopRun } from "@/lib/runs/stop";
 import { modelDouble, promptOf } from "../doubles/models";
 import { configure, idle, newThread, runFootnote } from "../support/in-process";
 import { filler, makePdf } from "../support/pdfs";

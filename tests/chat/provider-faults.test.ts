@@ -1,8 +1,8 @@
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { advance } from "@/components/chat/run-reader";
-import { followRun } from "@/lib/chat/runs/follow";
-import { sendMessage } from "@/lib/chat/turns";
+import { sendMessage } from "@/lib/modes/turns";
+import { followRun } from "@/lib/runs/follow";
 import { modelDouble } from "../doubles/models";
 import { configure, newThread, runFootnote, sql } from "../support/in-process";
 

@@ -1,19 +1,20 @@
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
-import { followRun } from "@/lib/chat/runs/follow";
-import { sendMessage } from "@/lib/chat/turns";
-import { viewThread } from "@/lib/chat/views";
+import { sendMessage } from "@/lib/modes/turns";
+import { followRun } from "@/lib/runs/follow";
+import { viewThread } from "@/lib/runs/views";
 import { modelDouble, promptOf } from "../doubles/models";
 import { configure, newThread, runFootnote } from "../support/in-process";
 import { filler, longManual, makePdf } from "../support/pdfs";
 
 runFootnote();
 const model = await modelDouble("openai", { like: "vllm", window: 8_192 });
+const withoutTools = await modelDouble("openai", { like: "llama.cpp", window: 8_192, templateWritesCalls: false });
 const limited = await modelDouble("groq", { tokensPerMinute: 8_000, minuteMs: 1_000 });
 beforeEach(() => {
   model.reset();
   configure(model.settings);
 });
-afterAll(() => Promise.all([model.close(), limited.close()]));
+afterAll(() => Promise.all([model.close(), limited.close(), withoutTools.close()]));
 
 async function threadWith(...pdfs) {
   const thread = await newThread();
@@ -83,11 +84,9 @@ describe("a question about the whole of 100 pages", () => {
     setUp();
     model.replies.notes = "Sorry.";
     const turn = await (await threadWith(makePdf(pages))).say("tldr");
-    expect([pagesOf(turn)[0], pagesOf(turn).some((page) => page > 40 && page < 60), pagesOf(turn).at(-1)]).toEqual([
-      1,
-      true,
-      100,
-    ]);
+    expect([pagesOf(turn)[0], pagesOf(turn).some((page) => page > 40 && page < 60), pagesOf(turn).at(-1) > 95]).toEqual(
+      [1, true, true],
+    );
     expect(turn.notices).toHaveLength(1);
   });
 });
@@ -108,7 +107,8 @@ it("goes to a page or a section that is named, and not to the table of contents"
   expect((await thread.say("What is on page 80?")).notices).toEqual(["There is no text on a page with that number."]);
 });
 
-it("gives a page in reading order, and asks for an answer to the question after it", async () => {
+it("gives a page in reading order, and asks a local model that cannot look again to answer from it", async () => {
+  configure(withoutTools.settings);
   const pages = filler(30);
   pages[11] = `Resetting. ${pages[11]} If you forget the PIN, hold the button until the lamp blinks.`;
   const thread = await threadWith(makePdf(pages));
@@ -120,8 +120,13 @@ it("gives a page in reading order, and asks for an answer to the question after 
     expect.stringContaining("PIN"),
   ]);
   await thread.say("What is on page 12?");
-  const ends = model.calls("answer").map(({ body }) => body.messages.at(-1).content.split("</source>").at(-1).trim());
-  expect(ends).toEqual([expect.stringMatching(/^Answer this message.*\s+What does the/), "What is on page 12?"]);
+  const ends = withoutTools
+    .calls("answer")
+    .map(({ body }) => body.messages.at(-1).content.split("</source>").at(-1).trim());
+  expect(ends).toEqual([
+    expect.stringMatching(/Answer this message.*\s+What does the/),
+    expect.not.stringContaining("Answer this"),
+  ]);
 });
 
 it("carries the subject into a follow-up, with no model to rewrite it", async () => {

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { updateProfile } from "@/lib/access/profiles";
-import { awaitTurn } from "@/lib/chat/runs/follow";
-import { retryAnswer } from "@/lib/chat/turns";
-import { viewThread } from "@/lib/chat/views";
 import { attachDocument } from "@/lib/documents/documents";
+import { retryAnswer } from "@/lib/modes/turns";
+import { awaitTurn } from "@/lib/runs/follow";
+import { viewThread } from "@/lib/runs/views";
 import { updateThread } from "@/lib/threads/threads";
 import { modelDouble, promptOf } from "../doubles/models";
 import { searchDouble } from "../doubles/search";
@@ -60,7 +60,7 @@ describe("the direct route", () => {
   it("falls back on local signals when the gate's reply is garbage", async () => {
     model.replies.gate = "I think documents, probably";
     const turn = await (await newThread()).say("Why is the sky blue?");
-    expect(turn).toMatchObject({ status: "awaiting_approval", route: "direct", text: "Here is the answer." });
+    expect(turn).toMatchObject({ status: "done", route: "direct", text: "Here is the answer." });
   });
 
   it("tells a question that needs fresh facts by what it resembles, where its words do not say so", async () => {
@@ -117,7 +117,9 @@ describe("the documents route", () => {
         .match(/<passage n/g)
         .map(() => 0.1),
     });
-    expect(await (await threadWithManual()).say(WARRANTY)).toMatchObject({ status: "awaiting_approval", sources: [] });
+    const thread = await threadWithManual();
+    expect((await thread.say(WARRANTY)).status).toBe("awaiting_approval");
+    expect((await thread.view()).messages[1].verdict).toBe("weak");
   });
 });
 

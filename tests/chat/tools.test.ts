@@ -1,10 +1,11 @@
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
-import { listPermissions, revokeTool } from "@/lib/chat/permissions";
-import { awaitTurn } from "@/lib/chat/runs/follow";
-import { exportThread } from "@/lib/chat/transcript";
-import { decideApproval, stopRun } from "@/lib/chat/turns";
 import { forgetMemory } from "@/lib/memory/forget";
 import { addMemory, listMemories } from "@/lib/memory/memories";
+import { decideApproval } from "@/lib/modes/turns";
+import { awaitTurn } from "@/lib/runs/follow";
+import { listPermissions, revokeTool } from "@/lib/runs/permissions";
+import { stopRun } from "@/lib/runs/stop";
+import { exportThread } from "@/lib/runs/transcript";
 import { servers } from "@/lib/tools/mcp/servers";
 import { mcpDouble } from "../doubles/mcp";
 import { modelDouble, promptOf } from "../doubles/models";

@@ -1,7 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { getProfile, updateProfile } from "@/lib/access/profiles";
-import { viewThread } from "@/lib/chat/views";
 import { listDocuments } from "@/lib/documents/documents";
 import { exportProfile } from "@/lib/lifecycle/archive/export";
 import { columnsOf, rowSchemas } from "@/lib/lifecycle/archive/format";
@@ -9,6 +8,7 @@ import { idMover } from "@/lib/lifecycle/import/ids";
 import { importHistory } from "@/lib/lifecycle/import/import";
 import { forgetMemory } from "@/lib/memory/forget";
 import { addMemory, editMemory, listMemories } from "@/lib/memory/memories";
+import { viewThread } from "@/lib/runs/views";
 import { listThreads } from "@/lib/threads/listing";
 import { updateThread } from "@/lib/threads/threads";
 import { searchDouble } from "../doubles/search";

@@ -1,8 +1,5 @@
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
-import { awaitTurn } from "@/lib/chat/runs/follow";
-import { decideApproval } from "@/lib/chat/turns";
-import { viewThread } from "@/lib/chat/views";
 import { unseal } from "@/lib/db/sealing";
 import { readPieces } from "@/lib/documents/files";
 import { sealedAs } from "@/lib/integrations/webhooks/endpoints";
@@ -10,6 +7,9 @@ import { restoreBackup } from "@/lib/lifecycle/backup/restore";
 import { writeBackup } from "@/lib/lifecycle/backup/write";
 import { addMemory } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall/recall";
+import { decideApproval } from "@/lib/modes/turns";
+import { awaitTurn } from "@/lib/runs/follow";
+import { viewThread } from "@/lib/runs/views";
 import { listThreads } from "@/lib/threads/listing";
 import { searchDouble } from "../doubles/search";
 import { FIXTURE, rowsIn, withBackup } from "../support/backups";

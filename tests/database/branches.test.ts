@@ -1,10 +1,11 @@
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
-import { switchBranch } from "@/lib/chat/branches";
-import { awaitTurn } from "@/lib/chat/runs/follow";
-import { exportThread } from "@/lib/chat/transcript";
-import { sendMessage, stopRun } from "@/lib/chat/turns";
 import { forgetMemory } from "@/lib/memory/forget";
 import { addMemory, listMemories } from "@/lib/memory/memories";
+import { sendMessage } from "@/lib/modes/turns";
+import { switchBranch } from "@/lib/runs/branches";
+import { awaitTurn } from "@/lib/runs/follow";
+import { stopRun } from "@/lib/runs/stop";
+import { exportThread } from "@/lib/runs/transcript";
 import { modelDouble, promptOf } from "../doubles/models";
 import { searchDouble } from "../doubles/search";
 import { configure, idle, newActor, newThread, runFootnote } from "../support/in-process";

@@ -1,13 +1,13 @@
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { beforeEach, describe, expect, it } from "vitest";
-import { searchThread } from "@/lib/chat/document-search";
-import { viewThread } from "@/lib/chat/views";
 import { deleteDocument, detachDocument, getDocument, getPageText, listDocuments } from "@/lib/documents/documents";
 import { readPieces } from "@/lib/documents/files";
 import { ingestDocument } from "@/lib/documents/ingest";
 import { uploadDocument } from "@/lib/documents/upload";
 import { sweep } from "@/lib/lifecycle/sweep";
+import { viewThread } from "@/lib/runs/views";
+import { searchThread } from "@/lib/turn/evidence/thread-search";
 import { configure, idle, newThread, runFootnote, sql } from "../support/in-process";
 import { KETTLE, longManual, makePdf } from "../support/pdfs";
 

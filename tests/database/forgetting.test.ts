@@ -1,6 +1,5 @@
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { getProfile, listProfiles, updateProfile } from "@/lib/access/profiles";
-import { viewThread } from "@/lib/chat/views";
 import { deleteThread, eraseProfile, removeDeletedThread, restoreThread } from "@/lib/lifecycle/erasure";
 import { previewRetention } from "@/lib/lifecycle/retention";
 import { sweep } from "@/lib/lifecycle/sweep";
@@ -10,6 +9,7 @@ import { addMemory, listMemories } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall/recall";
 import { readEntityGraph } from "@/lib/memory/relations";
 import { readThreadMemories } from "@/lib/memory/thread-memories";
+import { viewThread } from "@/lib/runs/views";
 import { listThreads } from "@/lib/threads/listing";
 import { updateThread } from "@/lib/threads/threads";
 import { modelDouble, promptOf } from "../doubles/models";

@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { beforeEach, describe, expect, it } from "vitest";
 import { updateProfile } from "@/lib/access/profiles";
-import { viewThread } from "@/lib/chat/views";
 import { importHistory } from "@/lib/lifecycle/import/import";
 import { forgetMemory } from "@/lib/memory/forget";
 import { addMemory, listMemories } from "@/lib/memory/memories";
+import { viewThread } from "@/lib/runs/views";
 import { settings } from "@/lib/settings";
 import { listThreads } from "@/lib/threads/listing";
 import { chatGpt, makeZip, node, upload } from "../support/exports";

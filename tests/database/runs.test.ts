@@ -1,10 +1,11 @@
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
-import { awaitTurn, followRun } from "@/lib/chat/runs/follow";
-import { liveRuns, openRun } from "@/lib/chat/runs/store";
-import { retryAnswer, sendMessage, stopRun } from "@/lib/chat/turns";
-import { viewThread } from "@/lib/chat/views";
 import { asActor } from "@/lib/db/client";
 import { deleteThread } from "@/lib/lifecycle/erasure";
+import { retryAnswer, sendMessage } from "@/lib/modes/turns";
+import { awaitTurn, followRun } from "@/lib/runs/follow";
+import { stopRun } from "@/lib/runs/stop";
+import { liveRuns, openRun } from "@/lib/runs/store";
+import { viewThread } from "@/lib/runs/views";
 import { listThreads } from "@/lib/threads/listing";
 import { appendMessage } from "@/lib/threads/messages";
 import { updateThread } from "@/lib/threads/threads";

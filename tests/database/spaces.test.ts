@@ -4,7 +4,6 @@ import { readAudit } from "@/lib/access/audit";
 import { answerInvitation, invite, listReceived } from "@/lib/access/invitations";
 import { actorForKey, createKey } from "@/lib/access/keys";
 import { getSpace, listSpaces, removeMember, setRole } from "@/lib/access/spaces";
-import { searchThread } from "@/lib/chat/document-search";
 import { asActor } from "@/lib/db/client";
 import { attachDocument, getDocument, listAttached, listDocuments } from "@/lib/documents/documents";
 import { ingestDocument } from "@/lib/documents/ingest";
@@ -17,6 +16,7 @@ import { addMemory, editMemory, getMemory, listMemories, shareMemory } from "@/l
 import { recall } from "@/lib/memory/recall/recall";
 import { nearest } from "@/lib/search/vectors";
 import { updateThread } from "@/lib/threads/threads";
+import { searchThread } from "@/lib/turn/evidence/thread-search";
 import { modelDouble, promptOf } from "../doubles/models";
 import { configure, idle, newActor, newThread, runFootnote, sql } from "../support/in-process";
 import { KETTLE, makePdf } from "../support/pdfs";

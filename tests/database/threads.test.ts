@@ -1,7 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { updateProfile } from "@/lib/access/profiles";
-import { listPermissions } from "@/lib/chat/permissions";
 import { listDocuments } from "@/lib/documents/documents";
 import { exportProfile } from "@/lib/lifecycle/archive/export";
 import { deleteThread } from "@/lib/lifecycle/erasure";
@@ -9,6 +8,7 @@ import { importHistory } from "@/lib/lifecycle/import/import";
 import { sweep } from "@/lib/lifecycle/sweep";
 import { addMemory, listMemories } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall/recall";
+import { listPermissions } from "@/lib/runs/permissions";
 import { listThreads } from "@/lib/threads/listing";
 import { updateThread } from "@/lib/threads/threads";
 import { modelDouble, promptOf } from "../doubles/models";

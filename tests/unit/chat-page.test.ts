@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { settledPieces } from "@/components/chat/blocks";
 import { continuing, MOST_SHOWN, preceding, refreshing, succeeding } from "@/components/chat/thread-pages";
 import { dayOf, groupOf } from "@/components/threads/date-groups";
-import { withoutActiveParts } from "@/lib/chat/transcript";
+import { withoutActiveParts } from "@/lib/runs/transcript";
 import { Tree } from "@/lib/threads/tree";
 
 it.each([

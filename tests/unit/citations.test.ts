@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { attribute, CitationFilter } from "@/lib/chat/citations";
+import { CitationFilter } from "@/lib/turn/generate/citations";
+import { attribute } from "@/lib/turn/verify/attribute";
 
 function filtered(pieces, sources = 2) {
   const filter = new CitationFilter(sources);

@@ -1,21 +1,21 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { pack } from "@/lib/chat/pack";
 import { estimateTokens } from "@/lib/models/budget";
+import { pack } from "@/lib/turn/pack/pack";
 
-const source = (text, score = 0.5) => ({
+const source = (text, priority = 0) => ({
   type: "document",
   id: text,
   documentId: "d",
   name: "a.pdf",
   page: 1,
   text,
-  score,
+  score: 0.5,
+  priority,
 });
 const material = (changes) => ({
   instructions: "Be kind.",
-  guidance: "",
-  conversation: { summary: "", messages: [] },
+  history: [],
   sources: [],
   question: "Why?",
   ...changes,
@@ -28,10 +28,13 @@ it("never exceeds the budget, and always alternates from the person to the perso
   const message = fc.record({ role: fc.constantFrom("user", "assistant"), text });
   const input = fc.record({
     instructions: text,
-    leadIn: fc.constantFrom("", "Answer this. ".repeat(9)),
+    guidance: fc.constantFrom(undefined, ({ length }) => "Answer this. ".repeat(9 + (length % 5))),
+    documents: text,
+    unchanging: fc.nat(3),
     question: text,
     sources: fc.array(text.map((one) => source(one))),
-    conversation: fc.record({ summary: text, messages: fc.array(message) }),
+    summary: text,
+    history: fc.array(message),
   });
   const fits = (changes, tokens) => {
     const { instructions, messages } = pack(material(changes), tokens);
@@ -43,9 +46,9 @@ it("never exceeds the budget, and always alternates from the person to the perso
   await fc.assert(fc.property(input, fc.integer({ min: 230, max: 9000 }), fits), { seed: 2, numRuns: 300 });
 });
 
-it("drops the worst sources first, and keeps the order of the rest", () => {
-  const sources = [source("a ".repeat(400), 0.6), source("b ".repeat(400), 0.1), source("c ".repeat(400), 0.9)];
-  expect(pack(material({ sources }), 1000).sources.map(({ score }) => score)).toEqual([0.6, 0.9]);
+it("drops the least wanted sources first, and keeps the order of the rest", () => {
+  const sources = [source("a ".repeat(600), 1), source("b ".repeat(600), 2), source("c ".repeat(600), 0)];
+  expect(pack(material({ sources }), 1000).included.map(({ text }) => text[0])).toEqual(["a", "c"]);
 });
 
 it("keeps a source's text from closing its element or opening another", () => {

@@ -1,25 +1,7 @@
 import { expect, it } from "vitest";
-import { locationIn } from "@/lib/chat/location";
-import { readSignals, standaloneQuery } from "@/lib/chat/signals";
-import { objectionTo } from "@/lib/chat/support";
 import { readQuery } from "@/lib/documents/query";
-
-it.each([
-  ["ok cool, thx!", "small-talk"],
-  ["Summarize the whole document in three bullets", "overview"],
-  ["list all the deadlines", "listing"],
-  ["could u make that shorter", "rework"],
-  ["12.5 * (3 + 4)", "arithmetic"],
-  ["Draft a note to my neighbour about today's noise", "writing"],
-  ["whats my sister's name", "personal"],
-  ["weather in Oslo?", "live"],
-  ["What are total current assets?", "open"],
-  ["constructor", "open"],
-  // Once took exponential time.
-  [`Summarise ${"in a ".repeat(60)}${"x".repeat(90)}`, "open"],
-])("takes %j as %s", (message, intent) => {
-  expect(readSignals(message, true).intent).toBe(intent);
-});
+import { placeIn } from "@/lib/turn/understand/place";
+import { objectionTo } from "@/lib/turn/verify/support";
 
 it.each([
   ["see p. 7", { pages: ["7"] }],
@@ -27,23 +9,11 @@ it.each([
   ["pages 3 and 9", { pages: ["3", "9"] }],
   ["the last page", { pages: ["last"] }],
   ["Explain Appendix B", { kind: "appendix", number: "b" }],
+  ["What does §12 say?", { kind: "section", number: "12" }],
   ["the page I mentioned", undefined],
   ["how big is the Pixel P30 screen", undefined],
 ])("finds in %j the place %j", (message, location) => {
-  expect(locationIn(message)).toEqual(location);
-});
-
-it.each([
-  ["What is the Aurora plan?", "What does it cost?", "What is the Aurora plan? What does it cost?"],
-  ["How many seats come with the Aurora plan for charities?", "What does it cost?", "Aurora What does it cost?"],
-  ["What happens when you press and hold the side button?", "Can I swim with it?", "Can I swim with it?"],
-  [
-    "How long does the battery last in warm weather?",
-    "and in winter?",
-    "How long does the battery last in warm weather? and in winter?",
-  ],
-])("after %j, searches for %j as %j", (before, message, query) => {
-  expect(standaloneQuery(message, readSignals(message, true), [before])).toBe(query);
+  expect(placeIn(message)).toEqual(location);
 });
 
 it("searches for what is asked, and not for how to answer it", () => {

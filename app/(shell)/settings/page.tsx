@@ -14,8 +14,8 @@ import { Usage } from "@/components/settings/usage";
 import { Page } from "@/components/ui/page";
 import { readAllowances } from "@/lib/access/allowances";
 import { listKeys } from "@/lib/access/keys";
-import { listPermissions } from "@/lib/chat/permissions";
 import { listConnections } from "@/lib/lifecycle/connections";
+import { listPermissions } from "@/lib/runs/permissions";
 import { hasAccounts, settings } from "@/lib/settings";
 import { viewTools } from "@/lib/tools/overview";
 

@@ -1,8 +1,8 @@
 import { createUIMessageStreamResponse } from "ai";
 import type { Actor } from "@/app/identity";
-import type { RunEvent } from "@/lib/chat/runs/events";
-import { awaitTurn, followRun } from "@/lib/chat/runs/follow";
-import type { Turn } from "@/lib/chat/views";
+import type { RunEvent } from "@/lib/runs/events";
+import { awaitTurn, followRun } from "@/lib/runs/follow";
+import type { Turn } from "@/lib/runs/views";
 
 export function streamOf(stream: ReadableStream<RunEvent>): Response {
   // Compression would hold the stream back.

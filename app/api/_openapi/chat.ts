@@ -1,14 +1,14 @@
 import { z } from "zod";
-import type { Approval } from "@/lib/chat/approvals";
-import { branchChoice } from "@/lib/chat/branches";
-import type { Source } from "@/lib/chat/evidence";
-import { eventRange } from "@/lib/chat/runs/follow";
-import type { ToolCall } from "@/lib/chat/tools/calls";
-import { decisionSchema, newMessage, retrying } from "@/lib/chat/turns";
-import { messagePaging, type ThreadView, type Turn } from "@/lib/chat/views";
 import { threadDeletion } from "@/lib/lifecycle/erasure";
+import { decisionSchema, newMessage, retrying } from "@/lib/modes/turns";
+import type { Approval } from "@/lib/runs/approvals";
+import { branchChoice } from "@/lib/runs/branches";
+import { eventRange } from "@/lib/runs/follow";
+import { messagePaging, type ThreadView, type Turn } from "@/lib/runs/views";
 import { type ListedThread, threadListing } from "@/lib/threads/listing";
 import { newThread, threadChanges } from "@/lib/threads/threads";
+import type { Source } from "@/lib/turn/evidence/sources";
+import type { ToolCall } from "@/lib/turn/tools/calls";
 import { describing, flag, id, listOf, number, type Operations, ok, text, time, whole } from "./operation";
 
 export const shared = z.object({ space: text, author: text.nullable(), own: flag }).nullish();
@@ -20,7 +20,7 @@ const source = describing<Source>()(
     cited.extend({ type: z.literal("document"), documentId: text, name: text, page: whole }),
     cited.extend({ type: z.literal("web"), url: text, title: text }),
     cited.extend({ type: z.literal("memory"), until: text.nullish(), shared }),
-    cited.extend({ type: z.literal("message"), threadId: text, at: text }),
+    cited.extend({ type: z.literal("message"), threadId: text, at: text, span: z.tuple([whole, whole]).optional() }),
     cited.extend({ type: z.literal("event"), source: text, title: text, url: text.nullable(), at: text }),
   ]),
 );

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { sharing } from "@/lib/access/spaces";
-import { searchRequest } from "@/lib/chat/document-search";
 import { type Document, documentName, unlocking } from "@/lib/documents/documents";
 import { importedThread } from "@/lib/lifecycle/import/api-json";
 import type { ImportReport } from "@/lib/lifecycle/import/report";
@@ -14,6 +13,7 @@ import type { EntityGraph } from "@/lib/memory/relations";
 import type { MemoryStatistics } from "@/lib/memory/statistics";
 import type { ThreadMemories } from "@/lib/memory/thread-memories";
 import { pageQuery } from "@/lib/paging";
+import { searchRequest } from "@/lib/turn/evidence/thread-search";
 import { shared } from "./chat";
 import {
   describing,

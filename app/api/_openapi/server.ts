@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { Permission } from "@/lib/chat/permissions";
 import type { Delivery } from "@/lib/integrations/webhooks/deliveries";
 import { newWebhook, rotation, type Webhook } from "@/lib/integrations/webhooks/endpoints";
 import { SOURCES } from "@/lib/integrations/webhooks/signatures";
@@ -11,6 +10,7 @@ import type { Offer } from "@/lib/models/catalogue";
 import type { ModelStatus } from "@/lib/models/status";
 import { type DailyUsage, usagePeriod } from "@/lib/models/usage";
 import { pageQuery } from "@/lib/paging";
+import type { Permission } from "@/lib/runs/permissions";
 import { type Overview, switching } from "@/lib/tools/overview";
 import { model } from "./chat";
 import { describing, flag, id, listOf, number, type Operations, ok, pageOf, text, time, whole } from "./operation";

@@ -1,11 +1,13 @@
 import { z } from "zod";
-import { CANDIDATES, scoreLocally } from "@/lib/chat/document-search";
 import { getDocument, getPageText, isSearchable, listAttached, listDocuments } from "@/lib/documents/documents";
-import { retrievePassages } from "@/lib/documents/retrieve";
+import { withIndexes } from "@/lib/documents/outline";
+import { searchDocuments } from "@/lib/documents/search";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { textSchema } from "@/lib/input";
 import { paged } from "@/lib/paging";
 import { thresholds, verdictOf } from "@/lib/search/evaluator";
+import { GRADED } from "@/lib/turn/evidence/grade";
+import { queriesFor } from "@/lib/turn/understand/queries";
 import { spaceId } from "./memory-tools";
 import { mcpTool, READS } from "./tool";
 
@@ -24,7 +26,7 @@ export const DOCUMENT_TOOLS = [
       query: textSchema(10_000),
       threadId: text.optional(),
       documentIds: z.array(text).optional(),
-      limit: z.int().min(1).max(50).default(CANDIDATES.usual),
+      limit: z.int().min(1).max(50).default(GRADED),
     }),
     output: z.object({
       verdict: z.enum(["strong", "partial", "weak"]),
@@ -39,9 +41,10 @@ export const DOCUMENT_TOOLS = [
           "too_large",
           `At most ${MOST_SEARCHED} documents can be searched at once. Give documentIds from list_documents.`,
         );
-      const passages = scoreLocally(await retrievePassages(actor, documents, query, Math.max(limit, CANDIDATES.usual)));
+      const indexed = await withIndexes(actor, documents);
+      const passages = await searchDocuments(actor, indexed, queriesFor(query), Math.max(limit, GRADED));
       return {
-        verdict: verdictOf(passages.slice(0, CANDIDATES.usual), thresholds()),
+        verdict: verdictOf(passages.slice(0, GRADED), thresholds()),
         passages: passages
           .slice(0, limit)
           .map((passage) => ({ ...passage, name: documents.find(({ id }) => id === passage.documentId)?.name })),

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { profileFields } from "@/lib/access/profiles";
-import { settled, type ToolCall } from "@/lib/chat/tools/calls";
-import type { AnswerDetails } from "@/lib/chat/views";
 import { LIMITS } from "@/lib/limits";
 import { memoryFields } from "@/lib/memory/kinds";
 import { choiceSchema } from "@/lib/models/choose";
+import type { AnswerDetails } from "@/lib/turn/answer";
+import { settled, type ToolCall } from "@/lib/turn/tools/calls";
 
 /**
  * A Footnote archive, as docs/import-export.md describes it. Each table is a file of JSON lines, and these schemas are
@@ -154,6 +154,9 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       web_result_id: id.nullable(),
       memory_id: id.nullable(),
       recalled_id: id.nullable(),
+      // Earlier archives have neither.
+      start_at: whole.nullable().default(null),
+      end_at: whole.nullable().default(null),
       score,
     }),
     documents: z.object({

@@ -29,8 +29,8 @@ export async function restoreSources(
     const rows = batch.map((row) => ({ ...row, memory_id: memoryIds.get(row.memory_id ?? "") ?? null }));
     // A source that lost its passage, when the document was deleted, gets it back with the document.
     return tx`
-      insert into sources as s (message_id, number, type, score, passage_id, web_result_id, memory_id, recalled_id)
-      select distinct on (message_id, number) message_id, number, type, score,
+      insert into sources as s (message_id, number, type, score, start_at, end_at, passage_id, web_result_id, memory_id, recalled_id)
+      select distinct on (message_id, number) message_id, number, type, score, start_at, end_at,
         ${visible(tx, "passages", "passage_id")}, ${visible(tx, "web_results", "web_result_id")},
         ${visible(tx, "memories", "memory_id")}, ${visible(tx, "messages", "recalled_id")}
       from ${given(tx, "sources", rows)} where (select details->'erased' is null from messages where id = r.message_id)

@@ -43,7 +43,7 @@ const AMOUNT = "[$€£]?\\d[\\d,]*(?:\\.\\d+)?";
 const CASED = /^(?:[kMGTP]i?[Bb]|[kMG]?(?:Wh?|Hz|J|Pa)|[KNV]|mA)$/;
 const DATE_OR_PHONE = /^(?:\d+([-/])\d+\1\d+|0\d+[-/][\d-]+|(?:\+|\(\d{3}\))[\d ()-]{7,})$/;
 const WORDS: [RegExp, string][] = [
-  [/^\D*?\b(?:what(?:'s| is)|how much is|calculate|calc|compute|solve|work out|convert)\b:?/, ""],
+  [/^\D*?\b(?:what(?:['’]?s| is)|how much is|calculate|calc|compute|solve|work out|convert)\b:?/, ""],
   [/[?.,]? (?:use|using|with) (?:the |a |your )?calculator.*/, ""],
   [/(?: for me)?(?:,? please)?[\s?=.!]*$/, ""],
   [/\bto the power(?: of)?\b/g, "^"],

@@ -3,10 +3,10 @@ import { notFound } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { pageActor } from "@/app/identity";
 import { Thread } from "@/components/chat/thread";
-import { viewThread } from "@/lib/chat/views";
 import { listAttached } from "@/lib/documents/documents";
 import { isFootnoteError } from "@/lib/errors";
 import { PAGE_SIZES } from "@/lib/limits";
+import { viewThread } from "@/lib/runs/views";
 
 interface Props {
   params: Promise<{ id: string }>;

@@ -1,6 +1,6 @@
 import { route } from "@/app/api/_http/route";
-import { viewThread } from "@/lib/chat/views";
 import { deleteThread } from "@/lib/lifecycle/erasure";
+import { viewThread } from "@/lib/runs/views";
 import { updateThread } from "@/lib/threads/threads";
 
 export const GET = route<"id">((actor, { params, query }) => viewThread(actor, params.id, query));

@@ -1,7 +1,7 @@
 import { route } from "@/app/api/_http/route";
 import { streamOf } from "@/app/api/_http/run-reply";
-import { assertRun, eventRange, followRun } from "@/lib/chat/runs/follow";
 import { parseInput } from "@/lib/input";
+import { assertRun, eventRange, followRun } from "@/lib/runs/follow";
 
 export const GET = route<"id">(async (actor, { params, query }) => {
   const { from, seconds } = parseInput(eventRange, query);

@@ -1,4 +1,4 @@
 import { route } from "@/app/api/_http/route";
-import { switchBranch } from "@/lib/chat/branches";
+import { switchBranch } from "@/lib/runs/branches";
 
 export const POST = route<"id">(async (actor, { params, body }) => switchBranch(actor, params.id, await body()));

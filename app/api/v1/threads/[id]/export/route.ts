@@ -1,6 +1,6 @@
 import { disposition } from "@/app/api/_http/disposition";
 import { route } from "@/app/api/_http/route";
-import { exportThread } from "@/lib/chat/transcript";
+import { exportThread } from "@/lib/runs/transcript";
 import { clip } from "@/lib/text";
 
 export const GET = route<"id">(async (actor, { params }) => {

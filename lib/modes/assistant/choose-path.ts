@@ -1,0 +1,43 @@
+import { settings } from "@/lib/settings";
+import { foldedPassages, lastSources } from "@/lib/turn/evidence/earlier";
+import type { State, Step, TurnContext } from "@/lib/turn/state";
+import { askedFor, mayBeForTool } from "@/lib/turn/tools/wanted";
+import { planTurn, type Situation } from "./plan";
+
+/** How likely a message is to be about the team's tools, for their events to answer it, or to be tried before the web. */
+const ABOUT_EVENTS = { likely: 0.2, possibly: 0.02 };
+
+function situationOf(state: State, { question }: TurnContext): Situation {
+  const { understanding, verdict, library, recalled, tools, opinion, background, request } = state;
+  const onEvents = recalled.some(({ type }) => type === "event") ? request.classification.kinds.activity : 0;
+  const possible = library.model?.profile.tools && mayBeForTool(tools);
+  return {
+    ...understanding,
+    verdict,
+    onlyPasted: !library.documents.length,
+    hasUnreadable: library.unreadable.length > 0,
+    hasMemories: recalled.length > 0,
+    hasEvents: onEvents >= ABOUT_EVENTS.possibly,
+    hasOwnPaste: library.pastes.some(({ id }) => id === question.id),
+    hasModel: library.model !== undefined,
+    tool: askedFor(tools) || onEvents >= ABOUT_EVENTS.likely ? "asked" : possible ? "possible" : undefined,
+    gate: opinion
+      ? { route: opinion.route, confident: opinion.confidence >= settings().CRAG_GATE_CONFIDENCE }
+      : undefined,
+    lastRoute: background.conversation.messages.findLast(({ role }) => role === "assistant")?.details.route,
+  };
+}
+
+export const choosePath: Step = async (state, turn) => {
+  const { task, followsUp } = state.understanding;
+  const situation = situationOf(state, turn);
+  const plan = planTurn(situation);
+  const reuses = plan.path === "direct" && (task === "rework" || task === "doubt" || (task === "write" && followsUp));
+  const [evidence, folded] = await Promise.all([
+    reuses ? lastSources(state, turn) : [],
+    task === "chat" ? [] : foldedPassages(state, turn),
+  ]);
+  // What was meant for a tool is not sent to the web unasked, whatever the thread allows.
+  const search = plan.offer === "unless-tool" ? "unasked" : state.search;
+  return { plan, evidence, recalled: [...state.recalled, ...folded], search };
+};

@@ -1,0 +1,38 @@
+import { asActor } from "@/lib/db/client";
+import { modelFor } from "@/lib/models/choose";
+import { maySearchUnasked } from "@/lib/runs/approvals";
+import { readThread } from "@/lib/threads/threads";
+import { findWindow } from "@/lib/threads/window";
+import { readBackground } from "@/lib/turn/background";
+import { noteDestination } from "@/lib/turn/destination";
+import type { Step } from "@/lib/turn/state";
+import { readRequest } from "@/lib/turn/understand/request";
+import { understandLocally } from "@/lib/turn/understand/understanding";
+import { recallFor } from "./recall";
+
+/** Classifies the message and recalls what bears on it, while the profile and the recent conversation are loaded. */
+export const loadContext: Step = async (_state, turn) => {
+  const { actor, threadId, question } = turn;
+  // First, so that the embedder has its work while the database does the rest.
+  const reading = readRequest(actor, question.text).then(async (request) => {
+    const understanding = understandLocally(question.text, request, question.parentId !== null);
+    return { request, understanding, recalled: await recallFor(turn, request, understanding) };
+  });
+  const loading = asActor(actor, async (tx) => {
+    const thread = await readThread(tx, threadId);
+    const window = await findWindow(tx, question.parentId);
+    return { thread, window, background: await readBackground(tx, thread, window) };
+  });
+  // A provider's failure is reported by the step that needs it. One that looks hopeless does not tie the thread to itself.
+  const noting = modelFor("chat", turn.choice).then(
+    (model) => (model && !model.warning ? noteDestination(turn, model) : undefined),
+    () => {},
+  );
+  const [{ thread, ...loaded }, { recalled, ...read }] = await Promise.all([loading, reading, noting]);
+  return {
+    ...loaded,
+    ...read,
+    recalled: loaded.background.memoryPaused ? [] : recalled,
+    search: maySearchUnasked(thread) ? "permitted" : "unasked",
+  };
+};

@@ -1,0 +1,247 @@
+import { z } from "zod";
+import { allowAnswer } from "@/lib/access/allowances";
+import { audit } from "@/lib/access/audit";
+import { hasCheckpoint } from "@/lib/db/checkpoints";
+import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
+import { FootnoteError, notFound } from "@/lib/errors";
+import { parseId, parseInput, textSchema } from "@/lib/input";
+import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
+import {
+  type ApprovalRecord,
+  approvalBehind,
+  changeProvider,
+  claimApproval,
+  declineWaiting,
+  readApproval,
+  type ToolRequest,
+  type WebRequest,
+} from "@/lib/runs/approvals";
+import { withPlace } from "@/lib/runs/capacity";
+import { execute, type Resumption } from "@/lib/runs/execute";
+import { LiveRun } from "@/lib/runs/live-run";
+import { stopRun } from "@/lib/runs/stop";
+import { closeRun, findRunning, openRun, whereLastRunEnded } from "@/lib/runs/store";
+import { appendMessage, readMessages } from "@/lib/threads/messages";
+import { allowSearching, readThread, type Thread } from "@/lib/threads/threads";
+import { type Link, readTree } from "@/lib/threads/tree";
+import { allowTool } from "@/lib/tools/permissions";
+import { searchProvider } from "@/lib/tools/web-search/search";
+import type { AnswerDetails } from "@/lib/turn/answer";
+import type { Decision, UserMessage } from "@/lib/turn/state";
+import { callsMadeFor, settleCalls } from "@/lib/turn/tools/calls";
+import { assistantGraph } from "./assistant/graph";
+
+/** What a person can do to a thread's conversation. Starting a run returns its id at once: the run belongs to the server. */
+
+const BUSY = new Error("The thread has a run.");
+
+interface Opening {
+  question: UserMessage;
+  /** The message that a new answer goes under, or the answer to go on with. */
+  place: { parentId: string } | { answerId: string };
+  resumption?: Resumption;
+  /** What the answer starts with. */
+  already?: { text: string; details: AnswerDetails };
+}
+
+async function endRunning(tx: Transaction, actor: Actor, threadId: string): Promise<void> {
+  const run = await findRunning(tx, threadId);
+  if (run) await closeRun(tx, actor, run, "stopped");
+}
+
+type Prepare = (tx: Transaction, thread: Thread) => Promise<Opening>;
+
+async function start(actor: Actor, threadId: string, prepare: Prepare): Promise<string> {
+  const { thread, run, question, resumption, already } = await asActor(actor, async (tx) => {
+    const thread = await readThread(tx, threadId, { lock: true });
+    const opening = await prepare(tx, thread);
+    await endRunning(tx, actor, thread.id);
+    await declineWaiting(tx, thread.id);
+    return {
+      ...opening,
+      thread,
+      run: await openRun(tx, thread.id, opening.question.id, opening.place, opening.resumption?.approvalId),
+    };
+  });
+  return new LiveRun(actor, run, (live) => execute(assistantGraph(), live, thread, question, resumption), already).run
+    .id;
+}
+
+/** Starts an answer in place of whatever the thread is doing. */
+function startAfresh(actor: Actor, threadId: string, prepare: Prepare): Promise<string> {
+  return withPlace(async () => {
+    await allowAnswer(actor);
+    // There is rarely a run to stop, so no transaction is spent on asking.
+    const unlessBusy: Prepare = async (tx, thread) => {
+      if (await findRunning(tx, thread.id)) throw BUSY;
+      return prepare(tx, thread);
+    };
+    return start(actor, threadId, unlessBusy).catch(async (error: unknown) => {
+      if (error !== BUSY) throw error;
+      await stopRun(actor, threadId);
+      return start(actor, threadId, prepare);
+    });
+  });
+}
+
+async function findMessage(tx: Transaction, thread: Thread, id: string, role: Link["role"]): Promise<Link> {
+  const [link] = await tx<Link[]>`
+    select id, parent_id, role from messages where id = ${parseId(id, "message")} and thread_id = ${thread.id}`;
+  if (!link) throw notFound("message");
+  if (link.role !== role)
+    throw new FootnoteError(
+      "invalid_request",
+      role === "user" ? "Only your own messages can be edited." : "That message is not an answer.",
+    );
+  return link;
+}
+
+export const newMessage = z.object({
+  text: textSchema(Number.MAX_SAFE_INTEGER),
+  edits: z.string().optional(),
+  seen: z.string().optional(),
+});
+
+/** The end of the branch that the sender is looking at, which another device may have switched away from. */
+async function endOfBranch(tx: Transaction, { id, headId }: Thread, seen: string | undefined): Promise<string | null> {
+  if (!seen || seen === headId) return headId;
+  const tree = await readTree(tx, id);
+  return !tree.get(seen) || tree.branchTo(headId).some((link) => link.id === seen) ? headId : tree.latestEndBelow(seen);
+}
+
+/**
+ * Stores the message, then answers it. A run in progress is stopped, and a waiting approval is declined. With `edits`,
+ * the message begins a new branch beside that one.
+ */
+export async function sendMessage(actor: Actor, threadId: string, input: unknown): Promise<string> {
+  const { text, edits, seen } = parseInput(newMessage, input);
+  if (text.length > LIMITS.messageCharacters) throw new FootnoteError("too_large", MESSAGE_TOO_LONG);
+  return startAfresh(actor, threadId, async (tx, thread) => {
+    const parentId =
+      edits === undefined
+        ? await endOfBranch(tx, thread, seen)
+        : (await findMessage(tx, thread, edits, "user")).parentId;
+    const id = await appendMessage(tx, thread.id, { parentId, role: "user", text, status: "done" });
+    return { question: only(await readMessages(tx, [id])), place: { parentId: id } };
+  });
+}
+
+export const retrying = z.object({ messageId: z.string().optional() });
+
+/**
+ * Answers a question again: the thread's last, or that of the answer `messageId`. The earlier answer stays, as a sibling.
+ * One that came from a search repeats that search. What tools have done is not repeated: their results carry over.
+ */
+export async function retryAnswer(actor: Actor, threadId: string, input: unknown = {}): Promise<string> {
+  const { messageId } = parseInput(retrying, input);
+  return startAfresh(actor, threadId, async (tx, thread) => {
+    const lastId = messageId === undefined ? thread.headId : (await findMessage(tx, thread, messageId, "assistant")).id;
+    const branch = (await readTree(tx, thread.id)).branchTo(lastId);
+    const asked = branch.findLast(({ role }) => role === "user");
+    const [question] = await readMessages(tx, asked ? [asked.id] : []);
+    if (!question) throw new FootnoteError("conflict", "This thread has no message to answer yet.");
+    if (!question.text) throw new FootnoteError("conflict", "That question has been deleted. Ask it again.");
+    const last = branch.at(-1) ?? question;
+    const calls = await callsMadeFor(tx, question.id);
+    const already = calls.length ? { text: "", details: { calls } } : undefined;
+    const approved = await approvalBehind(tx, last.id);
+    // An older question's checkpoint is gone, so it starts over, and asks again before it searches.
+    if (
+      approved?.request.provider !== searchProvider().name ||
+      !(await hasCheckpoint(tx, thread.id, approved.checkpointId))
+    )
+      return { question, already, place: { parentId: question.id } };
+    const { id: approvalId, checkpointId, request } = approved;
+    return {
+      question,
+      already,
+      place: { parentId: last.parentId ?? question.id },
+      resumption: { approvalId, checkpointId, decision: "approved", query: request.query },
+    };
+  });
+}
+
+export const decisionSchema = z.object({
+  decision: z.enum(["approve", "always", "decline"]),
+  query: textSchema(LIMITS.webQueryCharacters).optional(),
+});
+
+type Choice = z.output<typeof decisionSchema>;
+
+const outcomeOf = ({ decision }: Choice): Decision => (decision === "decline" ? "declined" : "approved");
+
+/** The answer that waited goes on, in a new run. */
+async function decideCall(
+  actor: Actor,
+  id: string,
+  record: ApprovalRecord<ToolRequest>,
+  choice: Choice,
+): Promise<string> {
+  const { threadId, questionId, checkpointId, request } = record;
+  // Going on would put the answer so far, and with it what was forgotten, back in a prompt.
+  const withdrawn = await asActor(actor, async (tx) => {
+    await readThread(tx, threadId, { lock: true });
+    if (!only(await readMessages(tx, [request.messageId])).forgotten) return false;
+    await claimApproval(tx, id, "declined", request);
+    await settleCalls(tx, request.messageId);
+    return true;
+  });
+  if (withdrawn)
+    throw new FootnoteError(
+      "conflict",
+      "This answer used a memory that has been forgotten, so nothing was run. Ask again.",
+    );
+  return start(actor, threadId, async (tx) => {
+    await claimApproval(tx, id, outcomeOf(choice), request);
+    await audit(tx, actor, `approval.${choice.decision}`, { details: { tool: request.tool } });
+    const { text, details } = only(await readMessages<AnswerDetails>(tx, [request.messageId]));
+    const call = details.calls?.find((each) => each.id === request.callId);
+    if (call && choice.decision === "always") await allowTool(tx, call);
+    return {
+      question: only(await readMessages(tx, [questionId])),
+      place: { answerId: request.messageId },
+      already: { text, details },
+      resumption: { approvalId: id, checkpointId, decision: outcomeOf(choice), query: details.query },
+    };
+  });
+}
+
+async function decideSearch(
+  actor: Actor,
+  id: string,
+  record: ApprovalRecord<WebRequest>,
+  choice: Choice,
+): Promise<string> {
+  const { threadId, questionId, checkpointId, request } = record;
+  const { decision, query = request.query } = choice;
+  const outcome = outcomeOf(choice);
+  const provider = searchProvider().name;
+  const changed = outcome === "approved" && provider !== request.provider;
+  if (changed && (await asActor(actor, (tx) => changeProvider(tx, id, { ...request, provider })))) {
+    throw new FootnoteError(
+      "conflict",
+      `The search provider is now ${provider}, so nothing was sent. Approve again to search there.`,
+    );
+  }
+  return start(actor, threadId, async (tx, thread) => {
+    await claimApproval(tx, id, outcome, { ...request, query });
+    await audit(tx, actor, `approval.${decision}`, { details: { search: provider } });
+    if (decision === "always") await allowSearching(tx, threadId, provider);
+    const question = only(await readMessages(tx, [questionId]));
+    return {
+      question,
+      place: { parentId: (await whereLastRunEnded(tx, thread.id)) ?? questionId },
+      resumption: { approvalId: id, checkpointId, decision: outcome, query },
+    };
+  });
+}
+
+export async function decideApproval(actor: Actor, id: string, input: unknown): Promise<string> {
+  const choice = parseInput(decisionSchema, input);
+  return withPlace(async () => {
+    const { request, ...record } = await asActor(actor, (tx) => readApproval(tx, id));
+    return request.kind === "tool"
+      ? decideCall(actor, id, { ...record, request }, choice)
+      : decideSearch(actor, id, { ...record, request }, choice);
+  });
+}

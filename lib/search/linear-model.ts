@@ -1,0 +1,53 @@
+/** A linear model over a text's words or its embedding. `npm run eval -- routing --train` fits the weights. */
+
+export interface LinearWeights {
+  /** In hundredths, for each output. */
+  bias: number[];
+  /** By word feature, or by the position in a vector. */
+  weights: Record<string, number[]>;
+}
+
+export type Features = [name: string, value: number][];
+
+const TOKEN = /[\p{L}\p{M}]+|\p{N}+|[?？؟!:%$€£+*/=×^]/gu;
+const MOST_TOKENS = 80;
+
+/** A year stands for how long ago it was, so that the weights do not age. */
+function normalised(token: string, thisYear: number): string {
+  if (/^(1[5-9]|20)\d\d$/.test(token)) return Number(token) < thisYear - 1 ? "<past year>" : "<recent year>";
+  return /^\p{N}/u.test(token) ? "<number>" : token.replace(/[？؟]/, "?");
+}
+
+/** Words, pairs of words, the first letters of long words (which survive most misspellings), and the length. */
+export function wordFeatures(text: string, thisYear: number = new Date().getFullYear()): Features {
+  const found = text.slice(0, 1_000).toLowerCase().replace(/['’]/g, "").match(TOKEN) ?? [];
+  const tokens = found.slice(0, MOST_TOKENS).map((token) => normalised(token, thisYear));
+  const names = new Set([
+    ...tokens,
+    ...[...tokens, "<end>"].map((token, at) => `${tokens[at - 1] ?? "<start>"} ${token}`),
+    ...tokens.filter((token) => /^\p{L}{5}/u.test(token)).map((token) => `${token.slice(0, 4)}-`),
+    `<length ${Math.round(Math.log2(tokens.length + 1))}>`,
+  ]);
+  return [...names].map((name) => [name, names.size ** -0.25]);
+}
+
+export const vectorFeatures = (vector: number[]): Features => vector.map((value, at) => [String(at), value]);
+
+export function logitsOf({ bias, weights }: LinearWeights, features: Features): number[] {
+  const logits = [...bias];
+  for (const [name, value] of features) {
+    if (!Object.hasOwn(weights, name)) continue;
+    for (const [output, weight] of (weights[name] ?? []).entries())
+      logits[output] = (logits[output] ?? 0) + weight * value;
+  }
+  return logits.map((logit) => logit / 100);
+}
+
+export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
+
+export function softmax(logits: number[]): number[] {
+  const highest = Math.max(...logits);
+  const shares = logits.map((logit) => Math.exp(logit - highest));
+  const total = shares.reduce((sum, share) => sum + share);
+  return shares.map((share) => share / total);
+}

@@ -1,0 +1,60 @@
+import type { ErrorCode } from "@/lib/errors";
+import type { Verdict } from "@/lib/search/evaluator";
+import type { Source } from "./evidence/sources";
+import type { ToolCall } from "./tools/calls";
+import type { Doubt } from "./verify/support";
+
+export type Route = "direct" | "documents" | "hybrid" | "web";
+
+/** A call to one of the turn's own tools, such as a search of memory, with its input and what came back as JSON or plain text. */
+export type ToolUse = { id: string; name: string; input: string; output?: string; error?: string };
+
+export interface AnswerDetails {
+  route?: Route;
+  verdict?: Verdict;
+  /** What the documents or the web were searched for. */
+  query?: string;
+  /** The passages that the evaluator scored, whether or not they were kept. */
+  considered?: { id: string; name: string; page: number; score: number }[];
+  doubts?: Doubt[];
+  /** `none` is quote mode. Absent when Footnote itself replied, as it does to "Remember that…". */
+  provider?: string;
+  model?: string;
+  /** Things that the person should know about this answer, such as that their message was shortened. */
+  notices?: string[];
+  /** What the run did, in order. */
+  steps?: string[];
+  /** What the model wrote for itself before it answered. It enters no later prompt. */
+  reasoning?: string;
+  /** By round of calls, as JSON: the reasoning that its server wants to see again. It is kept only until the answer ends. */
+  thoughts?: Record<number, string>;
+  tools?: ToolUse[];
+  /** Calls to the calculator, to other built-in tools and to servers, in order. */
+  calls?: ToolCall[];
+  error?: string;
+  errorCode?: ErrorCode;
+  /** Its text was deleted along with a memory. */
+  erased?: boolean;
+  /** It was given an event, or someone else's memory. */
+  exposed?: boolean;
+}
+
+/** Where a turn's steps write the answer. A run streams and stores what it is given. */
+export interface AnswerWriter {
+  readonly run: { answerId: string };
+  /** Aborts when the run is stopped. */
+  readonly signal: AbortSignal;
+  text: string;
+  readonly calls: ToolCall[];
+  readonly thoughts: Record<number, string>;
+  write(delta: string): void;
+  think(delta: string): void;
+  retract(from: number): void;
+  step(label: string, waitSeconds?: number): void;
+  notice(text: string): void;
+  describe(details: AnswerDetails): void;
+  recordSources(sources: Source[]): Promise<void>;
+  record(call: ToolCall): void;
+  use(use: ToolUse): void;
+  store(): Promise<void>;
+}

@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Document, isSearchable, listAttached } from "@/lib/documents/documents";
+import { type IndexedDocument, withIndexes } from "@/lib/documents/outline";
+import { budgetFor, estimateTokens } from "@/lib/models/budget";
+import type { ChatModel } from "@/lib/models/chat-model";
+import { answeringModel } from "@/lib/models/choose";
+import { count } from "@/lib/text";
+import type { Request } from "@/lib/turn/understand/request";
+import type { Task, Understanding } from "@/lib/turn/understand/understanding";
+import type { Background } from "../background";
+import type { TurnContext } from "../state";
+import { type Paste, toPaste } from "./pastes";
+
+/** What a turn can read, and the model that will read it. */
+export interface Library {
+  documents: IndexedDocument[];
+  /** Attached, but damaged, locked or still being read. */
+  unreadable: Document[];
+  /** Long ones, which are read as documents are. */
+  pastes: Paste[];
+  /** Undefined is quote mode. */
+  model: ChatModel | undefined;
+}
+
+/** A message is a long paste from so many tokens, or from this share of a small prompt. Quote mode can quote any. */
+const LONG = { tokens: 1_500, share: 0.25, inQuoteMode: 150 };
+/** Text that comes with any other task goes to the model as it was typed. */
+const READING_TASKS: Task[] = ["question", "document", "summarise", "list", "compare"];
+const WAIT_MS = { forMore: 20_000, forAny: 120_000 };
+
+export const hasTexts = ({ documents, pastes }: Library): boolean => documents.length + pastes.length > 0;
+
+/** Why a document cannot be read, as the end of a sentence. */
+export function whyUnreadable({ status, error }: Document): string {
+  if (status === "failed") return `could not be read. ${error ?? ""}`.trim();
+  return status === "reading"
+    ? "was still being read, so it was not searched."
+    : "needs its password, so it was not searched.";
+}
+
+/** People ask as soon as they have dropped a file in, so a turn waits a while for documents that are still being read. */
+async function waitForReading({ actor, threadId, live }: TurnContext, attached: Document[]): Promise<Document[]> {
+  const started = Date.now();
+  let documents = attached;
+  for (let shown = ""; ; ) {
+    const reading = documents.find(({ status, scannedPages }) => status === "reading" || scannedPages.length > 0);
+    if (!reading || Date.now() - started > (documents.some(isSearchable) ? WAIT_MS.forMore : WAIT_MS.forAny)) break;
+    if (shown !== reading.name) live.step(`Waiting for ${reading.name} to be read`);
+    shown = reading.name;
+    await sleep(250, undefined, { signal: live.signal });
+    documents = await listAttached(actor, threadId);
+  }
+  for (const document of documents) {
+    const { name, scannedPages } = document;
+    if (!isSearchable(document)) live.notice(`${name} ${whyUnreadable(document)}`);
+    else if (scannedPages.length)
+      live.notice(`${count(scannedPages.length, "scanned page")} of ${name} had not been read yet.`);
+  }
+  return documents;
+}
+
+function longPastes(
+  { question }: TurnContext,
+  background: Background,
+  request: Request,
+  task: Task,
+  model?: ChatModel,
+): Paste[] {
+  const prompt = model && budgetFor(model.profile).promptTokens;
+  const long = prompt ? Math.min(LONG.tokens, prompt * LONG.share) : LONG.inQuoteMode;
+  const said = background.conversation.messages.filter(({ role }) => role === "user");
+  const earlier = [...background.folded, ...said].filter(({ text }) => estimateTokens(text) > long);
+  const isLong = READING_TASKS.includes(task) && estimateTokens(question.text) > long;
+  return [
+    ...earlier.map((message) => toPaste(message)),
+    ...(isLong && request.pasted ? [toPaste(question, request.pasted)] : []),
+  ];
+}
+
+export async function openLibrary(
+  turn: TurnContext,
+  background: Background,
+  request: Request,
+  { task }: Understanding,
+  { wait }: { wait: boolean },
+): Promise<Library> {
+  const opening = async (): Promise<Pick<Library, "documents" | "unreadable">> => {
+    const attached = wait ? await waitForReading(turn, background.documents) : background.documents;
+    return {
+      documents: await withIndexes(turn.actor, attached),
+      unreadable: attached.filter((each) => !isSearchable(each)),
+    };
+  };
+  const [opened, model] = await Promise.all([opening(), answeringModel(turn.choice)]);
+  return { ...opened, model, pastes: longPastes(turn, background, request, task, model) };
+}

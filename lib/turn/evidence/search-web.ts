@@ -1,0 +1,42 @@
+import { asActor } from "@/lib/db/client";
+import { keep, scoreTexts, thresholds, verdictOf } from "@/lib/search/evaluator";
+import { regrade } from "@/lib/search/model-grader";
+import { searchWeb as search, searchProvider } from "@/lib/tools/web-search/search";
+import { webQuery } from "@/lib/turn/understand/queries";
+import type { Step } from "../state";
+import { storeWebResults } from "./sources";
+
+/** Searches, grades the results as passages are graded, and adds them to the passages that were worth keeping. */
+export const searchWeb: Step = async ({ evidence, query: asked }, turn) => {
+  const { actor, threadId, live } = turn;
+  const query = webQuery(asked);
+  live.describe({ route: "web", query });
+  live.step(`Searching the web with ${searchProvider().name}`);
+  const results = await search(actor, query, live.signal);
+
+  const texts = results.map(({ title, text }) => `${title}. ${text}`);
+  const scores = await scoreTexts(actor, query, texts);
+  const graded = await regrade(
+    turn,
+    query,
+    results.map((result, index) => ({ ...result, score: scores[index] ?? 0 })),
+    live.signal,
+  );
+  // The person chose to search, so even poor results are shown for what they are.
+  const worthReading = verdictOf(graded, thresholds()) === "weak" ? graded.slice(0, 3) : keep(graded, thresholds());
+
+  const passages = keep(
+    evidence.filter(({ type }) => type !== "web").toSorted((a, b) => (a.priority ?? 0) - (b.priority ?? 0)),
+    thresholds(),
+  );
+  const found = await asActor(actor, (tx) => storeWebResults(tx, threadId, worthReading));
+  return {
+    search: "done",
+    coverage: undefined,
+    evidence: [
+      ...passages.slice(0, 4).map((passage, priority) => ({ ...passage, priority })),
+      ...found.map((result, priority) => ({ ...result, priority })),
+    ],
+    verdict: verdictOf([...passages, ...graded], thresholds()),
+  };
+};

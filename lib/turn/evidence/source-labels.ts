@@ -1,0 +1,65 @@
+import { SENDERS } from "@/lib/senders";
+import type { Source } from "./sources";
+
+/** How sources are named: in the page, in a copied answer and in an exported thread alike. */
+
+interface Cited {
+  text: string;
+  sources: Source[];
+}
+
+export function labelOf(source: Source): string {
+  if (source.removed)
+    return source.type === "document"
+      ? "A PDF that has been deleted, or is no longer shared"
+      : "Something that has been forgotten, or is no longer shared";
+  if (source.type === "document")
+    return `${source.name}, page ${source.page}${source.label ? ` (printed ${source.label})` : ""}`;
+  if (source.type === "event") return `${SENDERS[source.source]}: ${source.title}`;
+  if (source.type === "web") return `${source.title} · ${new URL(source.url).hostname}`;
+  if (source.type === "memory") {
+    const { shared, until } = source;
+    const from = shared ? `From ${shared.space}, by ${shared.author ?? "a former member"}` : "From memory";
+    return until ? `${from}, true until ${until.slice(0, 10)}` : from;
+  }
+  if (source.span) return `Text that you pasted on ${source.at.slice(0, 10)}`;
+  const whose = source.speaker
+    ? `${source.speaker}’s message`
+    : source.role === "assistant"
+      ? "An answer"
+      : "Your message";
+  return `${whose} of ${source.at.slice(0, 10)}`;
+}
+
+export function numbered({ text, sources }: Cited): { number: number; source: Source; cited: boolean }[] {
+  return sources.map((source, index) => ({ number: index + 1, source, cited: text.includes(`[${index + 1}]`) }));
+}
+
+/** A line for each source that is cited. `inert` is applied to what someone else may have written. */
+export function footnoteLines(message: Cited, inert: (text: string) => string = (text) => text): string[] {
+  return numbered(message)
+    .filter(({ cited }) => cited)
+    .map(({ number, source }) => {
+      if (source.removed) return `[${number}] ${labelOf(source)}`;
+      if (source.type === "event" && source.url) return `[${number}] ${inert(labelOf(source))}, ${source.url}`;
+      if (source.type === "web") return `[${number}] ${inert(source.title)}, ${source.url}`;
+      return `[${number}] ${inert(source.type === "memory" ? `${labelOf(source)}: ${source.text}` : labelOf(source))}`;
+    });
+}
+
+const NOUNS = {
+  document: ["passage", "passages"],
+  web: ["web result", "web results"],
+  memory: ["memory", "memories"],
+  event: ["event", "events"],
+  message: ["earlier message", "earlier messages"],
+};
+
+/** "4 passages and 1 memory". */
+export function countSources(sources: Source[]): string {
+  const groups = Object.entries(NOUNS).flatMap(([type, [one, many]]) => {
+    const { length } = sources.filter((source) => (source.span ? "document" : source.type) === type);
+    return length ? `${length} ${length === 1 ? one : many}` : [];
+  });
+  return new Intl.ListFormat("en-GB").format(groups);
+}
