@@ -169,8 +169,8 @@ describe.runIf(process.env.TEST_POSTGRES_URL)("two webs and two workers", () => 
     };
     await expect.poll(parents).toMatchObject({
       run: "POST /api/v1/threads/[id]/messages",
-      "step answer": "run",
-      "call answer": "step answer",
+      "step generate": "run",
+      "call answer": "step generate",
       "job title-thread": "POST /api/v1/threads/[id]/messages",
       "call title": "job title-thread",
     });

@@ -20,7 +20,7 @@ const source = describing<Source>()(
     cited.extend({ type: z.literal("document"), documentId: text, name: text, page: whole }),
     cited.extend({ type: z.literal("web"), url: text, title: text }),
     cited.extend({ type: z.literal("memory"), until: text.nullish(), shared }),
-    cited.extend({ type: z.literal("message"), threadId: text, at: text, span: z.tuple([whole, whole]).optional() }),
+    cited.extend({ type: z.literal("message"), threadId: text, at: text, span: z.array(whole).optional() }),
     cited.extend({ type: z.literal("event"), source: text, title: text, url: text.nullable(), at: text }),
   ]),
 );

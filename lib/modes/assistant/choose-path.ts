@@ -4,12 +4,13 @@ import type { State, Step, TurnContext } from "@/lib/turn/state";
 import { askedFor, mayBeForTool } from "@/lib/turn/tools/wanted";
 import { planTurn, type Situation } from "./plan";
 
-/** How likely a message is to be about the team's tools, for their events to answer it, or to be tried before the web. */
-const ABOUT_EVENTS = { likely: 0.2, possibly: 0.02 };
+/** From this likelihood that a message is about the team's tools, their events answer it with no search offered. */
+const ABOUT_EVENTS = 0.2;
 
 function situationOf(state: State, { question }: TurnContext): Situation {
   const { understanding, verdict, library, recalled, tools, opinion, background, request } = state;
-  const onEvents = recalled.some(({ type }) => type === "event") ? request.classification.kinds.activity : 0;
+  const hasEvents = recalled.some(({ type }) => type === "event");
+  const aboutEvents = hasEvents && request.classification.kinds.activity >= ABOUT_EVENTS;
   const possible = library.model?.profile.tools && mayBeForTool(tools);
   return {
     ...understanding,
@@ -17,10 +18,10 @@ function situationOf(state: State, { question }: TurnContext): Situation {
     onlyPasted: !library.documents.length,
     hasUnreadable: library.unreadable.length > 0,
     hasMemories: recalled.length > 0,
-    hasEvents: onEvents >= ABOUT_EVENTS.possibly,
+    hasEvents,
     hasOwnPaste: library.pastes.some(({ id }) => id === question.id),
     hasModel: library.model !== undefined,
-    tool: askedFor(tools) || onEvents >= ABOUT_EVENTS.likely ? "asked" : possible ? "possible" : undefined,
+    tool: askedFor(tools) || aboutEvents ? "asked" : possible ? "possible" : undefined,
     gate: opinion
       ? { route: opinion.route, confident: opinion.confidence >= settings().CRAG_GATE_CONFIDENCE }
       : undefined,

@@ -13,7 +13,7 @@ export interface Situation extends Understanding {
   /** A file is attached that cannot be read. */
   hasUnreadable: boolean;
   hasMemories: boolean;
-  /** Events from webhooks have been recalled, and the message may be about them. */
+  /** Events from webhooks have been recalled. */
   hasEvents: boolean;
   /** The message brings a long text of its own, which the model gets only as sources. */
   hasOwnPaste: boolean;

@@ -6,7 +6,7 @@ import type { ChatModel } from "@/lib/models/chat-model";
 import { answeringModel } from "@/lib/models/choose";
 import { count } from "@/lib/text";
 import type { Request } from "@/lib/turn/understand/request";
-import type { Task, Understanding } from "@/lib/turn/understand/understanding";
+import { SURE, type Task, type Understanding } from "@/lib/turn/understand/understanding";
 import type { Background } from "../background";
 import type { TurnContext } from "../state";
 import { type Paste, toPaste } from "./pastes";
@@ -63,14 +63,16 @@ function longPastes(
   { question }: TurnContext,
   background: Background,
   request: Request,
-  task: Task,
+  { task, confidence }: Understanding,
   model?: ChatModel,
 ): Paste[] {
   const prompt = model && budgetFor(model.profile).promptTokens;
   const long = prompt ? Math.min(LONG.tokens, prompt * LONG.share) : LONG.inQuoteMode;
   const said = background.conversation.messages.filter(({ role }) => role === "user");
   const earlier = [...background.folded, ...said].filter(({ text }) => estimateTokens(text) > long);
-  const isLong = READING_TASKS.includes(task) && estimateTokens(question.text) > long;
+  // Where the task is in doubt, the text goes as it was typed unless it would be cut.
+  const least = prompt && confidence < SURE ? prompt / 2 : long;
+  const isLong = READING_TASKS.includes(task) && estimateTokens(question.text) > least;
   return [
     ...earlier.map((message) => toPaste(message)),
     ...(isLong && request.pasted ? [toPaste(question, request.pasted)] : []),
@@ -81,7 +83,7 @@ export async function openLibrary(
   turn: TurnContext,
   background: Background,
   request: Request,
-  { task }: Understanding,
+  understanding: Understanding,
   { wait }: { wait: boolean },
 ): Promise<Library> {
   const opening = async (): Promise<Pick<Library, "documents" | "unreadable">> => {
@@ -92,5 +94,5 @@ export async function openLibrary(
     };
   };
   const [opened, model] = await Promise.all([opening(), answeringModel(turn.choice)]);
-  return { ...opened, model, pastes: longPastes(turn, background, request, task, model) };
+  return { ...opened, model, pastes: longPastes(turn, background, request, understanding, model) };
 }
