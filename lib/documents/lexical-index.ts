@@ -15,6 +15,8 @@ export interface OutlineEntry {
   label: string | null;
   section: string;
   tokens: number;
+  /** It begins in the middle of a sentence, which the page before began. */
+  runsOn: boolean;
 }
 
 /** A document's words at four grains. Pages and titles are keyed by `pageKey`. */
@@ -41,6 +43,8 @@ interface Wanted {
 const PAGES_PER_READ = 50;
 const OPENING_CHARACTERS = 50;
 const BEGINNING_CHARACTERS = 2_000;
+/** A small letter first, after a page number or a running head at most. */
+const RUNS_ON = /^(?:.{0,100}\n)?\p{Ll}/u;
 const CACHED_TERMS = 10_000_000;
 
 export const pageKey = (documentId: string, page: number): string => `${documentId} ${page}`;
@@ -72,7 +76,8 @@ async function build(actor: Actor, { id, pages: total }: Wanted): Promise<Docume
     for (const { text, ...passage } of passages) {
       index.pageOf.set(passage.id, pageKey(id, passage.page));
       const label = labels.get(passage.page) ?? null;
-      index.outline.push({ ...passage, documentId: id, label, tokens: estimateTokens(text) });
+      const runsOn = index.outline.at(-1)?.page === passage.page - 1 && RUNS_ON.test(text);
+      index.outline.push({ ...passage, documentId: id, label, tokens: estimateTokens(text), runsOn });
     }
     index.beginning ||= clip(
       pages

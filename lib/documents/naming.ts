@@ -1,4 +1,5 @@
 import { tokenise } from "@/lib/search/tokenise";
+import { oneLine } from "@/lib/text";
 import type { OutlineEntry } from "./lexical-index";
 import { documentTitle, headingsOf, type IndexedDocument } from "./outline";
 
@@ -6,6 +7,8 @@ import { documentTitle, headingsOf, type IndexedDocument } from "./outline";
 
 /** A word of a document's beginning is its subject if this share of its passages have it, and next to none of any other's. */
 const SUBJECT = { own: 0.2, others: 0.02, leastPassages: 10 };
+
+const PROPER_NAME = /(?<=\s)(?:\p{Lu}[\p{L}\p{N}]*(?: \p{Lu}[\p{L}\p{N}]*)?(?:['’]s)?|\d{4})(?![\p{L}\p{N}-])/gu;
 
 const stemOf = (name: string): string => name.replace(/\.\w{2,4}$/, "");
 const squeezed = (text: string): string =>
@@ -26,6 +29,21 @@ function termsOf(text: string): Set<string> {
   return new Set([text, ...words.slice(1).map((word, at) => `${words[at]}${word}`)].flatMap(tokenise));
 }
 
+/** The terms of a file's name, whose words may be run together with capitals. */
+export const nameTerms = ({ name }: { name: string }): Set<string> =>
+  termsOf(stemOf(name).replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " "));
+
+/** A text without the proper names and numbers that are among some terms. If nothing else is left, the text. */
+export function withoutNames(text: string, terms: Set<string>): string {
+  const isTerm = (word: string): boolean => tokenise(word).length > 0 && new Set(tokenise(word)).isSubsetOf(terms);
+  const rest = text.replace(PROPER_NAME, (name) =>
+    isTerm(name) || isTerm(name.replace(/['’]s$| /g, ""))
+      ? ""
+      : name.replace(/\S+/g, (word) => (isTerm(word) ? "" : word)),
+  );
+  return tokenise(rest).length ? oneLine(rest) : text;
+}
+
 function shareWith({ index }: IndexedDocument, term: string): number {
   return (index.passages.postings.get(term)?.length ?? 0) / 2 / index.outline.length;
 }
@@ -34,7 +52,7 @@ function shareWith({ index }: IndexedDocument, term: string): number {
 export function namedDocuments(message: string, documents: IndexedDocument[]): IndexedDocument[] {
   const asked = termsOf(message);
   const matches = documents.map((document) => {
-    const name = termsOf(stemOf(document.name).replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " "));
+    const name = nameTerms(document);
     const title = new Set(tokenise(documentTitle(document.index)));
     const early = new Set(
       document.index.outline.length < SUBJECT.leastPassages ? [] : tokenise(document.index.beginning),

@@ -42,12 +42,16 @@ function shares(hits: LexicalHit[]): Map<string, number> {
   return new Map(hits.map(({ id, score }) => [id, score / (hits[0]?.score ?? 1)]));
 }
 
-/** Every passage's rank by words alone, where it has any, and how much of the query it covers. */
-export function rankByWords(
-  indexes: DocumentIndex[],
-  query: Query,
-  recipe: Recipe,
-): Map<string, { rank: number; coverage: number }> {
+interface WordMatch {
+  rank: number;
+  /** The share of the query that the passage has. */
+  coverage: number;
+  /** From 0 to 1: how well its page's title matches one that the glossary expects. */
+  title: number;
+}
+
+/** Every passage's match by words alone, where it has any. */
+export function rankByWords(indexes: DocumentIndex[], query: Query, recipe: Recipe): Map<string, WordMatch> {
   const search = (grain: (index: DocumentIndex) => Bm25Index, text: string): LexicalHit[] =>
     searchLexically(indexes.map(grain), text);
   const hits = search(({ passages }) => passages, query.text);
@@ -57,12 +61,12 @@ export function rankByWords(
   const related = shares(search(({ pages }) => pages, query.related));
   const titles = query.titles.map((title) => shares(search(({ titles }) => titles, title)));
 
-  const ranks = new Map<string, { rank: number; coverage: number }>();
+  const ranks = new Map<string, WordMatch>();
   for (const { pageOf } of indexes) {
     for (const [id, page] of pageOf) {
       const titled = Math.max(0, ...titles.map((title) => title.get(page) ?? 0)) ** 2;
       const rank = recipe.words * (words.get(id) ?? 0) + recipe.glossary * ((related.get(page) ?? 0) + titled);
-      if (rank > 0) ranks.set(id, { rank, coverage: coverages.get(id) ?? 0 });
+      if (rank > 0) ranks.set(id, { rank, coverage: coverages.get(id) ?? 0, title: titled });
     }
   }
   return ranks;

@@ -16,8 +16,14 @@ export interface Passage {
   text: string;
 }
 
-/** `rank` orders the passages of one search. `score`, from 0 to 1, is the evaluator's, and means the same in every search. */
-export type RetrievedPassage = Passage & { rank: number; score: number };
+export interface RetrievedPassage extends Passage {
+  /** Orders the passages of one search. */
+  rank: number;
+  /** The evaluator's, from 0 to 1. It means the same in every search. */
+  score: number;
+  /** Above 0 if it has a table's row that the query names, and higher on the page where the glossary expects it. */
+  row: number;
+}
 
 /** Documents that the actor has just read, with their indexes. */
 export interface Scope {
@@ -101,12 +107,19 @@ export async function retrievePassages(
     const features = { coverage, similarity: near.get(id), phrases: sharedPhrases(query.text, titled) };
     // Coverage stands in for a missing vector, so that a half-indexed document is not ranked by what happens to be done.
     const meaning = (features.similarity ?? (near.size ? 0.6 * coverage : 0)) + weight * (nearContext.get(id) ?? 0);
+    const rowMatch = matchingRow(row.text, asked);
     const rank =
-      wordRank(id) +
-      recipe.similarity * meaning +
-      recipe.phrases * features.phrases +
-      recipe.rows * matchingRow(row.text, asked);
-    return { id, documentId, page, text: row.text, titled, features, rank };
+      wordRank(id) + recipe.similarity * meaning + recipe.phrases * features.phrases + recipe.rows * rowMatch;
+    return {
+      id,
+      documentId,
+      page,
+      text: row.text,
+      titled,
+      features,
+      rank,
+      row: rowMatch * (1 + (byWords.get(id)?.title ?? 0)),
+    };
   });
 
   const ranked = diversify(candidates, recipe.onePerPage);

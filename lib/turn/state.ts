@@ -62,6 +62,8 @@ export const TurnState = Annotation.Root({
   queries: untracked<SearchQuery[]>(() => []),
   /** What `queries` found. Undefined until they have been searched for. */
   found: untracked<Found[] | undefined>(),
+  /** The names in a question that none of the documents has. */
+  absent: untracked<string[]>(() => []),
   coverage: untracked<Coverage | undefined>(),
   generation: untracked<Generation>(),
   /** The answer says that the sources lack something. */

@@ -70,6 +70,68 @@ describe("several documents", () => {
   });
 });
 
+it("looks in each of two reports that are compared, and not for the word that asks for it", async () => {
+  const year = (number, turnover) =>
+    report(
+      `Review of ${number}`,
+      ...Array.from(
+        { length: 8 },
+        (_, n) => `Comparable figures for ${number} compare well with those of depot ${n}. ${filler(1)[0]}`,
+      ),
+      `Turnover came to ${turnover} crowns.`,
+    );
+  const thread = await threadWith({ "ACME_2030.pdf": year(2030, "4,120"), "ACME_2031.pdf": year(2031, "5,305") });
+  const { sources } = await thread.say("Compare turnover in 2030 and 2031");
+  const firsts = [...Map.groupBy(sources, ({ name }) => name).values()].map(([{ text }]) => text).sort();
+  expect(firsts).toEqual([expect.stringContaining("4,120"), expect.stringContaining("5,305")]);
+});
+
+describe("a slow model's few passages", () => {
+  async function promptFor(pages, message) {
+    use(slow);
+    const thread = await threadWith({ "manual.pdf": makePdf([...pages, ...filler(20)]) });
+    learn(await answeringModel(null), { reads: [25, 25, 25, 25, 25], writes: [7, 7, 7, 7, 7] });
+    await thread.say(message);
+    return lastPrompt(slow);
+  }
+
+  it("have both halves of a sentence that runs over a page, in order", async () => {
+    const pages = [
+      `${filler(1)[0]} Last of all, the Quillon`,
+      `keeps limescale off the element with a magnet. ${filler(1)[0]}`,
+    ];
+    expect(await promptFor(pages, "What keeps limescale off the element?")).toMatch(
+      /Quillon\s*<\/source>\s*<source[^>]*>\s*keeps/,
+    );
+  });
+
+  it("come with word of a name that the document never has", async () => {
+    expect(await promptFor(KETTLE, "How long is the warranty of the Borealis kettle?")).toMatch(
+      /kettle\?\s+Start with: The document does not mention "Borealis"\./,
+    );
+  });
+});
+
+it.each([
+  ["What did LLaVa score?", ["LLaVa"]],
+  ["What did GPT-4o score in 2029?", ["GPT-4o", "2029"]],
+  ["What did GPT-4 score in 2031?", []],
+  ["What did Northwind pay Halvorsson, in USD, in FY31?", []],
+  ["What is the EBITDA of the North-Wind group (NWG)?", []],
+  ["WHAT DID THE OTHER MODEL SCORE?", []],
+  ["Welche Punktzahl hat das Modell und was ist der Preis?", []],
+])("tells the model which names of %j the document lacks", async (message, names) => {
+  const thread = await threadWith({
+    "scores.pdf": makePdf([
+      "In 2031 the score of GPT-4 on the test was 70.",
+      "North Wind paid Halvorsen for the group.",
+    ]),
+  });
+  await thread.say(message);
+  const told = /never has (.*), so do not/.exec(lastPrompt())?.[1].split(" or ") ?? [];
+  expect(told.map((name) => JSON.parse(name))).toEqual(names);
+});
+
 describe("one long document", () => {
   it.each([
     ["Who wrote this?", "done"],

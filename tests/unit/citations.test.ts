@@ -34,6 +34,13 @@ it("cites for a model that did not, but only where a source has the sentence's w
   expect(attribute("The warranty lasts three years. Dragons are real.", sources)).toBe(
     "The warranty lasts three years. [2] Dragons are real.",
   );
+  const asked = "What length of warranty is mentioned in the leaflet?";
+  expect(attribute("The length of warranty mentioned in the leaflet is three years.", sources, asked)).toMatch(
+    /\[2\]$/,
+  );
+  expect(attribute("The length of warranty mentioned in the leaflet is nine years.", sources, asked)).not.toContain(
+    "[",
+  );
   expect(attribute("Kettles boil water:\n", sources)).toBe("Kettles boil water:\n");
 });
 

@@ -28,7 +28,10 @@ it("never exceeds the budget, and always alternates from the person to the perso
   const message = fc.record({ role: fc.constantFrom("user", "assistant"), text });
   const input = fc.record({
     instructions: text,
-    guidance: fc.constantFrom(undefined, ({ length }) => "Answer this. ".repeat(9 + (length % 5))),
+    guidance: fc.constantFrom(undefined, ({ length }) => ({
+      before: "Answer this. ".repeat(9 + (length % 5)),
+      after: "Be brief. ".repeat(length % 3),
+    })),
     documents: text,
     unchanging: fc.nat(3),
     question: text,

@@ -2,6 +2,7 @@ import { isSlowReader } from "@/lib/models/budget";
 import type { ModelProfile } from "@/lib/models/profile";
 import { today } from "@/lib/text";
 import type { Source } from "@/lib/turn/evidence/sources";
+import type { Guidance } from "@/lib/turn/pack/pack";
 import type { State } from "@/lib/turn/state";
 import type { Toolbox } from "@/lib/turn/tools/toolbox";
 
@@ -38,8 +39,8 @@ export function instructions({ background }: State, profile: ModelProfile, usesT
 const LEAD_IN =
   "Answer this message briefly, in its language, from the text above alone. If the text does not say, reply that it does not.";
 
-/** What the model should do with this turn's evidence. It is never told what the documents lack: a score cannot know that. */
-export function guidance(state: State, profile: ModelProfile, toolbox: Toolbox, included: Source[]): string {
+/** What the model should do with this turn's evidence. It is never told that the documents lack an answer: a score cannot know that. */
+function whatToDo(state: State, profile: ModelProfile, toolbox: Toolbox, included: Source[]): string {
   const { plan, search, evidence, coverage, verdict, understanding, generation } = state;
   const { task, general } = understanding;
   if (search === "declined")
@@ -55,4 +56,21 @@ export function guidance(state: State, profile: ModelProfile, toolbox: Toolbox, 
   const isLookup = task !== "write" && task !== "rework" && !toolbox.tools.length && !generation.begun;
   if (profile.local && isLookup && included.length) return LEAD_IN;
   return search === "done" ? "The web has just been searched for this message. Answer from the sources." : "";
+}
+
+export function guidance(state: State, profile: ModelProfile, toolbox: Toolbox, included: Source[]): Guidance {
+  const before = whatToDo(state, profile, toolbox, included);
+  // A memory may say who or what the name stands for.
+  const unknown = state.absent.filter((name) => !included.some(({ text }) => text.includes(name)));
+  const names = unknown.map((name) => JSON.stringify(name)).join(" or ");
+  if (!names || state.search === "done") return { before };
+  // A small model passes over the bare fact, or stops at it without giving the nearest thing that it has.
+  if (before === LEAD_IN && isSlowReader(profile))
+    return {
+      before,
+      after: `Start with: The document does not mention ${names}. Then add what it does say that could help, in its own terms.`,
+    };
+  return {
+    before: `${before} The text of the documents never has ${names}, so do not give another's facts for it.`.trim(),
+  };
 }

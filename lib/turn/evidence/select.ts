@@ -1,3 +1,4 @@
+import { absentNames } from "@/lib/documents/absent-names";
 import { interleave, uniqueBy } from "@/lib/lists";
 import { keep, thresholds } from "@/lib/search/evaluator";
 import { tokenise } from "@/lib/search/tokenise";
@@ -42,6 +43,9 @@ export function inReadingOrder(evidence: Evidence[], entries: Entry[]): Evidence
 /** The best page first, and each page's passages in reading order, so that steps and rows follow their heading. */
 function byPage(evidence: Evidence[], entries: Entry[]): Evidence[] {
   const pages = new Map(entries.map((entry) => [keyOf(entry), entry.page]));
+  const chosen = new Set(evidence.map(keyOf));
+  for (const [at, entry] of entries.entries())
+    if (entry.runsOn && chosen.has(keyOf(entry))) pages.set(keyOf(entries[at - 1] ?? entry), entry.page);
   const groups = Map.groupBy(evidence, (item) => pages.get(keyOf(item)));
   const inOrder = inReadingOrder(evidence, entries);
   return [...groups.values()].flatMap((group) => inOrder.filter((item) => group.includes(item)));
@@ -64,20 +68,33 @@ function worthReading({ found = [], library, understanding, verdict }: State): F
       (library.model &&
         each.score >= (at >= BEST.always ? limits.weak : verdict === "strong" ? BEST.leastBesideStrong : 0)),
   );
-  return [...best.slice(0, BEST.beforeLeads), ...interleave([leads, best.slice(BEST.beforeLeads)])];
+  const first = best.slice(0, BEST.beforeLeads);
+  const later = [best, leads].map((some) => some.filter((each) => !first.includes(each)));
+  return uniqueBy([...first, ...interleave(later)], keyOf);
 }
 
-function beside(best: Item[], entries: Entry[]): Entry[] {
+function beside(best: Found[], entries: Entry[]): Entry[] {
   const keys = best.map(keyOf);
-  const near = keys.slice(0, BESIDE.pages).map((key) => {
-    const at = entries.findIndex((entry) => keyOf(entry) === key);
-    return entries
-      .map((entry, index) => ({ entry, distance: Math.abs(index - at - 0.1) }))
-      .filter(({ entry }) => entry.page === entries[at]?.page && !keys.includes(keyOf(entry)))
-      .sort((a, b) => a.distance - b.distance)
-      .map(({ entry }) => entry);
-  });
+  const near = best
+    .filter(({ lead }, at) => lead || at < BESIDE.pages)
+    .map(keyOf)
+    .map((key) => {
+      const at = entries.findIndex((entry) => keyOf(entry) === key);
+      return entries
+        .map((entry, index) => ({ entry, distance: Math.abs(index - at - 0.1) }))
+        .filter(({ entry }) => entry.page === entries[at]?.page && !keys.includes(keyOf(entry)))
+        .sort((a, b) => a.distance - b.distance)
+        .map(({ entry }) => entry);
+    });
   return interleave(near).slice(0, BESIDE.passages);
+}
+
+/** The best passage, and the other half of a sentence that a page's end has cut. */
+function withWholeSentences([best, ...rest]: Item[], entries: Entry[]): Item[] {
+  if (!best) return [];
+  const at = entries.findIndex((entry) => keyOf(entry) === keyOf(best));
+  const halves = [entries[at]?.runsOn && entries[at - 1], entries[at + 1]?.runsOn && entries[at + 1]];
+  return [best, ...halves.flatMap((half) => half || []), ...rest];
 }
 
 /** What a model should read, most wanted first. */
@@ -92,7 +109,7 @@ async function forModel(state: State, turn: TurnContext, entries: Entry[]): Prom
   ]);
   const cited = earlier.filter(({ priority }) => priority === 0);
   const sections = unsure || task === "write" ? interleave(sectionsMeant(state).map(({ entries }) => entries)) : [];
-  const [leading, trailing] = [best.slice(0, BEST.always), best.slice(BEST.always)];
+  const [leading, trailing] = [withWholeSentences(best.slice(0, BEST.always), entries), best.slice(BEST.always)];
   const first =
     verdict === "weak" || task === "document"
       ? interleave<Item>([sections, fallback.first, leading, cited])
@@ -104,6 +121,17 @@ async function forModel(state: State, turn: TurnContext, entries: Entry[]): Prom
     ...uncited,
     ...fallback.later,
   ];
+}
+
+/** The names in a question that are in no document, and that the person has not used before. */
+async function namesNowhere(
+  { library, request, understanding, background }: State,
+  { actor }: TurnContext,
+): Promise<string[]> {
+  const onlyDocuments = !library.pastes.length && !library.unreadable.length && !understanding.ownText;
+  if (understanding.task !== "question" || !onlyDocuments) return [];
+  const said = background.conversation.messages.flatMap(({ role, text }) => (role === "user" ? text : [])).join("\n");
+  return (await absentNames(actor, library.documents, request.text)).filter((name) => !said.includes(name));
 }
 
 /** Chooses what the answer is given: a place that is named, whole texts that fit, or else what search and the fallback find. */
@@ -126,11 +154,12 @@ export const select: Step = async (state, turn) => {
     const openings = understanding.task === "document" ? texts.flatMap((text) => text.entries.slice(0, 1)) : [];
     return { evidence: toEvidence([...openings, ...worthReading(state)], found) };
   }
+  const absent = await namesNowhere(state, turn);
   // Whole texts stand in the same order in every turn, so that a provider can reuse its reading of them.
   if (totalTokens(entries) <= roomForSources(state, turn)) {
     const earlier = understanding.followsUp ? await lastSources(state, turn) : [];
     const wanted = [...worthReading(state), ...entries, ...earlier.filter(({ type }) => type === "web")];
-    return { evidence: inReadingOrder(toEvidence(wanted, found), entries), coverage };
+    return { evidence: inReadingOrder(toEvidence(wanted, found), entries), coverage, absent };
   }
-  return { evidence: byPage(toEvidence(await forModel(state, turn, entries), found), entries), coverage };
+  return { evidence: byPage(toEvidence(await forModel(state, turn, entries), found), entries), coverage, absent };
 };

@@ -16,6 +16,8 @@ export type Entry = Omit<Evidence, "score"> & {
   tokens: number;
   /** The same for the passages of one page, or of one pasted text. */
   page: string;
+  /** It ends a sentence that the entry before it began. */
+  runsOn?: boolean;
 };
 
 /** All of a document or a paste, or a part of it. */
@@ -27,7 +29,8 @@ export interface Text {
   sample(most: number): Entry[];
 }
 
-const toEntry = ({ id, documentId, page, tokens }: OutlineEntry): Entry => ({
+const toEntry = ({ id, documentId, page, tokens, runsOn }: OutlineEntry): Entry => ({
+  runsOn,
   type: "document",
   id,
   page: `${documentId} ${page}`,

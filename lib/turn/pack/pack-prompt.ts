@@ -8,16 +8,17 @@ import { earlierCalls, exchangeMessages, renderEarlier } from "@/lib/turn/tools/
 import type { InternalTool } from "@/lib/turn/tools/internal-tool";
 import { type Toolbox, toolboxFor } from "@/lib/turn/tools/toolbox";
 import { explainNoTools } from "@/lib/turn/tools/without-tools";
+import { CERTAIN } from "@/lib/turn/understand/understanding";
 import type { State, Step, TurnContext } from "../state";
-import { type Candidate, cutMiddle, pack } from "./pack";
+import { type Candidate, cutMiddle, type Guidance, pack } from "./pack";
 import { renderDocuments } from "./render";
 import { HISTORY_SHARE, roomForDocuments, worthTheWait } from "./room";
 
 /** A mode's part in a prompt. */
 export interface Prompting {
   instructions(state: State, profile: ModelProfile, usesTools: boolean): string;
-  /** What stands just before the question, given the sources that fit. */
-  guidance(state: State, profile: ModelProfile, toolbox: Toolbox, included: Source[]): string;
+  /** Given the sources that fit. */
+  guidance(state: State, profile: ModelProfile, toolbox: Toolbox, included: Source[]): Guidance;
   tools(state: State, turn: TurnContext): InternalTool[];
 }
 
@@ -67,7 +68,13 @@ export const packPrompt =
         ? text
         : cutMiddle(text, Math.min(promptTokens * HISTORY_SHARE, worthTheWait(profile, false) / 2));
     };
-    const isPatient = coverage?.method !== "search" || ["write", "summarise", "compare"].includes(understanding.task);
+    const { task, confidence } = understanding;
+    // "What should I do?" is taken for writing, though never surely, and wants a quick answer.
+    const isPatient =
+      coverage?.method !== "search" ||
+      task === "summarise" ||
+      task === "compare" ||
+      (task === "write" && confidence >= CERTAIN);
     // A small model that is told of "the sources" reviews them one by one, and does not answer.
     const isBrief = isSlowReader(profile) && coverage?.method === "search";
     const packed = pack(
@@ -83,10 +90,11 @@ export const packPrompt =
         unchanging:
           coverage && !coverage.isPart && !coverage.notes && passagesIn(sources) >= coverage.total ? coverage.total : 0,
         earlier,
-        guidance: (included) =>
-          [isBrief ? "" : coverageOf(included)?.toModel, noTools, prompting.guidance(state, profile, toolbox, included)]
-            .filter(Boolean)
-            .join(" "),
+        guidance: (included) => {
+          const own = prompting.guidance(state, profile, toolbox, included);
+          const before = [isBrief ? "" : coverageOf(included)?.toModel, noTools, own.before];
+          return { ...own, before: before.filter(Boolean).join(" ") };
+        },
         question: shown(question),
       },
       promptTokens,

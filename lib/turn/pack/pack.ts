@@ -15,6 +15,12 @@ const GAP = "\n\n[…]\n\n";
 
 export type Candidate = Source & { priority?: number };
 
+/** What the model should know of this turn. It stands on either side of the question. */
+export interface Guidance {
+  before: string;
+  after?: string;
+}
+
 export interface Material {
   instructions: string;
   /** The list of attached documents. */
@@ -33,8 +39,8 @@ export interface Material {
   unchanging?: number;
   /** What tools did in earlier answers. */
   earlier?: string;
-  /** What the model should know of this turn, given the sources that fit. It stands just before the question. */
-  guidance?(included: Source[]): string;
+  /** Given the sources that fit. */
+  guidance?(included: Source[]): Guidance;
   question: string;
 }
 
@@ -109,7 +115,8 @@ export function pack(material: Material, tokens: number, taken = 0): Packed {
   // Its length depends on what fits, so room is kept for the longer of its two extremes.
   const guide = left > GUIDANCE_FROM ? material.guidance : undefined;
   const forGuidance = guide
-    ? Math.max(...[sources, sources.slice(0, 1)].map((some) => estimateTokens(guide(some)))) + 10
+    ? Math.max(...[sources, sources.slice(0, 1)].map((some) => estimateTokens(join(...Object.values(guide(some)))))) +
+      10
     : 0;
   left -= forGuidance;
   const question = spend(cutMiddle(material.question, left * (sources.length ? 0.7 : 0.95)));
@@ -129,7 +136,8 @@ export function pack(material: Material, tokens: number, taken = 0): Packed {
   const [fixed = "", changing = ""] = [rendered.slice(0, early), rendered.slice(early)].map((some) =>
     spend(some.join("\n")),
   );
-  const guidance = clipToTokens(guide?.(included) ?? "", forGuidance - 2);
+  const { before = "", after = "" } = guide?.(included) ?? {};
+  const guidance = clipToTokens(before, forGuidance - estimateTokens(after) - 4);
   const summary =
     material.summary && left > 100
       ? spend(`Earlier in this conversation:\n${delimit("summary", clipToTokens(material.summary, left / 2 - 30))}`)
@@ -152,7 +160,7 @@ export function pack(material: Material, tokens: number, taken = 0): Packed {
     messages: alternate([
       ...(opening ? [{ role: "user" as const, content: opening }] : []),
       ...history,
-      { role: "user", content: join(calls, changing, guidance, question) },
+      { role: "user", content: join(calls, changing, guidance, question, after) },
     ]),
     included,
     dropped: { messages: messages.length - history.length, middleOfQuestion: question !== material.question },

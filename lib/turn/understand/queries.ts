@@ -5,7 +5,7 @@ import { tokenise } from "@/lib/search/tokenise";
 import { clip, oneLine, sentencesOf } from "@/lib/text";
 import { classifyByWords, likeliest } from "./classifier";
 import type { Request } from "./request";
-import type { Understanding } from "./understanding";
+import type { Task, Understanding } from "./understanding";
 
 /** What to search for, with no model to write queries. */
 
@@ -15,6 +15,7 @@ const DRAFT = { leastCharacters: 150, mostSentences: 8 };
 const SEARCHED_WHOLE = 600;
 /** What the whole message counts for in a search for one part, and earlier messages in a search for a later one. */
 const CONTEXT = { ofPart: 0.3, ofFollowUp: 0.6, ofAnyMessage: 0.3, answerCharacters: 200 };
+const COMMAND = { within: 6, likelihood: 0.8 };
 const JOINT = /[,;] |(?<=\?) | (?:and|or|vs\.?|versus|&) /i;
 /** Only tidies the query of a message that has been found to ask for a search. */
 const SEARCH_COMMAND =
@@ -54,6 +55,17 @@ function lastTopic(before: { role: string; text: string }[]): string[] {
   return topic;
 }
 
+/** A request without the word that the classifier knows its task by: "compare" would match "comparable sales". */
+function withoutCommand(text: string, task: Task): string {
+  if (task !== "compare" && task !== "summarise") return text;
+  const words = text.split(" ");
+  const at = words
+    .slice(0, COMMAND.within)
+    .findIndex((word) => classifyByWords(word).kinds[task] >= COMMAND.likelihood);
+  const rest = words.filter((_, index) => index !== at).join(" ");
+  return hasSubject(rest) ? rest : text;
+}
+
 /** The queries for the documents, and one that stands alone for the web. */
 export function localQueries(
   message: string,
@@ -85,6 +97,9 @@ export function localQueries(
   const weight = followsUp ? CONTEXT.ofFollowUp : CONTEXT.ofAnyMessage;
   return {
     query,
-    queries: queriesFor(request.pasted ? message : own, context ? { text: context, weight } : undefined),
+    queries: queriesFor(
+      request.pasted ? message : withoutCommand(own, task),
+      context ? { text: context, weight } : undefined,
+    ),
   };
 }

@@ -2,8 +2,8 @@ import { tokenise } from "@/lib/search/tokenise";
 import { sentencesOf } from "@/lib/text";
 import { declines } from "./declines";
 
-/** The least share of a sentence's words that a source must have: of all, of those that the question did not supply, and of those beside a figure. */
-const SHARE = { all: 0.75, added: 0.6, besideFigures: 0.3 };
+/** The least share of a sentence's words that a source must have: of all, of those that the question did not supply, and of all if it has the answer itself. */
+const SHARE = { all: 0.75, added: 0.6, besideAnswer: 0.3 };
 
 /** A figure that would not turn up in a source by chance, as a year or a small count would. */
 const isTelling = (term: string): boolean => /^\d/.test(term) && !/^(\d|1\d|(19|20)\d\d)$/.test(term);
@@ -17,11 +17,12 @@ function sourceOf(sentence: string, asked: Set<string>, vocabularies: Set<string
     const share = (some: string[]): number => some.filter((term) => words.has(term)).length / (some.length || 1);
     const isOnSubject = share([...asked]) > 0;
     const hasFigures = figures.length > 0 && share(figures) === 1;
+    const hasAnswer = figures.length ? hasFigures : share(added) === 1;
     const fits =
       (terms.length >= 2 && share(terms) >= SHARE.all) ||
       (isOnSubject &&
-        (hasFigures
-          ? share(terms) >= SHARE.besideFigures
+        (hasAnswer
+          ? share(terms) >= SHARE.besideAnswer
           : !figures.length && share(added) >= SHARE.added && share(terms) >= SHARE.added));
     return fits
       ? { number: index + 1, score: Number(hasFigures) + share(added) + share(terms) + share([...asked]) / 2 }
