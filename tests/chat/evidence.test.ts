@@ -144,6 +144,14 @@ describe("one long document", () => {
     expect(lastPrompt()).not.toMatch(/found nothing|do not cover/);
   });
 
+  it("has room for a part of a question that matches poorly, beside one that matches well", async () => {
+    const thread = await threadWith({ "manual.pdf": longManual() });
+    await thread.say(
+      "How long does the warranty last from the date of purchase, and what is up when it flashes a fault at me?",
+    );
+    expect(lastPrompt()).toContain("base is wet");
+  });
+
   it("goes in whole where it fits, ahead of the conversation and the same in each turn", async () => {
     use(roomy);
     const thread = await threadWith({ "manual.pdf": longManual() });

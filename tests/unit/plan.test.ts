@@ -26,6 +26,7 @@ it.each([
   [{ verdict: "weak", pointed: true }, "retrieve never"],
   [{ verdict: "weak", task: "write" }, "retrieve never"],
   [{ verdict: "weak", task: "write", general: true }, "direct never"],
+  [{ verdict: "weak", task: "write", general: true, confidence: 0.8 }, "retrieve never"],
   [{ verdict: "strong", task: "personal" }, "retrieve never"],
   [{ verdict: "strong", task: "search", confidence: 0.7 }, "retrieve always"],
 ])("plans %j as %s", (situation, expected) => {

@@ -71,7 +71,8 @@ function forTask(situation: Situation): Plan {
     case "question":
       return forQuestion(situation);
     case "write":
-      return matches || (verdict && !general) ? read() : direct();
+      // "What should I do if it will not stop?" is much like a request for ideas, and the manual may say.
+      return matches || (verdict && (!general || (confidence < CERTAIN && !ownText))) ? read() : direct();
     case "personal":
       // "What is my deductible?" is about the person, and its answer is in their policy.
       return matches || (verdict && !hasMemories && confidence < CERTAIN) ? read() : direct();

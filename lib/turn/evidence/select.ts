@@ -115,9 +115,13 @@ async function forModel(state: State, turn: TurnContext, entries: Entry[]): Prom
       ? interleave<Item>([sections, fallback.first, leading, cited])
       : interleave<Item>(task === "write" ? [sections, leading, cited] : [leading, cited]);
   const uncited = task === "write" ? earlier : [];
+  // In other words than the document's, the answer scores low, but is still likelier far down the results than anywhere.
+  const rest = (state.found ?? []).filter((each) => !leading.includes(each));
+  const leads = rest.filter(({ lead }) => lead);
+  const further = uniqueBy([...leads, ...(unsure ? rest : trailing)], keyOf);
   return [
     ...first,
-    ...interleave<Item>([beside(best, entries), trailing, sections, fallback.first]),
+    ...interleave<Item>([beside(best, entries), further, sections, fallback.first]),
     ...uncited,
     ...fallback.later,
   ];
