@@ -259,6 +259,18 @@ it.each([
   expect(await (await newThread()).say(message)).toMatchObject({ status: "done", route: "direct" });
 });
 
+it("does not wait for the gate when a memory answers the question", async () => {
+  const thread = await newThread();
+  const question = "Where do I keep my kettle numbered 10?";
+  await thread.say(question);
+  expect(model.calls("gate")).toHaveLength(1);
+  await thread.say("Remember that I keep my kettle numbered 10 in the attic.");
+  await idle();
+  use(model);
+  const { sources } = await thread.say(question);
+  expect([sources[0].type, model.calls("gate")]).toEqual(["memory", []]);
+});
+
 describe("pasted text", () => {
   const FACT = "The spare key to the boathouse is kept under the blue anchor.";
   const PASTE = [...filler(20), FACT, ...filler(20)].join("\n\n");

@@ -2,6 +2,7 @@ import { hasFileName, namedDocuments } from "@/lib/documents/naming";
 import { sentencesOf } from "@/lib/text";
 import { findPassages } from "@/lib/turn/evidence/find";
 import { hasTexts, type Library, openLibrary } from "@/lib/turn/evidence/library";
+import type { Evidence } from "@/lib/turn/evidence/sources";
 import { askedFor, wantedTools } from "@/lib/turn/tools/wanted";
 import type { Step } from "../state";
 import { consultGate } from "./gate";
@@ -12,6 +13,9 @@ import { CERTAIN, SURE, SURELY_FRESH, type Task, type Understanding } from "./un
 
 /** Tasks for which the gate could change nothing. */
 const SETTLED: Task[] = ["chat", "calculate", "rework", "doubt", "statement"];
+
+/** A question is answered from a memory that ranks this high, unless it may need fresh facts. */
+const REMEMBERED = { score: 0.65, freshness: 0.3 };
 
 function withNames(understanding: Understanding, { text, classification }: Request, library: Library): Understanding {
   const exact = library.documents.filter((document) => hasFileName(text, document));
@@ -27,16 +31,19 @@ function withNames(understanding: Understanding, { text, classification }: Reque
 }
 
 /** Whether the fast model is worth a call before anything has been found. */
-function wantsGate(understanding: Understanding, { text }: Request, library: Library): boolean {
+function wantsGate(understanding: Understanding, { text }: Request, library: Library, recalled: Evidence[]): boolean {
   const { task, confidence, followsUp, ownText, freshness } = understanding;
   if (SETTLED.includes(task) || ownText) return false;
   if (followsUp || confidence < SURE) return true;
-  if (!hasTexts(library)) return task === "question" && freshness < SURELY_FRESH;
+  const isRemembered =
+    freshness < REMEMBERED.freshness &&
+    recalled.some(({ type, score }) => type === "memory" && score >= REMEMBERED.score);
+  if (!hasTexts(library)) return task === "question" && freshness < SURELY_FRESH && !isRemembered;
   return task === "compare" || sentencesOf(text).filter((sentence) => /[?？؟]\s*$/.test(sentence)).length > 1;
 }
 
 /** Settles what the message is after, and what to search for. The first search runs while the gate is asked. */
-export const understand: Step = async ({ background, request, understanding: local }, turn) => {
+export const understand: Step = async ({ background, request, recalled, understanding: local }, turn) => {
   const reads = local.task !== "chat" || local.confidence < CERTAIN;
   const [library, tools] = await Promise.all([
     openLibrary(turn, background, request, local, { wait: reads }),
@@ -49,7 +56,7 @@ export const understand: Step = async ({ background, request, understanding: loc
   if (searches) turn.live.step(library.documents.length ? "Searching your documents" : "Searching the pasted text");
   const [found, advice] = await Promise.all([
     searches ? findPassages(turn.actor, library, understanding, queries) : undefined,
-    !askedFor(tools) && wantsGate(understanding, request, library) ? consultGate(known, turn) : {},
+    !askedFor(tools) && wantsGate(understanding, request, library, recalled) ? consultGate(known, turn) : {},
   ]);
   return { library, tools, understanding, query, queries: [], found, ...advice };
 };
