@@ -65,7 +65,11 @@ export async function searchDocuments(
   const runnerUp = closeSecond(first);
   const leads = new Set([...bestOfEach(first), ...runnerUp, ...leadsOfParts].map(({ id }) => id));
 
-  const early = merged([...first.slice(0, 2), ...bestRow(first), ...first.slice(2, HOP.after)]).slice(0, HOP.after);
+  const early = merged([
+    ...first.slice(0, 2),
+    ...(recipe.rows ? bestRow(first) : []),
+    ...first.slice(2, HOP.after),
+  ]).slice(0, HOP.after);
   const isNew = ({ id }: RetrievedPassage): boolean => !early.some((passage) => passage.id === id);
   const hops = recipe.secondHop ? (await followNames(scope, question.text, first, recipe)).filter(isNew) : [];
   const order = merged([
