@@ -4,7 +4,7 @@ import { browserPath, enter, openBrowser } from "../support/browser";
 import { anyDatabase, isolated } from "../support/environment";
 import { addScan, drawPdf, protectedPdf } from "../support/hard-pdfs";
 import { launch } from "../support/launch";
-import { KETTLE, longManual, makePdf } from "../support/pdfs";
+import { filler, KETTLE, longManual, makePdf } from "../support/pdfs";
 
 describe.skipIf(!browserPath)("evidence, in Chromium", async () => {
   const model = await modelDouble("openai", { like: "vllm", window: 8_192 });
@@ -70,6 +70,25 @@ describe.skipIf(!browserPath)("evidence, in Chromium", async () => {
     expect(await answer.getByRole("region", { name: "How this was answered" }).innerText()).toMatch(
       /From your documents[\s\S]*warranty last[\s\S]*Strong[\s\S]*page 3\s+[01]\.\d\d\s+\[1\][\s\S]*dropped/,
     );
+    expect(problems).toEqual([]);
+  });
+
+  it("opens a citation of pasted text at its passage, with a link to the message", async () => {
+    const { page, say, answer, problems } = await enter(browser, app, "Em");
+    const fact = "The spare key to the boathouse is kept under the blue anchor.";
+    const paste = [...filler(20), fact, ...filler(20)].join("\n\n");
+    model.script.push({ text: fact });
+    await say(`${paste}\n\nWhere is the spare key to the boathouse?`);
+    await answer
+      .getByRole("button", { name: /^Source \d+: Text that you pasted/ })
+      .first()
+      .click();
+    const panel = page.getByRole("complementary", { name: "Source" });
+    const passage = await panel.getByRole("blockquote").innerText();
+    expect(passage).toContain(fact);
+    expect(passage.length).toBeLessThan(paste.length / 10);
+    const link = await panel.getByRole("link", { name: "Open the message" }).getAttribute("href");
+    expect(await page.locator(`[id="${link.split("#")[1]}"]`).innerText()).toContain("Where is the spare key");
     expect(problems).toEqual([]);
   });
 
