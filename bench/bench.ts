@@ -10,6 +10,7 @@ import { measureStreams } from "./scale/streams";
 import { measureVectors } from "./scale/vectors";
 import { measureBeside } from "./speed/beside";
 import { measureFirstToken } from "./speed/first-token";
+import { measureMarks } from "./speed/marks";
 
 interface Options {
   documents?: string;
@@ -35,6 +36,7 @@ type Part = [run: (double: Double, options: Options) => Promise<void>, mostMinut
 
 const PARTS: Record<string, Part> = {
   "first-token": [measureFirstToken, () => 15],
+  marks: [measureMarks, () => 10],
   "open-webui": [measureBeside, () => 45],
   streams: [measureStreams, () => 15],
   growth: [measureGrowth, () => 25],

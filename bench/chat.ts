@@ -78,6 +78,7 @@ export async function measureChat({ messages, threads }: { messages: number; thr
     ...model.settings,
     MODEL_PROVIDER: "openai",
     EMBEDDING_PROVIDER: "none",
+    ENTAILMENT_MODEL: "none",
     RERANKER_MODEL: "none",
   });
   const headers: Record<string, string> = {};

@@ -1,37 +1,78 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { findDoubts } from "@/lib/turn/verify/support";
-import { dataFile, readJsonLines } from "./workbench";
+import { entailmentModel } from "@/lib/models/entailment";
+import { runLocalModelsInBackground } from "@/lib/models/local/local-model";
+import { checkText } from "@/lib/turn/verify/check-text";
+import { advises } from "@/lib/turn/verify/sentence-kinds";
+import { isMarked } from "@/lib/turn/verify/verdicts";
+import { dataFile, percent, readJsonLines } from "./workbench";
 
-const claimSchema = z.object({
-  pdf: z.string(),
-  page: z.number(),
-  claim: z.string(),
-  supported: z.boolean(),
-  kind: z.string(),
-});
+const text = z.string();
+const claimSchema = z.object({ source: text, claim: text, passages: z.array(text), supported: z.boolean() });
+type Labelled = z.output<typeof claimSchema> & { kind?: string };
 
-function sampleDocuments(): Record<string, string[]> {
-  return JSON.parse(readFileSync(dataFile("documents.json"), "utf8"));
+function ownClaims(set: string): Labelled[] {
+  const documents: Record<string, string[]> = JSON.parse(readFileSync(dataFile("documents.json"), "utf8"));
+  const pair = z.object({ kind: text, passage: text, true: text, false: text });
+  const claim = z.object({ pdf: text, page: z.number(), claim: text, supported: z.boolean() });
+  return [
+    ...readJsonLines(dataFile(`pairs-${set}.jsonl`), pair).flatMap(({ kind, passage, ...claims }) =>
+      [true, false].map((supported) => ({
+        source: `pairs, ${set}`,
+        kind,
+        claim: claims[`${supported}`],
+        passages: [passage],
+        supported,
+      })),
+    ),
+    ...readJsonLines(dataFile(`claims-${set}.jsonl`), claim).map(({ pdf, page, ...item }) => ({
+      ...item,
+      source: `claims, ${set}`,
+      passages: [documents[pdf]?.[page - 1] ?? ""],
+    })),
+  ];
 }
 
-export function evaluateClaims({ misses }: { misses?: boolean }): void {
-  const documents = sampleDocuments();
-  for (const set of ["tuning", "held-out"]) {
-    const results = readJsonLines(dataFile(`claims-${set}.jsonl`), claimSchema).map((item) => {
-      const [doubt] = findDoubts(`${item.claim} [1]`, [documents[item.pdf]?.[item.page - 1] ?? ""]);
-      return { ...item, doubt, wrong: item.supported === (doubt !== undefined) };
-    });
-    const wrongIn = (group: typeof results): string =>
-      `${group.filter(({ wrong }) => wrong).length} of ${group.length}`;
-    console.log(
-      `${set}: marked though supported ${wrongIn(results.filter(({ supported }) => supported))}; unmarked though unsupported ${wrongIn(results.filter(({ supported }) => !supported))}`,
-    );
-    console.log(
-      `  ${[...Map.groupBy(results, ({ kind }) => kind)].map(([kind, group]) => `${kind} ${wrongIn(group)}`).join(", ")}`,
-    );
-    if (misses && set === "tuning")
-      for (const { claim, kind, doubt } of results.filter(({ wrong }) => wrong))
-        console.log(`  ${kind}: ${claim} ${doubt?.reason ?? ""}`);
+function report(name: string, results: { supported: boolean; marked: boolean; contradicted: boolean }[]): void {
+  const share = (supported: boolean, what: "marked" | "contradicted"): number =>
+    percent(results.filter((each) => each.supported === supported).map((each) => each[what]));
+  const balanced = (100 - share(true, "marked") + share(false, "marked")) / 2;
+  const marks = (supported: boolean): string =>
+    `${share(supported, "marked")}% (${share(supported, "contradicted")}% as contradicted)`;
+  console.log(
+    `${name}: ${results.length} claims, balanced accuracy ${balanced.toFixed(1)}; marked of the true ${marks(true)}, of the others ${marks(false)}`,
+  );
+}
+
+function reportAdvice(): void {
+  const sentences = readJsonLines(dataFile("sentences-held-out.jsonl"), z.object({ text, claim: z.boolean() }));
+  const taken = (claim: boolean): number =>
+    percent(sentences.filter((each) => each.claim === claim).map((each) => advises(each.text)));
+  console.log(`taken for advice, held-out: ${taken(false)}% of advice and courtesies, ${taken(true)}% of claims`);
+}
+
+/** A claim is marked if any of its sentences is unsupported or contradicted. */
+export async function evaluateClaims(
+  file: string | undefined,
+  { tuning, misses }: { tuning?: boolean; misses?: boolean },
+): Promise<void> {
+  runLocalModelsInBackground();
+  if (!(await entailmentModel()("It rains.", "It is wet.")))
+    throw new Error("The entailment model could not be loaded. `npm run export-models` makes it.");
+  const claims: Labelled[] = file
+    ? readJsonLines(file, claimSchema)
+    : (tuning ? ["tuning"] : ["tuning", "held-out"]).flatMap(ownClaims);
+  for (const [source, group] of Map.groupBy(claims, ({ source }) => source)) {
+    const results = [];
+    for (const item of group) {
+      const { sentences } = await checkText({ text: item.claim, sources: item.passages });
+      const marked = sentences.some(isMarked);
+      results.push({ ...item, marked, contradicted: sentences.some(({ verdict }) => verdict === "contradicted") });
+      if (misses && marked === item.supported && !source.endsWith("held-out"))
+        console.log(`    ${item.supported}: ${item.claim} → ${sentences.map((each) => each.reason ?? each.verdict)}`);
+    }
+    report(source, results);
+    for (const [kind, some] of Map.groupBy(results, ({ kind }) => kind)) if (kind) report(`  ${kind}`, some);
   }
+  if (!file && !tuning) reportAdvice();
 }

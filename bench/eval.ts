@@ -97,8 +97,10 @@ export async function main(root: string, args: string[]): Promise<never> {
     .action(evaluateTools);
   program
     .command("claims")
-    .description("the check of cited sentences")
-    .option("--misses", "list the misses in the tuning set")
+    .description("the check of sentences, on its own sets or on a file of claims")
+    .argument("[file]", "JSON lines: {source, claim, passages, supported}", path)
+    .option("--tuning", "leave out the held-out sets")
+    .option("--misses", "list the misses in the file, or in the tuning sets")
     .action(evaluateClaims);
   program
     .command("memory")

@@ -20,7 +20,7 @@ async function report(name: string, work: (round: number) => Promise<unknown>): 
 }
 
 export async function measureIntegrations({ memories }: { memories: number }): Promise<void> {
-  const { url, stop } = await startProduct({ RERANKER_MODEL: "none" });
+  const { url, stop } = await startProduct({ ENTAILMENT_MODEL: "none", RERANKER_MODEL: "none" });
   const post = async (path: string, body: object, headers = {}): Promise<Record<string, string>> =>
     (await fetch(`${url}/api/v1${path}`, { method: "POST", headers, body: JSON.stringify(body) })).json();
   const isBusy = async (): Promise<boolean> => {

@@ -2,12 +2,8 @@ import { PDFDocument, StandardFonts } from "pdf-lib";
 import type { Actor } from "@/lib/db/client";
 import { addPdf, whenPast } from "./workbench";
 
-/** Indexes texts as one PDF, a text to a page. Accents and letters that the standard font lacks are left out. */
-export async function addTextPages(
-  actor: Actor,
-  name: string,
-  texts: string[],
-): Promise<{ threadId: string; id: string }> {
+/** A text to a page. Accents and letters that the standard font lacks are left out. */
+export async function textPdf(texts: string[]): Promise<Uint8Array> {
   const pdf = await PDFDocument.create({ updateMetadata: false });
   const font = await pdf.embedFont(StandardFonts.Helvetica);
   const known = new Set([...font.getCharacterSet(), 10]);
@@ -20,7 +16,15 @@ export async function addTextPages(
       .addPage([595, height])
       .drawText(letters.join(""), { font, x: 60, y: height - 60, size: 10, lineHeight: 14, maxWidth: 470 });
   }
-  const added = await addPdf(actor, name, await pdf.save());
+  return pdf.save();
+}
+
+export async function addTextPages(
+  actor: Actor,
+  name: string,
+  texts: string[],
+): Promise<{ threadId: string; id: string }> {
+  const added = await addPdf(actor, name, await textPdf(texts));
   const { error } = await whenPast(actor, added.id);
   if (error) throw new Error(`${name}: ${error}`);
   return added;

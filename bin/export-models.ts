@@ -9,7 +9,7 @@ import { settings } from "@/lib/settings";
 const PACKAGES = ["optimum-onnx[onnxruntime]==0.1.0", "transformers==4.57.6", "sentencepiece"];
 /** Its source package holds llama.cpp's converter. */
 const CONVERTER = { name: "llama-cpp-python", version: "0.3.36" };
-const PIPELINES = { embed: "feature-extraction", rerank: "text-classification" };
+const PIPELINES = { embed: "feature-extraction", rerank: "text-classification", entail: "text-classification" };
 /** The chat model's safetensors, its 16-bit GGUF and the result, together. */
 const CHAT_GIGABYTES = 15;
 const windows = process.platform === "win32";

@@ -20,6 +20,11 @@ export const LIMITS = {
   importFiles: 200_000,
   externalIdCharacters: 500,
   deliveryBytes: 1024 * 1024,
+  /** The check of one text: its sentences, the sources that a program may give it, and its time after the text has ended. */
+  checkedSentences: 300,
+  checkedSources: 1_000,
+  checkedSourceCharacters: 500_000,
+  checkSeconds: { answer: 20, draft: 120 },
   /** Tavily refuses longer queries. */
   webQueryCharacters: 400,
   /** How often the model may go back to tools in one answer, and how many it may call each time. */

@@ -108,6 +108,7 @@ const schema = z.object({
   AZURE_OPENAI_EMBEDDING_DEPLOYMENT: text,
   EMBEDDING_PROVIDER: oneOf("builtin", "ollama", "openai", "azure", "none").default("builtin"),
   EMBEDDING_MODEL: text,
+  ENTAILMENT_MODEL: text,
   RERANKER_MODEL: text,
   RERANKER_DEADLINE_MS: numberBetween(1, 60_000, "whole number").default(1_000),
 

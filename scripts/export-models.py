@@ -23,6 +23,10 @@ def download(model: str, folder: Path) -> Path:
 
 def export_onnx(task: str, model: str, target: str) -> None:
     # PyTorch first: in a conda environment it needs a newer C++ library than the one that onnxruntime would load.
+    import torch
+
+    # DeBERTa's code has this decorator, which newer releases of PyTorch lack. An export traces the code, and needs none.
+    torch.jit.script = lambda function: function
     from optimum.exporters.onnx import main_export
     from onnxruntime.quantization import QuantType, quantize_dynamic
 

@@ -34,7 +34,7 @@ function following(
 
 export async function sendAction(
   threadId: string,
-  message: { text: string; edits?: string; seen?: string },
+  message: { text: string; edits?: string; seen?: string; check?: boolean },
 ): Promise<Result<Following>> {
   return following(threadId, (actor) => sendMessage(actor, threadId, message));
 }
@@ -48,8 +48,8 @@ export async function decideAction(
   return following(threadId, (actor) => decideApproval(actor, approvalId, { decision, query }));
 }
 
-export async function retryAction(threadId: string, messageId: string): Promise<Result<Following>> {
-  return following(threadId, (actor) => retryAnswer(actor, threadId, { messageId }));
+export async function retryAction(threadId: string, messageId: string, rewrite?: number): Promise<Result<Following>> {
+  return following(threadId, (actor) => retryAnswer(actor, threadId, { messageId, rewrite }));
 }
 
 export async function stopAction(threadId: string): Promise<Result<Following>> {

@@ -9,7 +9,10 @@ import { modelKey } from "@/lib/models/learned";
 import { modelStatus } from "@/lib/models/status";
 import { streamReply } from "@/lib/models/stream-reply";
 import type { Transcript } from "@/lib/models/transcripts";
+import type { Turn } from "@/lib/runs/views";
 import { settings } from "@/lib/settings";
+import { citedIn } from "@/lib/turn/evidence/citations";
+import { markLines } from "@/lib/turn/verify/verdicts";
 import { type DocumentQuestion, type DocumentSet, digestOf, digestOfCode, openDocumentSet } from "../document-set";
 import { median } from "../rig/figures";
 import { percent, withProgress } from "../workbench";
@@ -30,6 +33,8 @@ interface Asked extends DocumentQuestion {
 /** What came of one question, as it is kept for a later run to go on from. */
 interface Outcome {
   text: string;
+  /** The answer's own, with their verdicts. */
+  checked?: Pick<Turn, "sentences" | "sources">;
   /** Each cited page, with its text. */
   cited: { page: number; text: string }[];
   sent: number[];
@@ -68,13 +73,22 @@ async function askProduct(set: DocumentSet, asked: Asked): Promise<Outcome> {
   const { turn, calls, seconds } = await askInNewThread(set, asked);
   if (turn.error) throw new Error(`“${asked.question}” failed: ${turn.error} Run this again to go on from there.`);
   const pages = turn.sources.flatMap((source, index) =>
-    source.type === "document" && turn.text.includes(`[${index + 1}]`) ? source.page : [],
+    source.type === "document" && citedIn(turn).includes(index + 1) ? source.page : [],
   );
   const id = set.documents.get(asked.pdf)?.id ?? "";
   const cited = await Promise.all(
     [...new Set(pages)].map(async (page) => ({ page, text: await getPageText(set.actor, id, page) })),
   );
-  return { text: turn.text, cited, sent: pagesSent(turn, calls), offersSearch: Boolean(turn.approval), calls, seconds };
+  const { text, sentences, sources } = turn;
+  return {
+    text,
+    checked: { sentences, sources },
+    cited,
+    sent: pagesSent(turn, calls),
+    offersSearch: Boolean(turn.approval),
+    calls,
+    seconds,
+  };
 }
 
 /** Kept by model and prompt, since no change to the turn changes it. */
@@ -124,6 +138,7 @@ function transcriptOf(asked: Asked, outcome: Outcome, ceiling?: Outcome): string
     `Expected: ${asked.answer} (pages ${asked.pages.join(", ") || "none"})`,
     `Verdict: ${verdict}. Pages sent: ${[...new Set(outcome.sent)]}. Cited: ${outcome.cited.map(({ page }) => page)}. ${Math.round(outcome.seconds)} s`,
     `Answer: ${outcome.text}`,
+    ...(outcome.checked?.sentences ? [markLines({ ...outcome, ...outcome.checked }).join("\n")] : []),
     ...(ceiling ? [`Ceiling (${isRight(asked, ceiling) ? "right" : "wrong"}): ${ceiling.text}`] : []),
     ...calls,
   ].join("\n\n");

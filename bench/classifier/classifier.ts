@@ -92,11 +92,12 @@ function report(title: string, tested: [Labelled, ClassifierWeights][], misses?:
 }
 
 /** The model that tells whether a sentence of an answer says that the sources lack something. */
-function trainOnAnswers(): ReturnType<typeof fitLinear> {
-  const examples = readJsonLines(
-    dataFile("answers-training.jsonl"),
-    z.object({ text: z.string(), lacks: z.boolean() }),
-  ).map(({ text, lacks }) => ({ features: wordFeatures(text, WRITTEN_IN), targets: [Number(lacks)] }));
+function trainOnSentences(file: string, label: "lacks" | "claim", wanted: boolean): ReturnType<typeof fitLinear> {
+  const line = z.object({ text: z.string(), lacks: z.boolean().optional(), claim: z.boolean().optional() });
+  const examples = readJsonLines(dataFile(file), line).map((each) => ({
+    features: wordFeatures(each.text, WRITTEN_IN),
+    targets: [Number(each[label] === wanted)],
+  }));
   const fitting = { exclusive: 0, penalty: 0.05, leastExamples: 2 };
   const outcomes = Array.from({ length: FOLDS }, (_, fold) => {
     const weights = fitLinear(
@@ -107,7 +108,7 @@ function trainOnAnswers(): ReturnType<typeof fitLinear> {
       .filter((_, at) => at % FOLDS === fold)
       .map(({ features, targets }) => Number((logitsOf(weights, features)[0] ?? 0) > 0) === targets[0]);
   });
-  console.log(`Sentences of answers, cross-validated: ${percent(outcomes.flat())}% of ${examples.length}`);
+  console.log(`${file}, cross-validated: ${percent(outcomes.flat())}% of ${examples.length}`);
   return fitLinear(examples, fitting);
 }
 
@@ -137,6 +138,7 @@ export async function evaluateClassifier(options: {
   }
   if (options.train) {
     store("understand/classifier.weights.json", train(messages));
-    store("verify/declines.weights.json", trainOnAnswers());
+    store("verify/declines.weights.json", trainOnSentences("answers-training.jsonl", "lacks", true));
+    store("verify/advice.weights.json", trainOnSentences("sentences-training.jsonl", "claim", false));
   }
 }

@@ -60,6 +60,7 @@ export async function runRounds(
   const postgres = database === "postgres" ? await startPostgres() : undefined;
   const product = await startProduct({
     ...double.settings,
+    ENTAILMENT_MODEL: "none",
     RERANKER_MODEL: "none",
     ...settings,
     DATABASE_URL: postgres?.url ?? "",

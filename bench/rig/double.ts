@@ -9,6 +9,8 @@ export interface Double {
   settings: Record<string, string>;
   /** How often something was asked: a purpose such as "gate", "title <tag>" or "search <query>". */
   count(what: string): Promise<number>;
+  /** Sets the next answer, and the time between its words. */
+  script(text: string, gapMs: number): Promise<unknown>;
   stop(): void;
 }
 
@@ -36,6 +38,7 @@ export async function startDouble(firstTokenMs = 300): Promise<Double> {
       OPENAI_BASE_URL: `${url}/v1`,
     },
     count: async (what) => (await (await fetch(`${url}/counts`)).json())[what] ?? 0,
+    script: (text, gapMs) => fetch(`${url}/script`, { method: "POST", body: JSON.stringify({ text, gapMs }) }),
     stop: () => void child.kill(),
   };
 }

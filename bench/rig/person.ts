@@ -24,8 +24,10 @@ export async function* eventsOf<Event>({ body }: Response): AsyncGenerator<Event
 }
 
 export interface Heard {
-  /** Milliseconds from the request to the first text. */
+  /** Milliseconds from the request to the first text, to the last, and to the end of the run. */
   firstToken: number;
+  lastToken: number;
+  ended: number;
   streamed: string;
   turn?: Turn;
 }
@@ -65,7 +67,7 @@ export class Person {
     const started = performance.now();
     const response = await this.request(path, body, "POST", "text/event-stream");
     on.accepted?.();
-    const heard: Heard = { firstToken: Number.NaN, streamed: "" };
+    const heard: Heard = { firstToken: Number.NaN, lastToken: Number.NaN, ended: Number.NaN, streamed: "" };
     for await (const { type, delta, data } of eventsOf<{ type: string; delta: string; data: Turn }>(response)) {
       if (type === "data-turn") heard.turn = data;
       if (type !== "text-delta") continue;
@@ -74,8 +76,9 @@ export class Person {
         on.text?.();
       }
       heard.streamed += delta;
+      heard.lastToken = performance.now() - started;
     }
-    return heard;
+    return { ...heard, ended: performance.now() - started };
   }
 
   say(threadId: string, text: string, on?: Parameters<Person["follow"]>[2]): Promise<Heard> {

@@ -64,7 +64,12 @@ export async function measureGrowth(double: Double): Promise<void> {
   const table: Record<string, object> = {};
   for (const [name, { usual, prepare }] of Object.entries(KINDS)) {
     for (const size of [usual, usual * 10]) {
-      const product = await startProduct({ ...double.settings, EMBEDDING_PROVIDER: "none", RERANKER_MODEL: "none" });
+      const product = await startProduct({
+        ...double.settings,
+        EMBEDDING_PROVIDER: "none",
+        ENTAILMENT_MODEL: "none",
+        RERANKER_MODEL: "none",
+      });
       let peak = 0;
       let watch: NodeJS.Timeout | undefined;
       try {

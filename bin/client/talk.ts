@@ -18,6 +18,7 @@ export interface TalkOptions {
   thread?: string;
   continue?: boolean;
   search?: boolean;
+  check?: boolean;
 }
 
 const HELP =
@@ -71,7 +72,9 @@ export async function chat(api: Api, options: TalkOptions): Promise<void> {
         await attachPdf(api, await thread(), form, prompter);
         note("Attached.");
       } else if (line.trim()) {
-        const { status } = await converse(api, await thread(), line, (approval) => askAbout(approval, prompter));
+        const { status } = await converse(api, await thread(), { text: line }, (approval) =>
+          askAbout(approval, prompter),
+        );
         if (status === "failed" && !process.stdin.isTTY) process.exitCode = EXIT.failed;
       }
     } catch (error) {
@@ -109,8 +112,12 @@ export async function ask(api: Api, words: string[], options: TalkOptions): Prom
     process.stdin.isTTY && !process.stdin.readableEnded && !api.options.json ? new Prompter() : undefined;
   const threadId = (await earlierThread(api, options))?.id ?? (await newThread(api));
   for (const form of forms) await attachPdf(api, threadId, form, prompter);
-  const { status, text, approval } = await converse(api, threadId, question, async (approval) =>
-    options.search && approval.kind === "web" ? { decision: "approve" } : prompter && askAbout(approval, prompter),
+  const { status, text, approval } = await converse(
+    api,
+    threadId,
+    { text: question, check: options.check },
+    async (approval) =>
+      options.search && approval.kind === "web" ? { decision: "approve" } : prompter && askAbout(approval, prompter),
   );
   if (approval && !api.options.json)
     note(

@@ -3,8 +3,9 @@ import type { Approval } from "@/lib/runs/approvals";
 import type { RunEvent } from "@/lib/runs/events";
 import type { Turn } from "@/lib/runs/views";
 import { clip } from "@/lib/text";
-import { footnoteLines } from "@/lib/turn/evidence/source-labels";
+import { markLines } from "@/lib/turn/verify/verdicts";
 import { visible } from "@/lib/visible";
+import { AnswerPrinter } from "./answer-printer";
 import type { Api } from "./api";
 import { CommandError, EXIT, note, print, progress, safeJson, write } from "./terminal";
 
@@ -19,11 +20,17 @@ export function describeApproval(approval: Approval): string {
 }
 
 /** Writes an answer as it comes. */
-async function follow(api: Api, path: string, body: object): Promise<Turn> {
+async function follow(api: Api, path: string, body: object, printer: AnswerPrinter): Promise<Turn> {
   if (api.options.json) return api.json("POST", path, body);
   const reply = await api.request("POST", path, body, { accept: "text/event-stream" });
   let [turn, midLine]: [Turn | undefined, boolean] = [undefined, false];
+  const show = (text: string): void => {
+    if (!text) return;
+    write(text);
+    midLine = !text.endsWith("\n");
+  };
   const endLine = (): void => {
+    show(printer.flush());
     if (midLine) print("");
     midLine = false;
   };
@@ -33,12 +40,11 @@ async function follow(api: Api, path: string, body: object): Promise<Turn> {
       const event: RunEvent = data === "[DONE]" ? { type: "finish" } : JSON.parse(data);
       if (event.type === "data-turn") turn = event.data;
       if (event.type === "data-step" && !midLine) progress(`${event.data.label}…`);
-      if (event.type === "text-delta" && event.delta) {
-        write(event.delta);
-        midLine = !event.delta.endsWith("\n");
-      }
+      if (event.type === "data-answer") printer.sources = event.data.sources;
+      if (event.type === "text-delta") show(printer.push(event.delta));
       if (event.type === "data-retract") {
         endLine();
+        printer.retract(event.data);
         note("That was the model’s reasoning. Its answer follows.");
       }
       if (event.type === "data-call" && /^(done|failed|unknown)$/.test(event.data.status)) {
@@ -59,23 +65,32 @@ async function follow(api: Api, path: string, body: object): Promise<Turn> {
 }
 
 /** Sends a message, and sees it through its approvals. Ctrl+C stops the answer, and keeps what there is of it. */
-export async function converse(api: Api, threadId: string, text: string, decide: Decide): Promise<Turn> {
+export async function converse(
+  api: Api,
+  threadId: string,
+  message: { text: string; check?: boolean },
+  decide: Decide,
+): Promise<Turn> {
+  let printer = new AnswerPrinter();
   async function run(path: string, body: object): Promise<Turn> {
     const stop = (): void => void api.request("POST", `/threads/${threadId}/stop`).catch(() => {});
     process.once("SIGINT", stop); // a second one leaves at once
     try {
-      return await follow(api, path, body);
+      printer = new AnswerPrinter();
+      return await follow(api, path, body, printer);
     } finally {
       process.off("SIGINT", stop);
     }
   }
-  let turn = await run(`/threads/${threadId}/messages`, { text });
+  let turn = await run(`/threads/${threadId}/messages`, message);
   for (let shown = ""; ; ) {
     const { approval } = turn;
     // After a tool's approval the same answer goes on, and a declined search leaves the one that was there.
     if (!api.options.json && approval?.kind !== "tool" && turn.text !== shown) {
-      const sources = footnoteLines(turn);
+      const sources = printer.closingLines(turn);
       if (sources.length) print(`\n${sources.join("\n")}`, "dim");
+      const marks = markLines(turn).join("\n");
+      if (marks) note(marks, turn.doubts?.length ? "yellow" : "dim");
       for (const notice of turn.notices ?? []) note(notice);
       shown = turn.text;
     }

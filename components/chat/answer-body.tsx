@@ -1,11 +1,15 @@
 "use client";
 
-import { Fragment, type ReactNode } from "react";
+import { Fragment, type ReactNode, useMemo, useRef } from "react";
 import { NOT_LOADED, onDemand } from "@/components/ui/on-demand";
+import { type Block, parseBlocks } from "@/lib/language/markdown";
 import type { Approval, ToolRequest } from "@/lib/runs/approvals";
 import type { MessageView } from "@/lib/runs/views";
+import { citationsIn } from "@/lib/turn/evidence/citations";
+import { CitingContext } from "./citation";
 import { Markdown } from "./markdown";
 import { useMessageActions } from "./message-actions";
+import { withTokens } from "./remark-marks";
 
 const CallCard = onDemand(() => import("@/components/tools/call-card"));
 
@@ -17,12 +21,22 @@ export function AnswerBody({
   message: MessageView;
   approval?: Approval<ToolRequest>;
 }): ReactNode {
-  const { text, status, sources, doubts, calls = [] } = message;
+  const { text, status, sources, sentences, calls = [] } = message;
   const { openSource } = useMessageActions();
   const starts = [...new Set([0, ...calls.map(({ at }) => at)])].sort((a, b) => a - b);
-  return starts.map((start, index) => {
+  // Only a cache: it is checked against the text each time.
+  const blocks = useRef<Block[]>([]);
+  const citations = useMemo(() => {
+    if (sources.length) blocks.current = parseBlocks(text, blocks.current);
+    return citationsIn(text, sources.length, blocks.current);
+  }, [text, sources.length]);
+  const used = [...new Set(citations.flatMap(({ numbers }) => numbers))].join();
+  const citing = useMemo(
+    () => ({ sources, sentences, order: used.split(",").map(Number), onOpen: openSource }),
+    [sources, sentences, used, openSource],
+  );
+  const parts = starts.map((start, index) => {
     const end = starts[index + 1] ?? text.length;
-    const within = doubts?.filter((doubt) => doubt.end > start && doubt.end <= end);
     return (
       <Fragment key={start}>
         {calls
@@ -38,14 +52,12 @@ export function AnswerBody({
           ))}
         {text.slice(start, end).trim() && (
           <Markdown
-            text={text.slice(start, end)}
-            sources={sources}
-            doubts={calls.length ? within?.map((doubt) => ({ ...doubt, end: doubt.end - start })) : doubts}
+            text={withTokens(text, [start, end], citations, sentences)}
             streaming={status === "running" && end === text.length}
-            onOpen={openSource}
           />
         )}
       </Fragment>
     );
   });
+  return <CitingContext value={citing}>{parts}</CitingContext>;
 }

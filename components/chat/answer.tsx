@@ -7,9 +7,11 @@ import { CopyButton } from "@/components/ui/copy-button";
 import type { Approval, ToolRequest } from "@/lib/runs/approvals";
 import type { Step } from "@/lib/runs/events";
 import type { MessageView } from "@/lib/runs/views";
-import { count } from "@/lib/text";
-import { footnoteLines } from "@/lib/turn/evidence/source-labels";
+import { citedIn } from "@/lib/turn/evidence/citations";
+import { footnoteLines, withFootnoteNumbers } from "@/lib/turn/evidence/source-labels";
+import { markLines } from "@/lib/turn/verify/verdicts";
 import { AnswerBody } from "./answer-body";
+import { Checks } from "./checks";
 import { Failure } from "./failure";
 import { Footnotes } from "./footnotes";
 import { HowAnswered } from "./how-answered";
@@ -31,19 +33,23 @@ interface Props {
 const HOW = "How this was answered";
 
 function provenance({ status, provider, sources, route, text, calls }: MessageView): string {
-  const cites = sources.some((_, index) => text.includes(`[${index + 1}]`));
   const parts = [status === "stopped" && "Stopped"];
   if (text && provider === "none" && sources.length) parts.push("Quoted word for word, with no chat model");
   if (text && provider === "builtin") parts.push("Written by the built-in model");
-  if (text && provider && provider !== "none" && route === "direct" && !cites && !calls)
+  if (text && provider && provider !== "none" && route === "direct" && !calls && !citedIn({ text, sources }).length)
     parts.push("From the model’s own knowledge");
   return parts.filter(Boolean).join(" · ");
 }
 
-const withSources = (message: MessageView): string => `${message.text}\n\n${footnoteLines(message).join("\n")}`.trim();
+function withSources(message: MessageView): string {
+  const marks = message.doubts?.length ? markLines(message) : [];
+  return [withFootnoteNumbers(message), footnoteLines(message).join("\n"), marks.join("\n")]
+    .filter(Boolean)
+    .join("\n\n");
+}
 
 export const Answer = memo(function Answer({ message, step, approval, last, linked }: Props): ReactNode {
-  const { id, text, status, error, doubts, notices = [] } = message;
+  const { id, text, status, error, notices = [] } = message;
   const { openSource, retry } = useMessageActions();
   const [unfolded, setUnfolded] = useState(false);
   const running = status === "running";
@@ -60,12 +66,7 @@ export const Answer = memo(function Answer({ message, step, approval, last, link
       <AnswerBody message={message} approval={approval} />
       {running && (step || !text) && <StepLine step={step ?? { label: "Thinking" }} />}
       {!running && text && <Footnotes key={id} message={message} onOpen={openSource} />}
-      {doubts && doubts.length > 0 && (
-        <p className="mt-2 text-xs text-accent">
-          {count(doubts.length, "marked sentence")} could not be confirmed in the cited source.{" "}
-          {doubts.length === 1 && doubts[0]?.reason}
-        </p>
-      )}
+      {!running && message.provider !== "none" && <Checks message={message} />}
       {notices.map((notice) => (
         <p key={notice} className="mt-2 text-xs text-muted">
           {notice}

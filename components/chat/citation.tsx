@@ -1,20 +1,23 @@
 "use client";
 
-import { TriangleAlert } from "lucide-react";
+import { CircleHelp, TriangleAlert } from "lucide-react";
 import { Tooltip } from "radix-ui";
 import { createContext, type ReactNode, use } from "react";
 import { clip } from "@/lib/text";
 import { labelOf } from "@/lib/turn/evidence/source-labels";
-import type { Source } from "@/lib/turn/evidence/sources";
-import type { Doubt } from "@/lib/turn/verify/support";
+import type { Source, Span } from "@/lib/turn/evidence/sources";
+import { type CheckedSentence, VERDICT_LABELS } from "@/lib/turn/verify/verdicts";
+import { groundsIn, HighlightedWords, type OpenedSource, openedAt } from "./highlighted-words";
 
 export interface Citing {
   sources: Source[];
-  doubts?: Doubt[];
-  onOpen(source: Source): void;
+  sentences?: CheckedSentence[];
+  /** The numbers of the cited sources, as they are first used. A footnote's own number is its place here. */
+  order: number[];
+  onOpen(source: OpenedSource): void;
 }
 
-export const CitingContext = createContext<Citing>({ sources: [], onOpen: () => {} });
+export const CitingContext = createContext<Citing>({ sources: [], order: [], onOpen: () => {} });
 
 /** Shows on hover and on focus. */
 function Preview({ trigger, children }: { trigger: ReactNode; children: ReactNode }): ReactNode {
@@ -39,28 +42,42 @@ function Preview({ trigger, children }: { trigger: ReactNode; children: ReactNod
   );
 }
 
-/** A footnote mark, given its number, or the mark of a doubted sentence, given "?" and the doubt's index. */
-export function Citation({ children }: { children?: ReactNode }): ReactNode {
-  const { sources, doubts, onOpen } = use(CitingContext);
-  const mark = String(children).trim();
-  const doubt = mark.startsWith("?") ? doubts?.[Number(mark.slice(1))] : undefined;
-  if (doubt) {
-    const warning = `Check this against its source. ${doubt.reason}`;
-    return (
-      <Preview
-        trigger={
-          <button type="button" aria-label={warning} className="px-1 text-accent">
-            <TriangleAlert size={14} aria-hidden />
-          </button>
-        }
-      >
-        {warning}
-      </Preview>
-    );
-  }
+/** The sign after a marked sentence, given the sentence's index. */
+export function Mark({ children }: { children?: ReactNode }): ReactNode {
+  const sentence = use(CitingContext).sentences?.[Number(children)];
+  if (!sentence) return null;
+  const warning = `${VERDICT_LABELS[sentence.verdict]}. ${sentence.reason}`;
+  const Icon = sentence.verdict === "contradicted" ? TriangleAlert : CircleHelp;
+  return (
+    <Preview
+      trigger={
+        <button type="button" aria-label={warning} className="px-1 text-accent">
+          <Icon size={14} aria-hidden />
+        </button>
+      }
+    >
+      {warning}
+      {sentence.quote && (
+        <p dir="auto" className="mt-1 font-serif leading-snug">
+          “{sentence.quote}”
+        </p>
+      )}
+    </Preview>
+  );
+}
 
-  const source = sources[Number(mark) - 1];
-  if (!source) return String(children).replace(mark, `[${mark}]`);
+/** How much of a passage its preview has before the words that matter, and in all. */
+const PREVIEW = { before: 120, characters: 700 };
+
+/** A footnote mark, given its source's number and its sentence's index. */
+export function Citation({ children }: { children?: ReactNode }): ReactNode {
+  const { sources, sentences, order, onOpen } = use(CitingContext);
+  const [number = 0, index] = String(children).split(" ").map(Number);
+  const cited = sources[number - 1];
+  if (!cited) return null;
+  const grounds = groundsIn(index === undefined ? sentences : sentences?.slice(index, index + 1), number - 1);
+  const source = openedAt(cited, grounds);
+  const mark = order.indexOf(number) + 1;
   const trigger = (
     <button
       type="button"
@@ -72,12 +89,17 @@ export function Citation({ children }: { children?: ReactNode }): ReactNode {
       {mark}
     </button>
   );
+  const first = grounds[0]?.span[0] ?? 0;
+  const from = first > PREVIEW.before ? source.text.indexOf(" ", first - PREVIEW.before) + 1 : 0;
+  const within: Span = [Math.min(from, first), from + clip(source.text.slice(from), PREVIEW.characters).length];
   return (
     <Preview trigger={trigger}>
       <p className="truncate text-xs text-muted">{labelOf(source)}</p>
       {source.text && (
         <p dir="auto" className="mt-1 line-clamp-[12] font-serif leading-snug">
-          {clip(source.text, 900)}
+          {from > 0 && "…"}
+          <HighlightedWords text={source.text} highlights={source.highlights} within={within} />
+          {within[1] < source.text.length && "…"}
         </p>
       )}
     </Preview>

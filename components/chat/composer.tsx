@@ -7,7 +7,7 @@ import { ModelNotice } from "@/components/models/model-notice";
 import { type Choosing, CurrentModel } from "@/components/models/model-picker";
 import { useModelStatus } from "@/components/models/use-model-status";
 import { returnToComposer } from "@/components/shell/shortcuts";
-import { IconButton } from "@/components/ui/button";
+import { Button, IconButton } from "@/components/ui/button";
 import { Problem } from "@/components/ui/field";
 import { isComposing, sends } from "@/components/ui/keys";
 import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
@@ -17,7 +17,7 @@ import { type DraftOptions, useDraft } from "./use-draft";
 interface Props extends AttachProps, Required<Choosing>, DraftOptions {
   error: string | undefined;
   /** Resolves to whether the message was stored. If it was not, its text comes back. */
-  onSend(text: string): Promise<boolean>;
+  onSend(text: string, check?: boolean): Promise<boolean>;
   /** Given while an answer is being written. */
   onStop?: () => void;
   onEditLast?: () => void;
@@ -39,6 +39,10 @@ export function Composer({ error, onSend, onStop, onEditLast, onPage, choice, on
 
   const send = (): void => {
     if (text.trim() && !tooLong) void draft.send(onSend);
+  };
+  const check = (): void => {
+    void draft.send((written) => onSend(written, true));
+    returnToComposer();
   };
   const clicking =
     (action: () => void) =>
@@ -79,6 +83,17 @@ export function Composer({ error, onSend, onStop, onEditLast, onPage, choice, on
           <AttachMenu {...attach} />
           <CurrentModel look="quiet" status={watched.status} choice={choice} onChoose={onChoose} />
           <span className="flex-1" />
+          {attach.attachedIds.length > 0 && text.trim() && (
+            <Button
+              look="quiet"
+              title="Mark each sentence of this text against the documents"
+              disabled={tooLong}
+              className="shrink-0 font-normal"
+              onClick={check}
+            >
+              Check this
+            </Button>
+          )}
           {onStop && (
             <IconButton
               icon={Square}

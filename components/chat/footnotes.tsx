@@ -4,10 +4,16 @@ import { type ReactNode, useState } from "react";
 import type { MessageView } from "@/lib/runs/views";
 import { count } from "@/lib/text";
 import { labelOf, numbered } from "@/lib/turn/evidence/source-labels";
-import type { Source } from "@/lib/turn/evidence/sources";
+import { groundsIn, type OpenedSource, openedAt } from "./highlighted-words";
 
 /** The sources that an answer cites, set like a book's footnotes. The others that it was given unfold. */
-export function Footnotes({ message, onOpen }: { message: MessageView; onOpen(source: Source): void }): ReactNode {
+export function Footnotes({
+  message,
+  onOpen,
+}: {
+  message: MessageView;
+  onOpen(source: OpenedSource): void;
+}): ReactNode {
   const [all, setAll] = useState(false);
   const notes = numbered(message);
   // What an answer knew of the person is shown even where it is not cited, unless that makes a long list.
@@ -30,7 +36,7 @@ export function Footnotes({ message, onOpen }: { message: MessageView; onOpen(so
               <button
                 type="button"
                 disabled={source.removed}
-                onClick={() => onOpen(source)}
+                onClick={() => onOpen(openedAt(source, groundsIn(message.sentences, message.sources.indexOf(source))))}
                 className="flex max-w-full gap-1 py-0.5 text-start enabled:hover:text-ink"
               >
                 <span className="min-w-4 shrink-0 font-medium text-accent tabular-nums">{number}</span>

@@ -60,7 +60,7 @@ export function HowAnswered({ message }: { message: MessageView }): ReactNode {
             <tr>
               <th>Passage</th>
               <th className="w-14">Score</th>
-              <th className="w-20">Given as</th>
+              <th className="w-20">Source</th>
             </tr>
           </thead>
           <tbody>

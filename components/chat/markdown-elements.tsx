@@ -2,7 +2,7 @@ import type { ElementContent } from "hast";
 import type { ReactNode } from "react";
 import type { Components, ExtraProps } from "react-markdown";
 import { onDemand } from "@/components/ui/on-demand";
-import { Citation } from "./citation";
+import { Citation, Mark } from "./citation";
 import { CodeBlock } from "./code-block";
 
 const Formula = onDemand(() => import("./formula"));
@@ -26,6 +26,7 @@ function Preformatted({ node }: ExtraProps): ReactNode {
 /** An answer may repeat what a document or a web page planted in it, so it can load nothing, and links only to the web. */
 export const ELEMENTS: Components = {
   cite: Citation,
+  mark: Mark,
   pre: Preformatted,
   code: ({ className = "", children }) =>
     className.includes("language-math") ? (

@@ -1,6 +1,6 @@
 "use client";
 
-import { memo, type ReactNode, useMemo, useRef } from "react";
+import { memo, type ReactNode, useRef } from "react";
 import ReactMarkdown from "react-markdown";
 import remarkBreaks from "remark-breaks";
 import remarkGfm from "remark-gfm";
@@ -8,22 +8,20 @@ import remarkMath from "remark-math";
 import remarkParse from "remark-parse";
 import remend from "remend";
 import { type PluggableList, unified } from "unified";
-import type { Doubt } from "@/lib/turn/verify/support";
+import { withFormulaMarks } from "@/lib/language/formulas";
 import { settledPieces } from "./blocks";
-import { type Citing, CitingContext } from "./citation";
-import { withFormulaMarks } from "./formula-marks";
 import { ELEMENTS } from "./markdown-elements";
 import { remarkBr } from "./remark-br";
-import { remarkCitations } from "./remark-citations";
 import { remarkDirection } from "./remark-direction";
+import { remarkMarks } from "./remark-marks";
 
 const PLUGINS: PluggableList = [
   [remarkGfm, { singleTilde: false }], // "~5 to ~10" is not struck through
   [remarkMath, { singleDollarTextMath: false }],
-  remarkCitations,
   remarkBreaks,
   remarkBr,
   remarkDirection,
+  remarkMarks,
 ];
 const parser = unified().use(remarkParse).use(PLUGINS).freeze();
 /** A link's definition may be in another piece than the link. */
@@ -40,19 +38,8 @@ const Piece = memo(function Piece({ text }: { text: string }): ReactNode {
   );
 });
 
-function withDoubtMarks(text: string, doubts: Doubt[] = []): string {
-  return doubts.reduceRight((marked, { end }, index) => `${marked.slice(0, end)}[?${index}]${marked.slice(end)}`, text);
-}
-
-export const Markdown = memo(function Markdown({
-  text,
-  streaming,
-  sources,
-  doubts,
-  onOpen,
-}: Citing & { text: string; streaming: boolean }): ReactNode {
-  const citing = useMemo(() => ({ sources, doubts, onOpen }), [sources, doubts, onOpen]);
-  const markdown = withFormulaMarks(withDoubtMarks(text, doubts));
+export const Markdown = memo(function Markdown({ text, streaming }: { text: string; streaming: boolean }): ReactNode {
+  const markdown = withFormulaMarks(text);
   // Only a cache: it is checked against the text each time.
   const settled = useRef<string[]>([]);
   if (streaming) settled.current = settledPieces(markdown, settled.current, (rest) => parser.parse(rest));
@@ -60,13 +47,11 @@ export const Markdown = memo(function Markdown({
   const rest = markdown.slice(settled.current.join("").length);
   const pieces = [...settled.current, streaming ? remend(rest, MENDING) : rest];
   return (
-    <CitingContext value={citing}>
-      <div className="prose">
-        {pieces.map((piece, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: pieces are only ever added at the end
-          <Piece key={index} text={piece} />
-        ))}
-      </div>
-    </CitingContext>
+    <div className="prose">
+      {pieces.map((piece, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: pieces are only ever added at the end
+        <Piece key={index} text={piece} />
+      ))}
+    </div>
   );
 });

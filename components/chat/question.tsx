@@ -124,7 +124,7 @@ export const Question = memo(function Question({
   if (editing) return <Editor message={message} onClose={close} />;
   return (
     <div className="group flex flex-col">
-      <Bubble {...{ id, text, speaker, linked }} />
+      <Bubble {...{ id, text, linked }} speaker={message.check ? "Your draft, to check" : speaker} />
       <div className="-me-1 flex justify-end">
         <div className="flex opacity-0 group-hover:opacity-100 has-focus-visible:opacity-100 pointer-coarse:opacity-100">
           <CopyButton label="Copy your message" text={() => text} />

@@ -7,6 +7,7 @@ import { IconButton } from "@/components/ui/button";
 import { NOT_LOADED, onDemand } from "@/components/ui/on-demand";
 import { labelOf } from "@/lib/turn/evidence/source-labels";
 import type { Source } from "@/lib/turn/evidence/sources";
+import { HighlightedWords, type OpenedSource } from "./highlighted-words";
 
 const PdfViewer = onDemand(() => import("@/components/documents/pdf-viewer"));
 
@@ -25,7 +26,7 @@ function originsOf(source: Exclude<Source, { type: "document" }>): { href: strin
 }
 
 /** A source, beside the chat on a wide screen and over it on a narrow one. */
-export function SourcePanel({ source, onClose }: { source: Source; onClose(): void }): ReactNode {
+export function SourcePanel({ source, onClose }: { source: OpenedSource; onClose(): void }): ReactNode {
   const close = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     const opener = document.activeElement;
@@ -34,7 +35,7 @@ export function SourcePanel({ source, onClose }: { source: Source; onClose(): vo
   }, []);
   const quote = (
     <blockquote dir="auto" className="font-serif text-base leading-7 wrap-break-word whitespace-pre-wrap">
-      {source.text}
+      <HighlightedWords text={source.text} highlights={source.highlights} />
     </blockquote>
   );
   return (
@@ -53,6 +54,10 @@ export function SourcePanel({ source, onClose }: { source: Source; onClose(): vo
             key={source.documentId}
             documentId={source.documentId}
             passageId={source.id}
+            spans={source.highlights
+              ?.slice(0, 100)
+              .map((span) => span.join("-"))
+              .join()}
             page={source.page}
             meanwhile={<div className="flex-1" />}
             failed={

@@ -16,10 +16,10 @@ import { useAction } from "@/components/ui/use-action";
 import { useResource } from "@/components/ui/use-resource";
 import type { Document } from "@/lib/documents/documents";
 import type { ThreadView } from "@/lib/runs/views";
-import type { Source } from "@/lib/turn/evidence/sources";
 import { Announcer } from "./announcer";
 import { ApprovalLine } from "./approval-line";
 import { Composer } from "./composer";
+import type { OpenedSource } from "./highlighted-words";
 import { type MessageActions, MessageActionsContext } from "./message-actions";
 import { Messages } from "./messages";
 import { Bubble } from "./question";
@@ -56,7 +56,7 @@ export function Thread({
     pollInterval,
   );
   const attaching = useAction();
-  const [source, setSource] = useState<Source>();
+  const [source, setSource] = useState<OpenedSource>();
   const step = conversation.reconnecting ? RECONNECTING : progress?.step;
 
   const actions = useMemo(() => {
@@ -76,6 +76,10 @@ export function Thread({
         retrying = true;
         if (model === undefined || (await change(id, { model }))) await begin(retryAction(id, messageId));
         retrying = false;
+        returnToComposer();
+      },
+      rewrite: async (messageId, start) => {
+        await begin(retryAction(id, messageId, start));
         returnToComposer();
       },
       decide: async (approvalId, decision, query) => {
@@ -162,9 +166,9 @@ export function Thread({
             choice={thread.model}
             onChoose={(model) => change(id, { model })}
             lastSent={messages.findLast(({ role }) => role === "user")?.text}
-            onSend={(text) => {
+            onSend={(text, check) => {
               if (!thread.later) setFollowing(true);
-              return send(text);
+              return send(text, check);
             }}
             onPage={(pages) => scroller.current?.scrollBy({ top: pages * scroller.current.clientHeight * 0.9 })}
             onStop={thread.runId ? () => act(stopAction(id), refreshing) : undefined}

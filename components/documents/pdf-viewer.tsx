@@ -15,15 +15,18 @@ const NOTHING: Box[] = [];
 export default function PdfViewer({
   documentId,
   passageId,
+  spans,
   page: citedPage,
 }: {
   documentId: string;
   passageId: string;
+  /** The stretches of the passage to highlight, if not all of it. */
+  spans?: string;
   page: number;
 }): ReactNode {
   const file = usePdf(documentId);
   const [place] = useResource(
-    `/api/v1/documents/${documentId}/passages/${passageId}`,
+    `/api/v1/documents/${documentId}/passages/${passageId}${spans ? `?spans=${spans}` : ""}`,
     { page: 0, boxes: NOTHING },
     () => undefined,
   );

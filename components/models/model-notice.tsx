@@ -11,7 +11,7 @@ import { ModelOffer } from "./model-offer";
 import { providerName } from "./provider-names";
 import type { WatchedStatus } from "./use-model-status";
 
-const LOCAL = { embed: "search model", rerank: "ranking model", chat: "built-in chat model" };
+const LOCAL = { embed: "search model", rerank: "ranking model", entail: "checking model", chat: "built-in chat model" };
 
 /** `chat` is under a composer, whose picker names the model already. */
 type Place = "welcome" | "chat" | "settings";
@@ -96,7 +96,8 @@ function Local({
           <Advice>{`${local.model} is not available. ${local.error}`}</Advice>
         ) : (
           <span title={local.error}>
-            The {LOCAL[task]} could not be fetched{task === "embed" && ", so search goes by words alone"}.
+            The {LOCAL[task]} could not be fetched{task === "embed" && ", so search goes by words alone"}
+            {task === "entail" && ", so only figures are checked"}.
           </span>
         )}{" "}
         <button type="button" className="link" onClick={onRetry}>

@@ -1,34 +1,56 @@
+import { z } from "zod";
 import { type Actor, asActor } from "@/lib/db/client";
 import { notFound } from "@/lib/errors";
-import { parseId } from "@/lib/input";
+import { parseId, parseInput } from "@/lib/input";
 import type { Placement } from "./pdf/layout";
 import type { Box } from "./pdf/lines";
 
-/** The boxes that cover a stretch of a page's text. A line that it only partly covers is cut in proportion. */
-export function boxesFor(placements: Placement[], start: number, end: number): Box[] {
+/** The boxes that cover a stretch of a page's text. A line is cut in proportion, unless it is a row whose cells have no boxes of their own. */
+function boxesFor(page: string, placements: Placement[], start: number, end: number): Box[] {
   return placements.flatMap(([from, to, left, top, right, bottom]): Box[] => {
     if (to <= start || from >= end) return [];
     const x = (offset: number): number => Math.round(left + ((right - left) * (offset - from)) / (to - from));
     return [
-      bottom - top > right - left
+      bottom - top > right - left || page.slice(from, to).includes("\t")
         ? [left, top, right, bottom]
         : [x(Math.max(start, from)), top, x(Math.min(end, to)), bottom],
     ];
   });
 }
 
-/** Where a passage is drawn, in thousandths of its page as shown. */
+export const passageParts = z.object({
+  spans: z
+    .string()
+    .regex(
+      /^\d{1,6}-\d{1,6}(,\d{1,6}-\d{1,6}){0,99}$/,
+      "It must be stretches of the passage’s text, such as 10-80,120-125.",
+    )
+    .optional(),
+});
+
+/** Where a passage is drawn, or some stretches of its text, in thousandths of its page as shown. */
 export async function placePassage(
   actor: Actor,
   documentId: string,
   passageId: string,
+  input: unknown = {},
 ): Promise<{ page: number; boxes: Box[] }> {
+  const { spans } = parseInput(passageParts, input);
   const [row] = await asActor(
     actor,
-    (tx) => tx<{ page: number; startAt: number; endAt: number; placements: Placement[] }[]>`
-    select page, start_at, end_at, placements from passages join document_pages using (document_id, page)
+    (tx) => tx<{ page: number; startAt: number; endAt: number; own: string; text: string; placements: Placement[] }[]>`
+    select page, start_at, end_at, p.text as own, d.text, placements from passages p join document_pages d using (document_id, page)
     where document_id = ${parseId(documentId, "document")} and id = ${parseId(passageId, "passage")}`,
   );
   if (!row) throw notFound("passage");
-  return { page: row.page, boxes: boxesFor(row.placements, row.startAt, row.endAt) };
+  const { page, startAt, endAt, own, text, placements } = row;
+  // A passage may have a table's header in front, so its text is matched to the page's from the end.
+  const shift = text.slice(0, endAt).trimEnd().length - own.length;
+  const parts = (spans?.split(",") ?? []).flatMap((span) => {
+    const [start = 0, end = 0] = span
+      .split("-")
+      .map((offset) => Math.max(startAt, Math.min(endAt, Number(offset) + shift)));
+    return start < end ? boxesFor(text, placements, start, end) : [];
+  });
+  return { page, boxes: parts.length ? parts : boxesFor(text, placements, startAt, endAt) };
 }

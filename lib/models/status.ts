@@ -5,6 +5,7 @@ import { type DownloadOffer, downloadOffer, resumeDownload, startDownload } from
 import type { ChatModel, ModelChoice } from "./chat-model";
 import { isUsable, modelFor, providerFor } from "./choose";
 import { loadLocalEmbedder } from "./embedder";
+import { downloadEntailmentModel } from "./entailment";
 import type { LocalTask } from "./local/default-models";
 import { localModels } from "./local/local-model";
 import type { LoadStatus } from "./local/protocol";
@@ -70,6 +71,7 @@ async function whoAnswers(choice: ModelChoice | null): Promise<Omit<ModelStatus,
 export async function modelStatus(choice: ModelChoice | null = null): Promise<ModelStatus> {
   loadLocalEmbedder();
   loadReranker();
+  downloadEntailmentModel();
   if (isUsable("builtin")) resumeDownload();
   const answering = await whoAnswers(choice);
   return { ...answering, download: isUsable("builtin") ? downloadOffer() : undefined, local: localStatuses() };

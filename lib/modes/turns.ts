@@ -26,8 +26,8 @@ import { allowSearching, readThread, type Thread } from "@/lib/threads/threads";
 import { type Link, readTree } from "@/lib/threads/tree";
 import { allowTool } from "@/lib/tools/permissions";
 import { searchProvider } from "@/lib/tools/web-search/search";
-import type { AnswerDetails } from "@/lib/turn/answer";
-import type { Decision, UserMessage } from "@/lib/turn/state";
+import type { AnswerDetails, QuestionDetails } from "@/lib/turn/answer";
+import type { Correction, Decision, UserMessage } from "@/lib/turn/state";
 import { callsMadeFor, settleCalls } from "@/lib/turn/tools/calls";
 import { assistantGraph } from "./assistant/graph";
 
@@ -40,6 +40,7 @@ interface Opening {
   /** The message that a new answer goes under, or the answer to go on with. */
   place: { parentId: string } | { answerId: string };
   resumption?: Resumption;
+  correction?: Correction;
   /** What the answer starts with. */
   already?: { text: string; details: AnswerDetails };
 }
@@ -52,7 +53,7 @@ async function endRunning(tx: Transaction, actor: Actor, threadId: string): Prom
 type Prepare = (tx: Transaction, thread: Thread) => Promise<Opening>;
 
 async function start(actor: Actor, threadId: string, prepare: Prepare): Promise<string> {
-  const { thread, run, question, resumption, already } = await asActor(actor, async (tx) => {
+  const { thread, run, question, already, ...how } = await asActor(actor, async (tx) => {
     const thread = await readThread(tx, threadId, { lock: true });
     const opening = await prepare(tx, thread);
     await endRunning(tx, actor, thread.id);
@@ -63,8 +64,7 @@ async function start(actor: Actor, threadId: string, prepare: Prepare): Promise<
       run: await openRun(tx, thread.id, opening.question.id, opening.place, opening.resumption?.approvalId),
     };
   });
-  return new LiveRun(actor, run, (live) => execute(assistantGraph(), live, thread, question, resumption), already).run
-    .id;
+  return new LiveRun(actor, run, (live) => execute(assistantGraph(), live, thread, question, how), already).run.id;
 }
 
 /** Starts an answer in place of whatever the thread is doing. */
@@ -100,6 +100,7 @@ export const newMessage = z.object({
   text: textSchema(Number.MAX_SAFE_INTEGER),
   edits: z.string().optional(),
   seen: z.string().optional(),
+  check: z.boolean().optional(),
 });
 
 /** The end of the branch that the sender is looking at, which another device may have switched away from. */
@@ -111,37 +112,56 @@ async function endOfBranch(tx: Transaction, { id, headId }: Thread, seen: string
 
 /**
  * Stores the message, then answers it. A run in progress is stopped, and a waiting approval is declined. With `edits`,
- * the message begins a new branch beside that one.
+ * the message begins a new branch beside that one. With `check`, it is a draft whose sentences are checked.
  */
 export async function sendMessage(actor: Actor, threadId: string, input: unknown): Promise<string> {
-  const { text, edits, seen } = parseInput(newMessage, input);
+  const { text, edits, seen, check } = parseInput(newMessage, input);
   if (text.length > LIMITS.messageCharacters) throw new FootnoteError("too_large", MESSAGE_TOO_LONG);
   return startAfresh(actor, threadId, async (tx, thread) => {
     const parentId =
       edits === undefined
         ? await endOfBranch(tx, thread, seen)
         : (await findMessage(tx, thread, edits, "user")).parentId;
-    const id = await appendMessage(tx, thread.id, { parentId, role: "user", text, status: "done" });
+    const [edited] = edits === undefined ? [] : await readMessages<QuestionDetails>(tx, [edits]);
+    // A draft is often in another's voice, so nothing in it becomes a memory.
+    const draft = (check ?? edited?.details.check) ? { details: { check: true }, offRecord: true } : {};
+    const id = await appendMessage(tx, thread.id, { parentId, role: "user", text, status: "done", ...draft });
     return { question: only(await readMessages(tx, [id])), place: { parentId: id } };
   });
 }
 
-export const retrying = z.object({ messageId: z.string().optional() });
+export const retrying = z.object({ messageId: z.string().optional(), rewrite: z.int().min(0).optional() });
+
+async function correctionOf(tx: Transaction, answerId: string, start: number): Promise<Correction> {
+  const { details, forgotten } = only(await readMessages<AnswerDetails>(tx, [answerId]));
+  if (forgotten)
+    throw new FootnoteError("conflict", "That answer rests on something that has been forgotten. Ask again.");
+  if (!details.sentences?.some((each) => each.start === start && each.verdict === "contradicted" && each.grounds))
+    throw new FootnoteError("invalid_request", "No contradicted sentence of that answer starts there.");
+  return { answerId, start };
+}
 
 /**
  * Answers a question again: the thread's last, or that of the answer `messageId`. The earlier answer stays, as a sibling.
  * One that came from a search repeats that search. What tools have done is not repeated: their results carry over.
+ * With `rewrite`, only the contradicted sentence that starts there is written anew.
  */
 export async function retryAnswer(actor: Actor, threadId: string, input: unknown = {}): Promise<string> {
-  const { messageId } = parseInput(retrying, input);
+  const { messageId, rewrite } = parseInput(retrying, input);
   return startAfresh(actor, threadId, async (tx, thread) => {
     const lastId = messageId === undefined ? thread.headId : (await findMessage(tx, thread, messageId, "assistant")).id;
     const branch = (await readTree(tx, thread.id)).branchTo(lastId);
     const asked = branch.findLast(({ role }) => role === "user");
-    const [question] = await readMessages(tx, asked ? [asked.id] : []);
+    const [question] = await readMessages<QuestionDetails>(tx, asked ? [asked.id] : []);
     if (!question) throw new FootnoteError("conflict", "This thread has no message to answer yet.");
     if (!question.text) throw new FootnoteError("conflict", "That question has been deleted. Ask it again.");
     const last = branch.at(-1) ?? question;
+    if (rewrite !== undefined)
+      return {
+        question,
+        place: { parentId: last.parentId ?? question.id },
+        correction: await correctionOf(tx, last.id, rewrite),
+      };
     const calls = await callsMadeFor(tx, question.id);
     const already = calls.length ? { text: "", details: { calls } } : undefined;
     const approved = await approvalBehind(tx, last.id);
@@ -227,7 +247,7 @@ async function decideSearch(
     await claimApproval(tx, id, outcome, { ...request, query });
     await audit(tx, actor, `approval.${decision}`, { details: { search: provider } });
     if (decision === "always") await allowSearching(tx, threadId, provider);
-    const question = only(await readMessages(tx, [questionId]));
+    const question = only(await readMessages<QuestionDetails>(tx, [questionId]));
     return {
       question,
       place: { parentId: (await whereLastRunEnded(tx, thread.id)) ?? questionId },

@@ -5,7 +5,14 @@ import { toErrorBody } from "@/lib/errors";
 import type { Thread } from "@/lib/threads/threads";
 import { isAllowed } from "@/lib/tools/permissions";
 import { searchProvider } from "@/lib/tools/web-search/search";
-import { type Decision, freshState, type State, type TurnContext, type UserMessage } from "@/lib/turn/state";
+import {
+  type Correction,
+  type Decision,
+  freshState,
+  type State,
+  type TurnContext,
+  type UserMessage,
+} from "@/lib/turn/state";
 import { webQuery } from "@/lib/turn/understand/queries";
 import type { ApprovalRequest } from "./approvals";
 import type { Ending, LiveRun } from "./live-run";
@@ -49,7 +56,7 @@ export async function execute(
   live: LiveRun,
   thread: Thread,
   question: UserMessage,
-  resumption?: Resumption,
+  { resumption, correction }: { resumption?: Resumption; correction?: Correction },
 ): Promise<Ending> {
   const { actor, signal } = live;
   const { threadId } = live.run;
@@ -64,6 +71,7 @@ export async function execute(
     spaceIds: thread.globalMemory ? undefined : [thread.spaceId],
     live,
     approvedQuery: resumption?.query,
+    correction,
   };
   try {
     const result = await graph.invoke(

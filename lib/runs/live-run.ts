@@ -6,8 +6,8 @@ import { metrics } from "@/lib/telemetry/metrics";
 import { measured } from "@/lib/telemetry/spans";
 import { clip, storable } from "@/lib/text";
 import { readThread } from "@/lib/threads/threads";
-import type { AnswerDetails, AnswerWriter, ToolUse } from "@/lib/turn/answer";
-import { type Source, storeSources } from "@/lib/turn/evidence/sources";
+import type { AnswerDetails, AnswerWriter, Revision, ToolUse } from "@/lib/turn/answer";
+import { reorderSources, type Source, storeSources } from "@/lib/turn/evidence/sources";
 import type { ToolCall } from "@/lib/turn/tools/calls";
 import { type ApprovalRecord, openApproval } from "./approvals";
 import { type RunEvent, TEXT_ID, withToolUse } from "./events";
@@ -32,6 +32,7 @@ export class LiveRun implements AnswerWriter {
   text = "";
   private readonly details: AnswerDetails;
   private reasoning = "";
+  private revision?: Revision;
   private storedEvents = 0;
   private storedAt = performance.now();
   /** Stops the clock on the wait for the first text. */
@@ -146,7 +147,9 @@ export class LiveRun implements AnswerWriter {
     this.emit({ type: "data-answer", id: "answer", data: { ...details, sources } });
   }
 
-  write(delta: string): void {
+  write(written: string): void {
+    // Here and not only when it is stored, since marks and calls are placed by their offsets.
+    const delta = written.replaceAll("\0", "");
     if (!delta || this.over || this.signal.aborted) return;
     if (!this.hasWritten) {
       this.hasWritten = true;
@@ -161,6 +164,10 @@ export class LiveRun implements AnswerWriter {
   retract(from: number): void {
     this.text = this.text.slice(0, from);
     this.emit({ type: "data-retract", data: from, transient: true });
+  }
+
+  revise(revision: Revision): void {
+    this.revision = revision;
   }
 
   private emit(event: RunEvent): void {
@@ -223,7 +230,11 @@ export class LiveRun implements AnswerWriter {
 
   private async close(tx: Transaction, ending: Ending): Promise<void> {
     await readThread(tx, this.run.threadId, { lock: true });
-    if ((await storeProgress(tx, this.run, this.progress())) === "ended") return;
+    const progress = this.progress();
+    const { text = progress.text, details, order = [] } = this.revision ?? {};
+    const last = { ...progress, text: storable(text), details: { ...progress.details, ...details } };
+    if ((await storeProgress(tx, this.run, last)) === "ended") return;
+    await reorderSources(tx, this.run.answerId, order);
     await closeRun(tx, this.actor, this.run, ending.status, "error" in ending ? ending.error : undefined);
     if ("approval" in ending) await openApproval(tx, ending.approval);
   }

@@ -2,9 +2,10 @@ import type { Nodes } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import type { Actor } from "@/lib/db/client";
 import { clip, oneLine } from "@/lib/text";
-import { footnoteLines } from "@/lib/turn/evidence/source-labels";
+import { footnoteLines, withFootnoteNumbers } from "@/lib/turn/evidence/source-labels";
 import { plain } from "@/lib/turn/generate/quotes";
 import type { ToolCall } from "@/lib/turn/tools/calls";
+import { markLines } from "@/lib/turn/verify/verdicts";
 import { type MessageView, viewThread } from "./views";
 
 const UNFINISHED = {
@@ -47,15 +48,18 @@ function callLine({ title, server, status, input, parts = [] }: ToolCall): strin
 }
 
 function section(message: MessageView): string {
-  const { role, speaker, text, status, erased, calls } = message;
+  const { role, speaker, status, erased, calls } = message;
   const notes = footnoteLines(message, plain).map((line) => `- ${line}`);
+  const [summary, ...marks] = markLines(message, plain);
   const remark = erased ? "Deleted along with a memory." : status !== "done" && UNFINISHED[status];
   return [
     `## ${speaker ? plain(speaker) : role === "user" ? "You" : "Footnote"}`,
     calls && `Tools:\n\n${calls.map(callLine).join("\n")}`,
-    withFenceClosed(withoutActiveParts(text)),
+    withFenceClosed(withoutActiveParts(withFootnoteNumbers(message))),
     remark && `*${remark}*`,
     notes.length > 0 && `Sources:\n\n${notes.join("\n")}`,
+    summary && `Check: ${summary}`,
+    marks.join("\n"),
   ]
     .filter(Boolean)
     .join("\n\n");

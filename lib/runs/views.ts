@@ -8,7 +8,7 @@ import { type Link, readTree } from "@/lib/threads/tree";
 import type { AnswerDetails, Route } from "@/lib/turn/answer";
 import { readSources, type Source } from "@/lib/turn/evidence/sources";
 import type { ToolCall } from "@/lib/turn/tools/calls";
-import type { Doubt } from "@/lib/turn/verify/support";
+import { type CheckedSentence, type Doubt, doubtsIn, withQuotes } from "@/lib/turn/verify/verdicts";
 import { type Approval, maySearchUnasked, waitingApproval } from "./approvals";
 import { findRunning, type RunStatus, readRun, settleAbandoned, whereLastRunEnded } from "./store";
 
@@ -47,10 +47,16 @@ export interface Turn {
   route: Route;
   sources: Source[];
   notices?: string[];
+  sentences?: CheckedSentence[];
   doubts?: Doubt[];
   calls?: ToolCall[];
   approval?: Approval;
   error?: string;
+}
+
+function marksOf({ sentences, doubts }: AnswerDetails, sources: Source[]): Pick<AnswerDetails, "sentences" | "doubts"> {
+  if (sentences) return { sentences: withQuotes(sentences, sources), doubts: doubtsIn(sentences) };
+  return doubts?.length ? { sentences: doubts.map((doubt) => ({ ...doubt, verdict: "unsupported" })) } : {};
 }
 
 async function withSources(tx: Transaction, messages: Message<AnswerDetails>[]): Promise<MessageView[]> {
@@ -69,6 +75,7 @@ async function withSources(tx: Transaction, messages: Message<AnswerDetails>[]):
     speaker: speaker ?? undefined,
     sources: sources.get(id) ?? [],
     ...details,
+    ...marksOf(details, sources.get(id) ?? []),
     thoughts: undefined,
   }));
 }
@@ -133,6 +140,7 @@ export function viewTurn(actor: Actor, runId: string): Promise<Turn> {
       route: answer?.route ?? (run.status === "awaiting_approval" ? "web" : "direct"),
       sources: answer?.sources ?? [],
       notices: answer?.notices,
+      sentences: answer?.sentences,
       doubts: answer?.doubts,
       calls: answer?.calls,
       approval: approval ?? undefined,

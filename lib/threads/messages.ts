@@ -12,28 +12,34 @@ export interface Message<Details = unknown> {
   details: Details;
   /** In no prompt, summary or recall, because a memory that it bears on was forgotten. */
   forgotten: boolean;
-  /** Written while memory was paused: part of its conversation, and never recalled or made into memories. */
+  /** Written while memory was paused, or a draft: part of its conversation, and never recalled or made into memories. */
   offRecord: boolean;
   /** From an import: its id where it came from, and who spoke, where several people talk. */
   externalId: string | null;
   speaker: string | null;
   createdAt: Date;
+  /** How many sources it was given, which is the highest number that it can cite. */
+  sourceCount: number;
 }
 
 const columns = (tx: Transaction) =>
-  tx`id, parent_id, role, text, status, details, forgotten, off_record, external_id, speaker, created_at`;
+  tx`id, parent_id, role, text, status, details, forgotten, off_record, external_id, speaker, created_at,
+    (select count(*)::int from sources where message_id = messages.id) as source_count`;
+
+type NewMessage = Pick<Message, "parentId" | "role" | "text" | "status"> &
+  Partial<Pick<Message, "details" | "offRecord">>;
 
 /** Adds a message under its parent, and makes it the end of the thread's current branch. A thread that is written in leaves the archive. */
 export async function appendMessage(
   tx: Transaction,
   threadId: string,
-  { parentId, role, text, status }: Pick<Message, "parentId" | "role" | "text" | "status">,
+  { parentId, role, text, status, details = {}, offRecord = false }: NewMessage,
 ): Promise<string> {
   const rows = await tx<{ headId: string }[]>`
     with added as (
-      insert into messages (thread_id, parent_id, role, text, status, off_record)
-      values (${threadId}, ${parentId}, ${role}, ${text}, ${status},
-        (select t.memory_paused or p.memory_paused from threads t join profiles p on p.id = profile_id where t.id = ${threadId})
+      insert into messages (thread_id, parent_id, role, text, status, details, off_record)
+      values (${threadId}, ${parentId}, ${role}, ${text}, ${status}, ${JSON.stringify(details)}::text::jsonb,
+        ${offRecord} or (select t.memory_paused or p.memory_paused from threads t join profiles p on p.id = profile_id where t.id = ${threadId})
           or (${role === "assistant"} and exists (select from messages where id = ${parentId} and off_record)))
       returning id)
     update threads set head_id = (select id from added), archived = false, updated_at = clock_timestamp() where id = ${threadId} returning head_id`;

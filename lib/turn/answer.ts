@@ -2,20 +2,27 @@ import type { ErrorCode } from "@/lib/errors";
 import type { Verdict } from "@/lib/search/evaluator";
 import type { Source } from "./evidence/sources";
 import type { ToolCall } from "./tools/calls";
-import type { Doubt } from "./verify/support";
+import type { CheckedSentence, Doubt } from "./verify/verdicts";
 
 export type Route = "direct" | "documents" | "hybrid" | "web";
 
 /** A call to one of the turn's own tools, such as a search of memory, with its input and what came back as JSON or plain text. */
 export type ToolUse = { id: string; name: string; input: string; output?: string; error?: string };
 
-export interface AnswerDetails {
+export interface QuestionDetails {
+  /** The message is a draft, to be checked and not answered. */
+  check?: boolean;
+}
+
+export interface AnswerDetails extends QuestionDetails {
   route?: Route;
   verdict?: Verdict;
   /** What the documents or the web were searched for. */
   query?: string;
   /** The passages that the evaluator scored, whether or not they were kept. */
   considered?: { id: string; name: string; page: number; score: number }[];
+  sentences?: CheckedSentence[];
+  /** Stored only by answers that have no `sentences`. */
   doubts?: Doubt[];
   /** `none` is quote mode. Absent when Footnote itself replied, as it does to "Remember that…". */
   provider?: string;
@@ -39,6 +46,13 @@ export interface AnswerDetails {
   exposed?: boolean;
 }
 
+/** An answer's last form. `order` has the present numbers of all its sources, in their new order. */
+export interface Revision {
+  text: string;
+  order: number[];
+  details: AnswerDetails;
+}
+
 /** Where a turn's steps write the answer. A run streams and stores what it is given. */
 export interface AnswerWriter {
   readonly run: { answerId: string };
@@ -50,6 +64,8 @@ export interface AnswerWriter {
   write(delta: string): void;
   think(delta: string): void;
   retract(from: number): void;
+  /** Takes effect as the run ends, so that the stored text and the stored numbers always agree. */
+  revise(revision: Revision): void;
   step(label: string, waitSeconds?: number): void;
   notice(text: string): void;
   describe(details: AnswerDetails): void;

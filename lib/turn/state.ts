@@ -7,7 +7,7 @@ import type { Message } from "@/lib/threads/messages";
 import type { Destination } from "@/lib/threads/thread-model";
 import type { Window } from "@/lib/threads/window";
 import type { Match } from "@/lib/tools/relevance";
-import type { AnswerWriter } from "./answer";
+import type { AnswerWriter, QuestionDetails } from "./answer";
 import type { Background } from "./background";
 import type { Coverage } from "./evidence/coverage";
 import type { Found } from "./evidence/find";
@@ -20,7 +20,16 @@ import { PLAIN_QUESTION, type Understanding } from "./understand/understanding";
 
 export type Decision = "approved" | "declined";
 
-export type UserMessage = Pick<Message, "id" | "parentId" | "text" | "createdAt" | "offRecord" | "forgotten">;
+export type UserMessage = Pick<
+  Message<QuestionDetails>,
+  "id" | "parentId" | "text" | "createdAt" | "offRecord" | "forgotten" | "details"
+>;
+
+/** A contradicted sentence of an earlier answer, by where it starts. */
+export interface Correction {
+  answerId: string;
+  start: number;
+}
 
 /** Where the answer is to come from. */
 export interface Plan {
@@ -103,6 +112,8 @@ export type TurnContext = Readonly<{
   live: AnswerWriter;
   /** In a run that goes on from an approval: the query as the person left it. */
   approvedQuery?: string;
+  /** In a run that rewrites one sentence. */
+  correction?: Correction;
 }>;
 
 export type Step = (state: State, turn: TurnContext) => Promise<Partial<State>>;

@@ -36,6 +36,7 @@ describe.runIf(process.env.TEST_POSTGRES_URL)("two webs and two workers", () => 
       ...database,
       DATABASE_URL: pooler?.url ?? database.DATABASE_URL,
       EMBEDDING_PROVIDER: "none",
+      ENTAILMENT_MODEL: "none",
       RERANKER_MODEL: "none",
       FOOTNOTE_MAX_ANSWERS: String(MOST_ANSWERS),
       FOOTNOTE_SHUTDOWN_SECONDS: "60",

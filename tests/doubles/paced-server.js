@@ -1,11 +1,13 @@
 // A model and a SearXNG in a process of their own, for benchmarks: node paced-server.js <ms to the first token>.
 // A message with "tag-x-20-5" is answered by 20 words, x.0 to x.19, five milliseconds apart. GET /counts says what was asked.
+// POST /script {text, gapMs} sets the next answer.
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const firstTokenMs = Number(process.argv[2]);
 const counts = {};
+const scripts = [];
 const note = (what) => {
   counts[what] = (counts[what] ?? 0) + 1;
 };
@@ -22,7 +24,9 @@ async function chat({ messages, stream, model }, response) {
   const [, tag = "word", length = 20, gap = 5] = tags.at(-1) ?? [];
   note(purpose);
   if (purpose === "title") note(`title ${tag}`);
-  const words = aside ? [JSON.stringify(aside)] : Array.from({ length }, (_, n) => `${n ? " " : ""}${tag}.${n}`);
+  const script = aside ? undefined : scripts.shift();
+  const made = () => Array.from({ length }, (_, n) => `${n ? " " : ""}${tag}.${n}`);
+  const words = aside ? [JSON.stringify(aside)] : (script?.text.split(/(?= )/) ?? made());
   const usage = { prompt_tokens: Math.ceil(JSON.stringify(messages).length / 4), completion_tokens: words.length };
   const reply = (choice) => JSON.stringify({ id: "c", created: 1, model, choices: [{ index: 0, ...choice }], usage });
   await sleep(firstTokenMs);
@@ -32,7 +36,7 @@ async function chat({ messages, stream, model }, response) {
   for (const content of words) {
     if (response.destroyed) return;
     response.write(`data: ${reply({ delta: { content } })}\n\n`);
-    await sleep(Number(gap));
+    await sleep(script?.gapMs ?? Number(gap));
   }
   response.end(`data: ${reply({ delta: {}, finish_reason: "stop" })}\n\ndata: [DONE]\n\n`);
 }
@@ -47,6 +51,7 @@ const server = createServer(async (request, response) => {
       () => {},
     );
   if (pathname === "/v1/models") return send({ object: "list", data: [{ id: "paced", object: "model" }] });
+  if (pathname === "/script") return send(scripts.push(await json(request)));
   if (pathname === "/counts") return send(counts);
   if (pathname !== "/search") return response.writeHead(404).end("{}");
   note(`search ${searchParams.get("q")}`);

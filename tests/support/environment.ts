@@ -26,6 +26,7 @@ export function isolated(overrides = {}) {
     FOOTNOTE_PACKAGE_DIR: ROOT,
     FOOTNOTE_MODELS_DIR: inject("modelsDir"),
     MODEL_PROVIDER: "none",
+    ENTAILMENT_MODEL: "none",
     RERANKER_MODEL: "none",
     ...overrides,
   };

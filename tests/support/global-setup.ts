@@ -20,6 +20,7 @@ async function prepare() {
     FOOTNOTE_MODELS_DIR,
     HF_ENDPOINT,
     MODEL_PROVIDER: "none",
+    ENTAILMENT_MODEL: "none",
     RERANKER_MODEL: "none",
   });
   try {

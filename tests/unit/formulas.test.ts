@@ -3,7 +3,7 @@ import remarkMath from "remark-math";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { expect, it } from "vitest";
-import { withFormulaMarks } from "@/components/chat/formula-marks";
+import { withFormulaMarks } from "@/lib/language/formulas";
 
 const parser = unified().use(remarkParse).use(remarkGfm).use(remarkMath, { singleDollarTextMath: false });
 const WRAPS = {

@@ -9,6 +9,8 @@ import { type ListedThread, threadListing } from "@/lib/threads/listing";
 import { newThread, threadChanges } from "@/lib/threads/threads";
 import type { Source } from "@/lib/turn/evidence/sources";
 import type { ToolCall } from "@/lib/turn/tools/calls";
+import { checkRequest } from "@/lib/turn/verify/check-text";
+import { type CheckedSentence, VERDICTS } from "@/lib/turn/verify/verdicts";
 import { describing, flag, id, listOf, number, type Operations, ok, text, time, whole } from "./operation";
 
 export const shared = z.object({ space: text, author: text.nullable(), own: flag }).nullish();
@@ -40,10 +42,20 @@ const call = describing<ToolCall>()(
   }),
 );
 const route = z.enum(["direct", "documents", "hybrid", "web"]);
+const span = z.array(whole);
+const sentence = describing<CheckedSentence>()(
+  z.object({
+    ...{ start: whole, end: whole, verdict: z.enum(VERDICTS), reason: text.optional() },
+    ...{ source: whole.optional(), quote: text.optional(), derived: flag.optional() },
+    grounds: z.array(z.object({ source: whole, span, cells: z.array(span).optional() })).optional(),
+  }),
+);
 const answer = {
   text,
   sources: z.array(source),
   notices: z.array(text).optional(),
+  sentences: z.array(sentence).optional(),
+  doubts: z.array(z.object({ start: whole, end: whole, reason: text })).optional(),
   calls: z.array(call).optional(),
   error: text.optional(),
 };
@@ -77,6 +89,7 @@ const thread = describing<Omit<ThreadView, "approval">>()(
         status: text,
         at: time,
         route: route.optional(),
+        check: flag.optional(),
         ...answer,
       }),
     ),
@@ -93,7 +106,14 @@ const listed = describing<ListedThread>()(
   }),
 );
 
-export const CHAT_SHAPES = { Source: source, Approval: approval, Call: call, Turn: turn, Thread: thread };
+export const CHAT_SHAPES = {
+  Source: source,
+  Approval: approval,
+  Call: call,
+  Sentence: sentence,
+  Turn: turn,
+  Thread: thread,
+};
 
 const run = { reply: turn, media: ["text/event-stream"] };
 export const CHAT: Operations = {
@@ -117,10 +137,19 @@ export const CHAT: Operations = {
     body: newMessage,
     ...run,
   },
-  "POST /v1/threads/{id}/retry": { summary: "Answer again", body: retrying, ...run },
+  "POST /v1/threads/{id}/retry": {
+    summary: "Answer again, or rewrite one contradicted sentence",
+    body: retrying,
+    ...run,
+  },
   "POST /v1/threads/{id}/branch": { summary: "Go to the branch that has a message", body: branchChoice, reply: ok },
   "POST /v1/threads/{id}/stop": { summary: "End the thread's run", reply: ok },
   "POST /v1/approvals/{id}": { summary: "Decide on a search or a tool's call", body: decisionSchema, ...run },
+  "POST /v1/check": {
+    summary: "Check each sentence of a text against some sources",
+    body: checkRequest,
+    reply: listOf("sentences", sentence),
+  },
   "GET /v1/runs/{id}/events": { summary: "Follow a run", query: eventRange, media: ["text/event-stream"] },
   "GET /v1/files/{id}": { summary: "A file that a tool returned", media: ["*/*"] },
 };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { sharing } from "@/lib/access/spaces";
 import { type Document, documentName, unlocking } from "@/lib/documents/documents";
+import { passageParts } from "@/lib/documents/highlights";
 import { importedThread } from "@/lib/lifecycle/import/api-json";
 import type { ImportReport } from "@/lib/lifecycle/import/report";
 import { forgetting } from "@/lib/memory/forget";
@@ -114,7 +115,8 @@ export const DOCUMENTS: Operations = {
   },
   "GET /v1/documents/{id}/pages/{page}": { summary: "A page's text", reply: z.object({ text }) },
   "GET /v1/documents/{id}/passages/{passageId}": {
-    summary: "Where a passage is drawn",
+    summary: "Where a passage is drawn, or some stretches of its text",
+    query: passageParts,
     reply: z.object({ page: whole, boxes: z.array(z.array(number)) }),
   },
   "GET /v1/threads/{id}/documents": {

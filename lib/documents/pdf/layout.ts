@@ -71,7 +71,13 @@ export function layOut(drawn: Line[], place: (box: Box) => Box): PageLayout {
     if (opens && !joined && standsOut(line)) page.headings.push(page.text.length);
     const hyphenated = joined && /\p{L}[-\u00ad]$/u.test(line.text);
     const text = hyphenated && /^\p{Ll}/u.test(next.text) ? line.text.slice(0, -1) : line.text;
-    page.placements.push([page.text.length, page.text.length + text.length, ...place(line.box)]);
+    const cells = text.split("\t");
+    const hasCells = cells.length === line.cells?.length;
+    let at = page.text.length;
+    for (const [column, { length }] of (hasCells ? cells : [text]).entries()) {
+      page.placements.push([at, at + length, ...place((hasCells && line.cells?.[column]) || line.box)]);
+      at += length + 1;
+    }
     page.text +=
       text + (!next || hyphenated || (joined && UNSPACED.test(text.at(-1) ?? "")) ? "" : joined ? " " : "\n");
     opens = !joined;

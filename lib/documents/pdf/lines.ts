@@ -25,6 +25,8 @@ export interface Line {
   baseline: number;
   /** The font, if the whole line has one. */
   font?: string;
+  /** Of a row: the box of each cell. */
+  cells?: Box[];
 }
 
 type Piece = Line & { angle: number };
@@ -96,6 +98,7 @@ function toLine(drawn: Piece[]): Line {
   const pieces = inReadingOrder(drawn);
   const main = pieces.reduce((a, b) => (b.text.length * b.size > a.text.length * a.size ? b : a));
   let text = "";
+  const cells: Box[][] = [];
   for (const [index, piece] of pieces.entries()) {
     const before = pieces[index - 1];
     // Reordered pieces are not neighbours on the page, so the gap is to the nearest of the last few.
@@ -104,6 +107,9 @@ function toLine(drawn: Piece[]): Line {
     );
     const overprints = before?.text === piece.text && Math.abs(before.start - piece.start) < piece.size * 0.1; // imitation bold
     if (overprints) continue;
+    const isSign = /[$€£] *$/.test(text) || /^ *[%)]/.test(piece.text);
+    if (!before || (gap > CELL_GAP && !isSign)) cells.push([]);
+    cells.at(-1)?.push(piece.box);
     if (before && gap > WORD_GAP) text += gap > CELL_GAP ? "\t" : " ";
     // A footnote mark or an exponent would otherwise change the number in front of it.
     const raised = piece.size < main.size * 0.87 && piece.baseline - main.baseline > main.size * 0.15;
@@ -117,6 +123,7 @@ function toLine(drawn: Piece[]): Line {
       .replace(/^([^\p{L}\p{N}]|\(?(?:\d{1,2}(?:\.\d+)*|[a-z])[.)]?)\t(?=[^\t]+$)/u, "$1 ") // a list's marker is no cell
       .trim(),
     box: union(pieces.map(({ box }) => box)),
+    cells: cells.length > 1 ? cells.map(union) : undefined,
     size: main.size,
     start: Math.min(...pieces.map(({ start }) => start)),
     end: Math.max(...pieces.map(({ end }) => end)),

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import type { Actor } from "@/lib/db/client";
 import { getDocument, getPageText, isSearchable, listAttached, listDocuments } from "@/lib/documents/documents";
-import { withIndexes } from "@/lib/documents/outline";
+import { type IndexedDocument, withIndexes } from "@/lib/documents/outline";
 import { searchDocuments } from "@/lib/documents/search";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { textSchema } from "@/lib/input";
@@ -14,6 +15,21 @@ import { mcpTool, READS } from "./tool";
 const text = z.string();
 /** Each document's index is held in memory while it is searched. */
 const MOST_SEARCHED = 200;
+
+export async function chosenDocuments(
+  actor: Actor,
+  { threadId, documentIds }: { threadId?: string; documentIds?: string[] },
+): Promise<IndexedDocument[]> {
+  const listed = await (threadId ? listAttached(actor, threadId) : listDocuments(actor));
+  if (documentIds?.some((id) => !listed.some((each) => each.id === id))) throw notFound("document");
+  const documents = listed.filter((each) => isSearchable(each) && (documentIds?.includes(each.id) ?? true));
+  if (documents.length > MOST_SEARCHED)
+    throw new FootnoteError(
+      "too_large",
+      `At most ${MOST_SEARCHED} documents can be searched at once. Give documentIds from list_documents.`,
+    );
+  return withIndexes(actor, documents);
+}
 
 export const DOCUMENT_TOOLS = [
   mcpTool({
@@ -33,16 +49,8 @@ export const DOCUMENT_TOOLS = [
       passages: z.array(z.object({ documentId: text, name: text, page: z.int(), text, score: z.number() })),
     }),
     async run(actor, { query, threadId, documentIds, limit }) {
-      const listed = await (threadId ? listAttached(actor, threadId) : listDocuments(actor));
-      if (documentIds?.some((id) => !listed.some((each) => each.id === id))) throw notFound("document");
-      const documents = listed.filter((each) => isSearchable(each) && (documentIds?.includes(each.id) ?? true));
-      if (documents.length > MOST_SEARCHED)
-        throw new FootnoteError(
-          "too_large",
-          `At most ${MOST_SEARCHED} documents can be searched at once. Give documentIds from list_documents.`,
-        );
-      const indexed = await withIndexes(actor, documents);
-      const passages = await searchDocuments(actor, indexed, queriesFor(query), Math.max(limit, GRADED));
+      const documents = await chosenDocuments(actor, { threadId, documentIds });
+      const passages = await searchDocuments(actor, documents, queriesFor(query), Math.max(limit, GRADED));
       return {
         verdict: verdictOf(passages.slice(0, GRADED), thresholds()),
         passages: passages

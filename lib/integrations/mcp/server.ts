@@ -1,6 +1,7 @@
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import type { Actor } from "@/lib/db/client";
 import { ABOUT } from "./about";
+import { CHECK_TOOL } from "./check-tool";
 import { DOCUMENT_TOOLS } from "./document-tools";
 import { MEMORY_TOOLS } from "./memory-tools";
 
@@ -10,7 +11,7 @@ export function footnoteServer(actor: Actor): McpServer {
     instructions: ABOUT.instructions,
     capabilities: { tools: { listChanged: false } },
   });
-  for (const tool of [...MEMORY_TOOLS, ...DOCUMENT_TOOLS])
+  for (const tool of [...MEMORY_TOOLS, ...DOCUMENT_TOOLS, CHECK_TOOL])
     if (!actor.key?.readOnly || tool.annotations.readOnlyHint) tool.register(server, actor);
   return server;
 }

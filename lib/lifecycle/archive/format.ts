@@ -5,6 +5,7 @@ import { memoryFields } from "@/lib/memory/kinds";
 import { choiceSchema } from "@/lib/models/choose";
 import type { AnswerDetails } from "@/lib/turn/answer";
 import { settled, type ToolCall } from "@/lib/turn/tools/calls";
+import { VERDICTS } from "@/lib/turn/verify/verdicts";
 
 /**
  * A Footnote archive, as docs/import-export.md describes it. Each table is a file of JSON lines, and these schemas are
@@ -71,6 +72,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       withdrawn: z.boolean().optional(),
     } satisfies Record<keyof ToolCall, z.ZodType>)
     .transform(settled);
+  const span = z.tuple([whole, whole]);
   // Pages trust these, and the API sends them beside the message's own fields.
   const details = z
     .object({
@@ -78,6 +80,13 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       verdict: z.enum(["strong", "partial", "weak"]),
       query: text,
       considered: z.array(z.object({ id, name: text, page: whole, score: z.number() })),
+      check: flag,
+      sentences: z.array(
+        z.object({
+          ...{ start: whole, end: whole, verdict: z.enum(VERDICTS), reason: text.optional(), derived: flag.optional() },
+          grounds: z.array(z.object({ source: whole, span, cells: z.array(span).optional() })).optional(),
+        }),
+      ),
       doubts: z.array(z.object({ start: whole, end: whole, reason: text })),
       provider: text,
       model: text,

@@ -16,6 +16,11 @@ export const DEFAULT_MODELS = {
     files: ONNX_FILES,
     publisher: "cross-encoder/ms-marco-MiniLM-L6-v2",
   },
+  entail: {
+    name: "Xenova/DeBERTa-v3-base-mnli-fever-anli",
+    files: ONNX_FILES,
+    publisher: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+  },
   chat: { name: "ggml-org/SmolLM3-3B-GGUF", files: ["SmolLM3-Q4_K_M.gguf"], publisher: "HuggingFaceTB/SmolLM3-3B" },
 } satisfies Record<string, DefaultModel>;
 

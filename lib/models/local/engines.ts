@@ -42,6 +42,21 @@ const loadReranker: Loader = async (library, name, options) => {
   };
 };
 
+const loadEntailment: Loader = async (library, name, options) => {
+  const { tokenizer, model } = await library.pipeline("text-classification", name, options);
+  const labels = Object.values(Object(model.config).id2label ?? {}).map((label) => String(label).toLowerCase());
+  const [entailment, contradiction] = [labels.indexOf("entailment"), labels.indexOf("contradiction")];
+  if (entailment < 0 || contradiction < 0) throw new Error(`${name} has no labels for entailment and contradiction`);
+  return async (work) => {
+    if (work.type !== "entail") throw new Error(`${name} can only judge entailment`);
+    const { logits } = await model(
+      tokenizer(work.premise, { text_pair: work.hypothesis, truncation: true, max_length: 512 }),
+    );
+    const shares = library.softmax([...logits.data]);
+    return { entailment: { entails: shares[entailment], contradicts: shares[contradiction] } };
+  };
+};
+
 /** The weights to try, smallest first, with the file that holds each. */
 const PRECISIONS = { q8: "model_quantized.onnx", fp32: "model.onnx" } as const;
 
@@ -65,7 +80,7 @@ export async function loadEngine(
     logLevel: library.LogLevel.ERROR,
   });
 
-  const load = { embed: loadEmbedder, rerank: loadReranker }[task];
+  const load = { embed: loadEmbedder, rerank: loadReranker, entail: loadEntailment }[task];
   const variants = Object.entries(PRECISIONS).map(([dtype, file]) => ({
     dtype: dtype as PretrainedModelOptions["dtype"],
     onDisk: existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "onnx", file)),

@@ -23,6 +23,7 @@ export class LocalModel {
   private child: ChildProcess | undefined;
   private failedAt = 0;
   private nextId = 0;
+  private idleTimer: NodeJS.Timeout | undefined;
   private readonly calls = new Map<number, Call>();
 
   constructor(readonly spec: LocalModelSpec) {}
@@ -31,7 +32,8 @@ export class LocalModel {
   load(): void {
     if (this.child) return;
     const model = this.spec.candidates[0] ?? "";
-    const child = startProgram("inference", { args: [JSON.stringify(this.spec)], background: registry().background });
+    const background = this.spec.background || registry().background;
+    const child = startProgram("inference", { args: [JSON.stringify(this.spec)], background });
     this.child = child;
     this.status = { state: "loading", model };
     child.on("message", (reply: Reply) => this.receive(reply));
@@ -46,11 +48,11 @@ export class LocalModel {
   }
 
   /** Whether the model can be used. Background work waits for a download; a person's request does not. */
-  async ready(): Promise<boolean> {
+  async ready(waitMs = LOAD_WAIT_MS): Promise<boolean> {
     if (this.status?.state !== "failed" || Date.now() - this.failedAt > RETRY_AFTER_MS) this.load();
-    const deadline = Date.now() + LOAD_WAIT_MS;
+    const deadline = Date.now() + waitMs;
     while (this.status?.state === "loading") {
-      if (!registry().background && (this.status.downloaded !== undefined || Date.now() > deadline)) break;
+      if (!registry().background && (this.status.downloaded !== undefined || Date.now() >= deadline)) break;
       await sleep(25);
     }
     return this.status?.state === "ready";
@@ -86,6 +88,13 @@ export class LocalModel {
   }
 
   private receive(reply: Reply): void {
+    const { idleSeconds } = this.spec;
+    clearTimeout(this.idleTimer);
+    if (idleSeconds)
+      this.idleTimer = setTimeout(
+        () => this.status?.state === "ready" && !this.calls.size && this.stop(),
+        idleSeconds * 1_000,
+      ).unref();
     if (reply.type === "status") {
       if (reply.status.state === "failed") this.stop(reply.status);
       else this.status = reply.status;

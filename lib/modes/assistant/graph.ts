@@ -14,13 +14,15 @@ import { generate } from "@/lib/turn/generate/generate";
 import { openAnswer } from "@/lib/turn/generate/generation";
 import { quote } from "@/lib/turn/generate/quotes";
 import { packPrompt } from "@/lib/turn/pack/pack-prompt";
-import { type State, type Step, TurnState } from "@/lib/turn/state";
+import { type State, type Step, type TurnContext, TurnState } from "@/lib/turn/state";
 import { carryOutCalls } from "@/lib/turn/tools/carry-out";
 import { takeCalls } from "@/lib/turn/tools/take-calls";
 import { askedFor } from "@/lib/turn/tools/wanted";
 import { calculate } from "@/lib/turn/tools/without-tools";
 import { consultGate } from "@/lib/turn/understand/gate";
 import { understand } from "@/lib/turn/understand/understand";
+import { openDraft } from "@/lib/turn/verify/draft";
+import { rewrite } from "@/lib/turn/verify/rewrite";
 import { verify } from "@/lib/turn/verify/verify";
 import { choosePath } from "./choose-path";
 import { loadContext } from "./load-context";
@@ -41,8 +43,12 @@ const node = (work: Step) => (state: State, config: LangGraphRunnableConfig) => 
 const wantsSearch = ({ plan, verdict, lacking }: State): boolean =>
   plan.offer === "always" || (plan.offer === "unless-strong" && (verdict !== "strong" || lacking));
 
-const afterContext = ({ understanding: { task } }: State) =>
-  task === "remember" || task === "forget" ? "changeMemory" : "understand";
+function afterContext({ understanding: { task } }: State, config: LangGraphRunnableConfig) {
+  const turn: TurnContext = config.configurable?.turn;
+  if (turn.correction) return "rewrite";
+  if (turn.question.details.check) return "openDraft";
+  return task === "remember" || task === "forget" ? "changeMemory" : "understand";
+}
 
 const afterUnderstanding = ({ found, queries }: State) =>
   !found ? "choosePath" : queries.length ? "retrieve" : "grade";
@@ -108,8 +114,12 @@ const build = () =>
     .addNode("runTools", node(carryOutCalls))
     .addNode("approveTool", node(approveTool))
     .addNode("verify", node(verify))
+    .addNode("openDraft", node(openDraft))
+    .addNode("rewrite", node(rewrite))
     .addEdge(START, "loadContext")
-    .addConditionalEdges("loadContext", afterContext, ["changeMemory", "understand"])
+    .addConditionalEdges("loadContext", afterContext, ["rewrite", "openDraft", "changeMemory", "understand"])
+    .addEdge("rewrite", "verify")
+    .addEdge("openDraft", "verify")
     .addEdge("changeMemory", END)
     .addConditionalEdges("understand", afterUnderstanding, ["retrieve", "grade", "choosePath"])
     .addEdge("retrieve", "grade")

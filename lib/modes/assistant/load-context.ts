@@ -1,5 +1,6 @@
 import { asActor } from "@/lib/db/client";
 import { modelFor } from "@/lib/models/choose";
+import { loadEntailmentModel } from "@/lib/models/entailment";
 import { maySearchUnasked } from "@/lib/runs/approvals";
 import { readThread } from "@/lib/threads/threads";
 import { findWindow } from "@/lib/threads/window";
@@ -25,10 +26,15 @@ export const loadContext: Step = async (_state, turn) => {
   });
   // A provider's failure is reported by the step that needs it. One that looks hopeless does not tie the thread to itself.
   const noting = modelFor("chat", turn.choice).then(
-    (model) => (model && !model.warning ? noteDestination(turn, model) : undefined),
-    () => {},
+    async (model) => {
+      if (model && !model.warning && !question.details.check) await noteDestination(turn, model);
+      return model !== undefined;
+    },
+    () => false,
   );
-  const [{ thread, ...loaded }, { recalled, ...read }] = await Promise.all([loading, reading, noting]);
+  const [{ thread, ...loaded }, { recalled, ...read }, hasModel] = await Promise.all([loading, reading, noting]);
+  // Quote mode checks nothing, but a draft.
+  if (loaded.background.documents.length && (hasModel || question.details.check)) loadEntailmentModel();
   return {
     ...loaded,
     ...read,

@@ -2,6 +2,7 @@ import { asActor } from "@/lib/db/client";
 import { isSlowReader } from "@/lib/models/budget";
 import { thresholds } from "@/lib/search/evaluator";
 import type { State, TurnContext } from "../state";
+import { citedIn } from "./citations";
 import { searchPastes, toPaste } from "./pastes";
 import { type Evidence, readSources } from "./sources";
 
@@ -17,8 +18,9 @@ export async function lastSources({ background }: State, { actor }: TurnContext)
   const last = background.conversation.messages.findLast(({ role }) => role === "assistant");
   if (!last) return [];
   const sources = (await asActor(actor, (tx) => readSources(tx, [last.id]))).get(last.id) ?? [];
+  const cited = citedIn({ text: last.text, sources });
   return sources.flatMap(({ type, id, span, score, removed }, at) =>
-    removed ? [] : { type, id, span, score, priority: last.text.includes(`[${at + 1}]`) ? 0 : at + 1 },
+    removed ? [] : { type, id, span, score, priority: cited.includes(at + 1) ? 0 : at + 1 },
   );
 }
 

@@ -79,20 +79,25 @@ function longPastes(
   ];
 }
 
+export async function openDocuments(
+  turn: TurnContext,
+  background: Background,
+  { wait }: { wait: boolean },
+): Promise<Pick<Library, "documents" | "unreadable">> {
+  const attached = wait ? await waitForReading(turn, background.documents) : background.documents;
+  return {
+    documents: await withIndexes(turn.actor, attached),
+    unreadable: attached.filter((each) => !isSearchable(each)),
+  };
+}
+
 export async function openLibrary(
   turn: TurnContext,
   background: Background,
   request: Request,
   understanding: Understanding,
-  { wait }: { wait: boolean },
+  options: { wait: boolean },
 ): Promise<Library> {
-  const opening = async (): Promise<Pick<Library, "documents" | "unreadable">> => {
-    const attached = wait ? await waitForReading(turn, background.documents) : background.documents;
-    return {
-      documents: await withIndexes(turn.actor, attached),
-      unreadable: attached.filter((each) => !isSearchable(each)),
-    };
-  };
-  const [opened, model] = await Promise.all([opening(), answeringModel(turn.choice)]);
+  const [opened, model] = await Promise.all([openDocuments(turn, background, options), answeringModel(turn.choice)]);
   return { ...opened, model, pastes: longPastes(turn, background, request, understanding, model) };
 }

@@ -1,4 +1,5 @@
 import { SENDERS } from "@/lib/senders";
+import { applyEdits, citationsIn, citedIn } from "./citations";
 import type { Source } from "./sources";
 
 /** How sources are named: in the page, in a copied answer and in an exported thread alike. */
@@ -31,20 +32,34 @@ export function labelOf(source: Source): string {
   return `${whose} of ${source.at.slice(0, 10)}`;
 }
 
-export function numbered({ text, sources }: Cited): { number: number; source: Source; cited: boolean }[] {
-  return sources.map((source, index) => ({ number: index + 1, source, cited: text.includes(`[${index + 1}]`) }));
+/** The sources under their footnotes' numbers: those that are cited as they are first used, then the rest. */
+export function numbered(message: Cited): { number: number; source: Source; cited: boolean }[] {
+  const cited = citedIn(message).flatMap((number) => message.sources[number - 1] ?? []);
+  const all = [...new Set([...cited, ...message.sources])];
+  return all.map((source, index) => ({ number: index + 1, source, cited: index < cited.length }));
+}
+
+/** The text with its footnotes' numbers. An answer that was checked has those already; one that was cut short has its prompt's. */
+export function withFootnoteNumbers({ text, sources }: Cited): string {
+  const citations = citationsIn(text, sources.length);
+  const order = [...new Set(citations.flatMap(({ numbers }) => numbers))];
+  const edits = citations.map((citation) => ({
+    ...citation,
+    text: citation.numbers.map((number) => `[${order.indexOf(number) + 1}]`).join(""),
+  }));
+  return applyEdits(text, edits);
 }
 
 /** A line for each source that is cited. `inert` is applied to what someone else may have written. */
-export function footnoteLines(message: Cited, inert: (text: string) => string = (text) => text): string[] {
-  return numbered(message)
-    .filter(({ cited }) => cited)
-    .map(({ number, source }) => {
-      if (source.removed) return `[${number}] ${labelOf(source)}`;
-      if (source.type === "event" && source.url) return `[${number}] ${inert(labelOf(source))}, ${source.url}`;
-      if (source.type === "web") return `[${number}] ${inert(source.title)}, ${source.url}`;
-      return `[${number}] ${inert(source.type === "memory" ? `${labelOf(source)}: ${source.text}` : labelOf(source))}`;
-    });
+export function footnoteLines(message: Cited, inert?: (text: string) => string): string[] {
+  return numbered(message).flatMap(({ number, source, cited }) => (cited ? footnoteLine(number, source, inert) : []));
+}
+
+export function footnoteLine(number: number, source: Source, inert = (text: string): string => text): string {
+  if (source.removed) return `[${number}] ${labelOf(source)}`;
+  if (source.type === "event" && source.url) return `[${number}] ${inert(labelOf(source))}, ${source.url}`;
+  if (source.type === "web") return `[${number}] ${inert(source.title)}, ${source.url}`;
+  return `[${number}] ${inert(source.type === "memory" ? `${labelOf(source)}: ${source.text}` : labelOf(source))}`;
 }
 
 const NOUNS = {

@@ -192,3 +192,11 @@ export async function storeWebResults(
   if (rows.length) await tx`insert into web_results ${tx(rows, "id", "thread_id", "url", "title", "text")}`;
   return rows.map(({ id, score }) => ({ type: "web", id, score }));
 }
+
+/** `order` has the present numbers of all of an answer's sources, in their new order. */
+export async function reorderSources(tx: Transaction, messageId: string, order: number[]): Promise<void> {
+  if (order.every((number, at) => number === at + 1)) return;
+  // By way of negative numbers, since the key is checked row by row.
+  await tx`update sources set number = -array_position(${order}::int[], number) where message_id = ${messageId}`;
+  await tx`update sources set number = -number where message_id = ${messageId}`;
+}

@@ -6,21 +6,24 @@ import type { Reply } from "@/lib/models/read-reply";
 import { waitLabel } from "@/lib/models/retry";
 import { streamReply } from "@/lib/models/stream-reply";
 import { countSources } from "@/lib/turn/evidence/source-labels";
+import type { TextCheck } from "@/lib/turn/verify/text-check";
+import { startCheck } from "@/lib/turn/verify/verify";
 import { noteDestination } from "../destination";
 import type { Step, TurnContext } from "../state";
-import { CitationFilter } from "./citations";
+
 import { type Generation, roundsOf } from "./generation";
 
 /** A prompt that a provider finds too long is packed again: for the window that this showed, or else so much smaller. */
 const REPACKING = { attempts: 8, scale: 0.55, leastScale: 0.3 };
 
-/** One request to the model, whose text goes into the answer as it comes. */
+/** One request to the model, whose text goes into the answer as it comes, and to its check. */
 async function ask(
   { sources, begun }: Generation,
   { toolbox, notices: _, ...prompt }: NonNullable<Generation["prompt"]>,
   model: ChatModel,
   turn: TurnContext,
-): Promise<{ reply: Reply; cited: boolean }> {
+  check: TextCheck | undefined,
+): Promise<Reply> {
   const { actor, live } = turn;
   // Stored while the model reads the prompt.
   const ready = live.recordSources(sources);
@@ -28,9 +31,8 @@ async function ask(
   live.step(sources.length && !begun ? `Reading ${countSources(sources)}` : "Thinking");
 
   const from = live.text.length;
-  let filter = new CitationFilter(sources.length);
   let gap = from ? "\n\n" : "";
-  const reply = await streamReply({
+  return streamReply({
     ...prompt,
     actor,
     model,
@@ -39,23 +41,21 @@ async function ask(
     ready,
     sink: {
       text(text) {
-        live.write(gap + filter.push(text));
+        live.write(gap + text);
         gap = "";
+        check?.follow(live.text);
       },
       reasoning: (text) => live.think(text),
       retract() {
         live.retract(from);
-        filter = new CitationFilter(sources.length);
         gap = from ? "\n\n" : "";
       },
     },
     onWait: (wait) => live.step(waitLabel(wait), wait.seconds),
   }).finally(async () => {
     await ready;
-    live.write(filter.flush());
     if (live.text) await noteDestination(turn, model);
   });
-  return { reply, cited: filter.cited };
 }
 
 function lengthNotice(cutShort: Reply["cutShort"], hasText: boolean): string {
@@ -69,13 +69,16 @@ function lengthNotice(cutShort: Reply["cutShort"], hasText: boolean): string {
 }
 
 /** Sends the packed prompt. The reply's calls are dropped if the answer may make no more. */
-export const generate: Step = async ({ generation, library: { model } }, turn) => {
+export const generate: Step = async (state, turn) => {
+  const { generation } = state;
+  const { model } = state.library;
   const { live } = turn;
   const { prompt, withTools } = generation;
   if (!model || !prompt) throw new Error("No prompt has been packed.");
   const before = budgetFor(model.profile).promptTokens;
   try {
-    const { reply, cited } = await ask(generation, prompt, model, turn);
+    const check = startCheck(state, turn);
+    const reply = await ask(generation, prompt, model, turn, check);
     if (reply.toolsRefused) return { generation: { ...generation, reply, withTools: false } };
     for (const notice of prompt.notices) live.notice(notice);
     if (reply.cutShort) live.notice(lengthNotice(reply.cutShort, Boolean(live.text)));
@@ -85,7 +88,7 @@ export const generate: Step = async ({ generation, library: { model } }, turn) =
         `An answer can use tools ${LIMITS.toolSteps} times over, and this one has. Say “continue” if there is more to do.`,
       );
     const calls = spent || !withTools ? [] : reply.calls;
-    return { generation: { ...generation, reply: { ...reply, calls }, cited: generation.cited || cited, refusals: 0 } };
+    return { generation: { ...generation, reply: { ...reply, calls }, check, refusals: 0 } };
   } catch (error) {
     if (!isFootnoteError(error) || error.code !== "prompt_too_large") throw error;
     const learned = budgetFor(model.profile).promptTokens < before;

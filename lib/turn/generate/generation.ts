@@ -9,6 +9,7 @@ import { type Evidence, isOthers, keyOf, readEvidence, readSources, type Source 
 import type { Candidate } from "@/lib/turn/pack/pack";
 import type { Exchange } from "@/lib/turn/tools/exchanges";
 import type { Toolbox } from "@/lib/turn/tools/toolbox";
+import type { TextCheck } from "@/lib/turn/verify/text-check";
 import type { Route } from "../answer";
 import type { State, Step, TurnContext } from "../state";
 
@@ -28,7 +29,8 @@ export interface Generation {
   /** The share of the budget that a prompt may take, and how often one has been refused as too long. */
   scale: number;
   refusals: number;
-  cited: boolean;
+  /** It has been following the latest reply. */
+  check?: TextCheck;
   prompt?: {
     instructions: string;
     messages: ModelMessage[];
@@ -41,6 +43,17 @@ export interface Generation {
   /** Undefined if the provider refused the prompt as too long. */
   reply?: Reply;
 }
+
+export const generationOf = (candidates: Candidate[]): Generation => ({
+  candidates,
+  sources: [],
+  begun: false,
+  withTools: false,
+  exchanges: [],
+  toolsInUse: [],
+  scale: 1,
+  refusals: 0,
+});
 
 /** How many rounds of calls the answer has had, in this run and those before it. */
 export const roundsOf = ({ exchanges }: Generation, { live }: TurnContext): number =>
@@ -91,16 +104,7 @@ export const openAnswer =
     });
     const lacking = !state.evidence.length && whatIsLacking(clip(question.text, 600));
     if (lacking) live.notice(lacking);
-    const generation: Generation = {
-      candidates,
-      sources: begun ? candidates : [],
-      begun,
-      withTools: model?.profile.tools ?? false,
-      exchanges: [],
-      toolsInUse: [],
-      scale: 1,
-      refusals: 0,
-      cited: false,
-    };
+    const withTools = model?.profile.tools ?? false;
+    const generation = { ...generationOf(candidates), sources: begun ? candidates : [], begun, withTools };
     return { generation, answered: false };
   };

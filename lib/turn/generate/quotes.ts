@@ -5,8 +5,9 @@ import { scoreTexts } from "@/lib/search/evaluator";
 import { tokenise } from "@/lib/search/tokenise";
 import { clip, count, oneLine, sentencesOf } from "@/lib/text";
 import { describeCoverage } from "@/lib/turn/evidence/coverage";
-import type { Source } from "@/lib/turn/evidence/sources";
+import type { Source, Span } from "@/lib/turn/evidence/sources";
 import { explainNoTools } from "@/lib/turn/tools/without-tools";
+import type { CheckedSentence } from "@/lib/turn/verify/verdicts";
 import type { State, Step, TurnContext, UserMessage } from "../state";
 
 /** Quote mode: what answers when there is no chat model. */
@@ -166,6 +167,14 @@ async function quotesFrom(state: State, turn: TurnContext, sources: Source[]): P
   return bestQuotes(turn, isOwn ? request.text : query, sources, most);
 }
 
+/** Where a quote stands in its source, from which it differs only in its spaces and in being cut short. */
+function spanOf(quote: string, source: string): Span {
+  const places = [...source.matchAll(/\S/g)].map(({ index }) => index);
+  const letters = quote.replace(/\s|…$/g, "");
+  const at = Math.max(0, source.replace(/\s/g, "").indexOf(letters));
+  return [places[at] ?? 0, (places[at + letters.length - 1] ?? source.length - 1) + 1];
+}
+
 async function answerWithQuotes(state: State, turn: TurnContext): Promise<void> {
   const { live, question } = turn;
   const {
@@ -180,18 +189,32 @@ async function answerWithQuotes(state: State, turn: TurnContext): Promise<void> 
   const states = task === "statement" && plan.path === "direct" && proposalsByRule(question.text).length > 0;
   const quotesNothing = states || task === "rework" || (task === "write" && plan.path === "direct");
   const sources = quotesNothing ? [] : state.generation.candidates.map(({ priority: _, ...source }) => source);
-  await live.recordSources(sources);
-  if (!sources.length) return live.write(withNothingToQuote(state, question));
+  if (!sources.length) {
+    await live.recordSources([]);
+    return live.write(withNothingToQuote(state, question));
+  }
 
   const left = coverage && describeCoverage(coverage, state.evidence.length, state.evidence.length).toPerson;
   if (left) live.notice(left);
   const files = library.documents.map(({ name, pages }) => `${plain(name)} (${count(pages ?? 0, "page")})`);
   const attached = task === "document" && files.length ? [`Attached: ${files.join(", ")}.`] : [];
   const quotes = await quotesFrom(state, turn, sources);
-  const sections = [...Map.groupBy(quotes, ({ source }) => leadOf(source))].flatMap(([lead, group]) => [
-    lead,
-    ...group.map(({ text, number }) => `> ${plain(text)} [${number}]`),
-  ]);
+  const groups = [...Map.groupBy(quotes, ({ source }) => leadOf(source))];
+  // The sources are put in the order of their quotes, so that the footnotes count from 1.
+  const ordered = [...new Set([...groups.flatMap(([, group]) => group.map(({ source }) => source)), ...sources])];
+  await live.recordSources(ordered);
+  const sentences: CheckedSentence[] = [];
+  let written = attached.map((line) => `${line}\n\n`).join("");
+  for (const [lead, group] of groups) {
+    written += `${lead}\n\n`;
+    for (const { text, source } of group) {
+      const [index, start] = [ordered.indexOf(source), written.length + 2];
+      written += `> ${plain(text)} [${index + 1}]\n\n`;
+      const grounds = [{ source: index, span: spanOf(text, source.text) }];
+      sentences.push({ start, end: written.length - 2, verdict: "supported", grounds });
+    }
+  }
+  live.describe({ sentences });
   const searched = search === "done" || plan.path === "retrieve";
   const caveat =
     !searched || verdict === "strong" || task === "document"
@@ -201,7 +224,7 @@ async function answerWithQuotes(state: State, turn: TurnContext): Promise<void> 
             ? "Your documents do not seem to cover this."
             : "This may not be the whole answer.",
         ];
-  live.write([...attached, ...sections, ...caveat].join("\n\n"));
+  live.write(`${written}${caveat.join("")}`.trimEnd());
 }
 
 export const quote: Step = async (state, turn) => {

@@ -2,6 +2,7 @@ import { budgetFor, isSlowReader } from "@/lib/models/budget";
 import type { ModelProfile } from "@/lib/models/profile";
 import { tokensOf } from "@/lib/models/tool-calling";
 import { count } from "@/lib/text";
+import { withoutCitations } from "@/lib/turn/evidence/citations";
 import { describeCoverage } from "@/lib/turn/evidence/coverage";
 import { isPassage, keyOf, type Source } from "@/lib/turn/evidence/sources";
 import { earlierCalls, exchangeMessages, renderEarlier } from "@/lib/turn/tools/exchanges";
@@ -82,7 +83,11 @@ export const packPrompt =
         instructions: prompting.instructions(state, profile, Boolean(offers.length || calls.length || earlier)),
         documents: renderDocuments(library, roomForDocuments(profile) * generation.scale),
         summary: background.conversation.summary,
-        history: background.conversation.messages.map((message) => ({ role: message.role, text: shown(message) })),
+        // The numbers in earlier answers belong to other sources.
+        history: background.conversation.messages.map((message) => ({
+          role: message.role,
+          text: withoutCitations(shown(message), message.sourceCount),
+        })),
         sources,
         unnamed: isSlowReader(profile) && library.documents.length === 1,
         sourceTokens: worthTheWait(profile, isPatient && state.search !== "done"),

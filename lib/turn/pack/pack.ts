@@ -2,7 +2,6 @@ import type { ModelMessage } from "ai";
 import { clipToTokens, estimateTokens } from "@/lib/models/budget";
 import { delimit } from "@/lib/models/delimit";
 import { keyOf, type Source } from "@/lib/turn/evidence/sources";
-import { withoutCitations } from "@/lib/turn/generate/citations";
 import { renderSource } from "./render";
 import { HISTORY_SHARE } from "./room";
 
@@ -144,8 +143,7 @@ export function pack(material: Material, tokens: number, taken = 0): Packed {
       : "";
 
   const history: Parameters<typeof alternate>[0] = [];
-  for (const { role, text } of messages.toReversed()) {
-    const whole = role === "assistant" ? withoutCitations(text) : text; // their numbers belong to other sources
+  for (const { role, text: whole } of messages.toReversed()) {
     // The latest exchange is shortened if it must be, since follow-ups refer to it. Older messages fit whole or not at all.
     const fits = estimateTokens(whole) + FRAME_TOKENS + 2 <= left;
     const content = !fits && history.length < 2 && left > 100 ? cutMiddle(whole, left * 0.7) : whole;

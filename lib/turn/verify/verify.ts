@@ -1,25 +1,50 @@
-import { count, sentencesOf, storable } from "@/lib/text";
+import { LIMITS } from "@/lib/limits";
+import { entailmentModel } from "@/lib/models/entailment";
+import { count, sentencesOf } from "@/lib/text";
+import { citationsIn } from "@/lib/turn/evidence/citations";
 import { isPassage } from "@/lib/turn/evidence/sources";
-import type { Step } from "../state";
-import { attribute } from "./attribute";
-import { declines } from "./declines";
-import { findDoubts } from "./support";
+import type { State, Step, TurnContext } from "../state";
+import { withFootnotes } from "./footnotes";
+import { materialFor } from "./material";
+import { declines } from "./sentence-kinds";
+import { TextCheck } from "./text-check";
 
-/** Adds citations to an answer that has none, checks its cited sentences, and sees whether it found what was asked. */
-export const verify: Step = async ({ generation: { sources, cited }, request, coverage }, { live }) => {
+/** A check that ends sooner is not announced. */
+const NOTICEABLE_MS = 400;
+
+/** The check of the answer that is about to be written, if it has sources. */
+export function startCheck(state: State, turn: TurnContext): TextCheck | undefined {
+  const material = materialFor(state, turn);
+  return material && new TextCheck(material, entailmentModel(turn.live.signal), turn.live.signal);
+}
+
+/** Finishes the answer's check, puts its citations right, and sees whether it found what was asked. */
+export const verify: Step = async (state, turn) => {
+  const { generation, coverage } = state;
+  const { live, question } = turn;
+  const { sources, check = startCheck(state, turn) } = generation;
   const lacking = sentencesOf(live.text.slice(0, 4_000)).some(declines);
   const read = sources.filter(isPassage).length;
   if (lacking && coverage?.method === "search" && read < coverage.total)
     live.notice(
       `This answer read ${read} of ${count(coverage.total, "passage")}, so it may have missed something. Try other words, or name a page.`,
     );
-  // Added citations would move the text under calls that stand in it.
-  if (!cited && !live.calls.some(({ at }) => at > 0)) live.text = attribute(live.text, sources, request.text);
-  // A sentence may cite a source for the figures that a tool then worked on.
-  const results = live.calls.map(({ text }) => text ?? "").join("\n");
-  const texts = sources.map(
-    (source) => `${"name" in source ? source.name : "title" in source ? source.title : ""}\n${source.text}\n${results}`,
-  );
-  live.describe({ doubts: findDoubts(storable(live.text), texts) });
+
+  const announcing = setTimeout(() => live.step("Checking each sentence"), NOTICEABLE_MS);
+  const checked = await check
+    ?.finish(live.text, LIMITS.checkSeconds[question.details.check ? "draft" : "answer"])
+    .finally(() => clearTimeout(announcing));
+  clearTimeout(announcing);
+  const found = checked ?? { statements: [], citations: citationsIn(live.text, sources.length) };
+  const { text, order, sentences, moved } = withFootnotes(live.text, found, sources.length);
+  if (question.details.check && !sentences.length) live.notice("No statement of fact was found in this text.");
+  live.revise({
+    text,
+    order,
+    details: {
+      sentences: sentences.length ? sentences : undefined,
+      calls: live.calls.length ? live.calls.map((call) => ({ ...call, at: moved(call.at) })) : undefined,
+    },
+  });
   return { answered: true, acted: live.calls.length > 0, lacking };
 };

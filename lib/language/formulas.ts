@@ -22,19 +22,28 @@ function displayed(tex: string, before: string): string {
   return ["", "$$", ...lines.map((line) => line.trim()), "$$", ""].join(`\n${indent}`);
 }
 
+const isPrice = ({ single, double }: Record<string, string | undefined>): boolean =>
+  /^\d/.test(single ?? "") ? isProse(single ?? "") : double !== undefined && isProse(double);
+
+/** Of a match of `MARKS`. Undefined for code, for prices, and for brackets that are only escaped. */
+function texOf(groups: Record<string, string | undefined>): string | undefined {
+  const { double, brackets, parentheses, single } = groups;
+  const tex = double ?? brackets ?? parentheses ?? single ?? "";
+  return isPrice(groups) || !tex.trim() || (brackets && !isPlainlyTex(tex) && !tex.includes("\n")) ? undefined : tex;
+}
+
 function marked(prose: string): string {
   let [from, text] = [0, ""];
   for (const { 0: whole, index, groups = {} } of prose.matchAll(MARKS)) {
-    const { double, brackets, parentheses, single, unpaired } = groups;
+    const { double, brackets, unpaired } = groups;
     const before = prose.slice(prose.lastIndexOf("\n", index) + 1, index);
     text += prose.slice(from, index);
     from = index + whole.length;
     const alone = !before.trim() && /^[ \t]*(?:\r?\n|$)/.test(prose.slice(from, from + 40));
-    const tex = double ?? brackets ?? parentheses ?? single ?? "";
-    const isPrice = /^\d/.test(single ?? "") ? isProse(tex) : double !== undefined && isProse(tex);
+    const tex = texOf(groups);
 
-    if (unpaired || isPrice) text += literal(whole);
-    else if (!tex.trim() || (brackets && !isPlainlyTex(tex) && !tex.includes("\n"))) text += whole;
+    if (unpaired || isPrice(groups)) text += literal(whole);
+    else if (!tex) text += whole;
     // A bar would end a table's cell, and a new line the table.
     else if (/^\s*\|/.test(before)) text += `$$ ${tex.trim().replace(/\\?\|/g, "\\vert ")} $$`;
     else if (brackets || (double && (alone || tex.includes("\n")))) text += displayed(tex, before);
@@ -44,7 +53,7 @@ function marked(prose: string): string {
 }
 
 /** Says of each line in turn whether it is in a block of code. */
-function codeFinder(): (line: string) => boolean {
+export function codeFinder(): (line: string) => boolean {
   let fence: string | undefined;
   let [inList, mayIndent] = [false, true];
   return (line) => {
@@ -65,13 +74,23 @@ function codeFinder(): (line: string) => boolean {
   };
 }
 
-/** Models mark formulas in four ways. This writes them all with `$$`, which is the only one that no price looks like. */
-export function withFormulaMarks(markdown: string): string {
+function outsideCode(markdown: string, change: (prose: string) => string): string {
   const isCode = codeFinder();
   let [done, prose] = ["", ""];
   for (const line of markdown.split(/(?<=\n)/)) {
-    if (isCode(line)) [done, prose] = [done + marked(prose) + line, ""];
+    if (isCode(line)) [done, prose] = [done + change(prose) + line, ""];
     else prose += line;
   }
-  return done + marked(prose);
+  return done + change(prose);
 }
+
+/** Models mark formulas in four ways. This writes them all with `$$`, which is the only one that no price looks like. */
+export const withFormulaMarks = (markdown: string): string => outsideCode(markdown, marked);
+
+export const FORMULA_MASK = "\ufffc";
+
+/** The text at its own length, with each formula's characters masked. */
+export const withFormulasMasked = (markdown: string): string =>
+  outsideCode(markdown, (prose) =>
+    prose.replace(MARKS, (whole, ...rest) => (texOf(rest.at(-1)) ? FORMULA_MASK.repeat(whole.length) : whole)),
+  );

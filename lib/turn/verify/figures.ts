@@ -1,0 +1,166 @@
+import { type Figure, figuresIn } from "@/lib/language/numbers";
+import { derivationOf, isSame, type Operation, precisionOf, roundsTo } from "./arithmetic";
+import type { IndexedExcerpt, SourceIndex } from "./source-index";
+import { cellAt, cellMeant, type Place } from "./tables";
+
+/** The figures that an answer may use and no source has. */
+export interface KnownFigures {
+  /** Worked out by the calculator, or in sentences that have been confirmed. */
+  results: Figure[];
+  /** The others of those sentences. They can be worked with. */
+  stated: Figure[];
+  /** From the person's message, and from the sources' titles. They can be worked with, and confirm nothing. */
+  given: Figure[];
+}
+
+/** Where a claim's figure comes from. */
+export type Origin = {
+  written: string;
+  figure: Figure;
+  places: Place[];
+} /** `original` is the source's own figure, where the claim has rounded it or written it in another unit. */ & (
+  | { type: "found"; original?: string; holder: Figure }
+  | { type: "derived" | "calculated"; statement: string }
+  /** `places` has the cell that the claim is about. */
+  | { type: "other cell" }
+  | { type: "given" | "elsewhere" | "missing" }
+);
+
+type Operand = Figure & { place?: Place };
+
+/** Among many figures some pair gives almost any result. So the fewer digits a figure has, the fewer are tried together. */
+const OPERANDS = { least: 3, most: 24, precisionPerPair: 12, precise: 1_000 };
+const HEDGE = /(~|≈|\b(about|around|roughly|approximately|nearly|almost|some|over|under|than|close to)) ?\p{Sc}?$/iu;
+
+const placed = (excerpt: IndexedExcerpt): Operand[] =>
+  excerpt.figures.map((figure) => ({ ...figure, place: { excerpt, cell: cellAt(excerpt, figure.start) } }));
+
+/** The year that a figure is for: its column's, or the nearest in its sentence. */
+function yearOf({ place, start }: Operand): number | undefined {
+  if (!place) return undefined;
+  const years = place.cell ? figuresIn(place.cell.header, "en") : place.excerpt.figures;
+  const distance = (year: Figure): number => (year.start > start ? year.start - start : 2 * (start - year.start));
+  return years.filter(({ kind }) => kind === "year").sort((a, b) => distance(a) - distance(b))[0]?.value;
+}
+
+/** The entailment model can do no arithmetic, so it is told the result. */
+const IN_WORDS: Record<Operation, string> = {
+  sum: "Together, the total is",
+  product: "In all, that comes to",
+  ratio: "The ratio, or share, is",
+  difference: "The difference is",
+  change: "The difference, or change, is",
+};
+
+/** Of a change from one year to another. */
+function trendOf(operation: Operation, [a, b]: Operand[]): "increased" | "decreased" | undefined {
+  const [yearA, yearB] = [a && yearOf(a), b && yearOf(b)];
+  if (!a || !b || !yearA || !yearB || yearA === yearB || a.kind === "year") return undefined;
+  if (operation !== "difference" && operation !== "change") return undefined;
+  return yearA > yearB === a.value * a.scale > b.value * b.scale ? "increased" : "decreased";
+}
+
+export interface FigureSearch {
+  terms: Set<string>;
+  /** Those of what the claim leans on. They say which cell is meant where it has no words of its own. */
+  contextTerms: Set<string>;
+  /** The excerpts that the claim is likeliest to rest on, best first. */
+  nearest: IndexedExcerpt[];
+  index: SourceIndex;
+  known: KnownFigures;
+}
+
+function lookUp(figure: Figure, written: string, isHedged: boolean, search: FigureSearch): Origin | undefined {
+  const { nearest, index } = search;
+  const isBare = [...search.terms].filter((term) => !/^\d/.test(term)).length <= 1;
+  const terms = isBare ? search.terms.union(search.contextTerms) : search.terms;
+  const all = nearest.flatMap(placed);
+  const same = all.filter((given) => isSame(given, figure));
+  const holders = same.length ? same : all.filter((given) => roundsTo(given, figure, isHedged));
+  const meant = holders.map(({ place }) => place && figure.kind !== "year" && cellMeant(terms, place, index));
+  const holder = holders[meant.findIndex((other) => !other)];
+  if (holder?.place) {
+    const source = index.sources[holder.place.excerpt.source]?.text;
+    const original = holder.value === figure.value ? undefined : source?.slice(holder.start, holder.end);
+    return { type: "found", written, figure, original, holder, places: [holder.place] };
+  }
+  return meant[0] ? { type: "other cell", written, figure, places: [meant[0]] } : undefined;
+}
+
+/** Groups of figures that may have been worked with: the claim's own, those of its nearest rows or sentences, and the answer's. */
+function operandGroups(claimed: Figure, precision: number, stated: Operand[], search: FigureSearch): Operand[][] {
+  const { terms, nearest, known, index } = search;
+  const mayUseYears = claimed.kind !== "percent" && claimed.slack === 0.5 && claimed.value * claimed.scale < 200;
+  const usable = (figures: Operand[]): Operand[] => figures.filter(({ kind }) => mayUseYears || kind !== "year");
+  const [first = [], second = []] = nearest.map((excerpt) => usable(placed(excerpt))).filter(({ length }) => length);
+  const isPrecise = precision >= OPERANDS.precise;
+  const best = first[0]?.place?.excerpt;
+  const { source, row } = best ?? {};
+  const table = isPrecise
+    ? index.excerpts.filter((each) => row && each.source === source && each.row?.table === row.table)
+    : [];
+  // For a figure of few digits, another row counts only if the claim names it too.
+  const isNamed = (other: IndexedExcerpt): boolean =>
+    isPrecise || other === best || !other.terms.intersection(terms).isSubsetOf(best?.terms ?? terms);
+  const around = [...new Set([...nearest.filter(isNamed), ...table])].flatMap(placed);
+  const columns = first.map(({ place }) =>
+    around.filter((each) => place?.cell && each.place?.cell?.header === place.cell.header),
+  );
+  const earlier = usable([...known.results, ...known.stated].slice(-4).toReversed());
+  const given = usable(known.given);
+  const groups = [
+    usable(stated),
+    first,
+    ...columns,
+    earlier,
+    [...usable(stated), ...given],
+    [...first, ...(row ? [] : second)],
+  ];
+  const wider = isPrecise ? [[...first, ...given, ...earlier], [...earlier, ...given], usable(around)] : [];
+  const most = Math.max(OPERANDS.least, Math.min(OPERANDS.most, Math.sqrt(precision / OPERANDS.precisionPerPair)));
+  return [...groups, ...wider].map((group, at) => (at ? group.slice(0, most) : group.slice(0, OPERANDS.most)));
+}
+
+/** Traces each figure of a claim. "One" is left out: it is seldom a count. */
+export function traceFigures(claim: string, language: string, search: FigureSearch): Origin[] {
+  const { index, known } = search;
+  const all = figuresIn(claim, language).filter(({ kind, value }) => kind !== "word" || value > 1);
+  const { years = [], amounts = [] } = Object.groupBy(all, ({ kind }) => (kind === "year" ? "years" : "amounts"));
+  const figures = all.map((figure) => {
+    const written = claim.slice(figure.start, figure.end) + (figure.kind === "percent" ? "%" : "");
+    const isHedged = HEDGE.test(claim.slice(Math.max(0, figure.start - 20), figure.start));
+    // As many years as amounts go with them in order.
+    const otherYears = years.filter((_, at) => years.length === amounts.length && amounts[at] !== figure);
+    const terms = search.terms.difference(new Set(otherYears.map(({ value }) => String(value))));
+    return { figure, written, isHedged, origin: lookUp(figure, written, isHedged, { ...search, terms }) };
+  });
+  const stated = figures.flatMap(({ figure, origin }): Operand[] =>
+    origin?.type === "found" ? [{ ...figure, start: origin.holder.start, place: origin.places[0] }] : [],
+  );
+  return figures.map(({ figure, written, isHedged, origin }): Origin => {
+    if (origin?.type === "found") return origin;
+    const plain = { written, figure, places: [] };
+    const isIn = (some: Figure[]): boolean => some.some((given) => isSame(given, figure));
+    const isResult =
+      figure.kind !== "year" &&
+      (isIn(known.results) ||
+        known.results.some((given) => roundsTo({ ...given, kind: figure.kind }, figure, isHedged)));
+    if (!isResult && (origin || isIn(known.given))) return origin ?? { ...plain, type: "given" };
+
+    const isElsewhere = !isResult && index.excerpts.some((excerpt) => isIn(excerpt.figures));
+    // A year, or a figure that a source has, mostly follows from others by chance.
+    const groups = operandGroups(figure, precisionOf(figure, isHedged), stated, search);
+    const tried = groups.slice(0, isElsewhere || figure.kind === "year" ? 1 : undefined);
+    const [derivation] = tried.flatMap((group) => derivationOf(figure, group, isHedged) ?? []);
+    const places = derivation?.operands.flatMap(({ place }) => place ?? []) ?? [];
+    const trend = derivation && trendOf(derivation.operation, derivation.operands);
+    if (trend) return { ...plain, places, type: "derived", statement: `It ${trend} by ${written}.` };
+    if (isResult) return { ...plain, places, type: "calculated", statement: `The result is ${written}.` };
+    if (!derivation) return { ...plain, type: isElsewhere ? "elsewhere" : "missing" };
+    return { ...plain, places, type: "derived", statement: `${IN_WORDS[derivation.operation]} ${written}.` };
+  });
+}
+
+/** Whether a figure was traced, and would not turn up by chance as a year or a small count would. */
+export const isTelling = ({ type, figure }: Origin): boolean =>
+  type === "derived" || (type === "found" && figure.kind !== "year" && (figure.value >= 100 || figure.slack < 0.5));

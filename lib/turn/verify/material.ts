@@ -1,0 +1,55 @@
+import { isStandingWish } from "@/lib/memory/rules";
+import { calculator } from "@/lib/tools/built-in/calculator";
+import { withoutCitations } from "@/lib/turn/evidence/citations";
+import { isPassage, type Source } from "@/lib/turn/evidence/sources";
+import type { ToolCall } from "@/lib/turn/tools/calls";
+import { earlierCalls } from "@/lib/turn/tools/exchanges";
+import type { State, TurnContext } from "../state";
+import type { SourceText } from "./source-index";
+import type { Material } from "./text-check";
+
+export function sourceTextOf(source: Source): SourceText {
+  const { text } = source;
+  if (source.type === "document") return { text, title: source.name };
+  if (source.type === "web" || source.type === "event") return { text, title: source.title };
+  const isOwn = source.type === "memory" ? source.shared?.own !== false : source.role === "user" && !source.speaker;
+  return { text, firstPerson: isOwn && !source.span };
+}
+
+const isCalculation = ({ name }: ToolCall): boolean => name === calculator.name;
+const isWish = ({ type, text }: Source): boolean => type === "memory" && isStandingWish(text);
+
+/** Whether the answer was meant to keep to its sources. Another may add what the model knows. */
+function keepsToSources({ understanding: { task, general }, verdict, search }: State, sources: Source[]): boolean {
+  if (search === "declined" || (general && verdict === "weak" && search !== "done")) return false;
+  return task === "personal" || task === "activity" || sources.some((each) => isPassage(each) || each.type === "web");
+}
+
+/** What an answer is checked against. Undefined if it was given nothing that it could rest on. */
+export function materialFor(state: State, { live, question }: TurnContext): Material | undefined {
+  const { sources } = state.generation;
+  const { conversation } = state.background;
+  if (sources.every(isWish)) return undefined;
+  const answers = conversation.messages.filter(({ role }) => role === "assistant");
+  const calculations = [...answers.flatMap(({ details }) => details.calls ?? []), ...live.calls].filter(isCalculation);
+  const confirmed = answers.flatMap(({ text, details: { sentences = [] }, sourceCount }) =>
+    sentences
+      .filter(({ verdict }) => verdict === "supported")
+      .map(({ start, end, derived }) => ({ derived, text: withoutCitations(text.slice(start, end), sourceCount) })),
+  );
+  const outputs = [...earlierCalls(conversation), ...live.calls].flatMap((call) =>
+    call.status === "done" && call.text && !isCalculation(call) ? { text: call.text } : [],
+  );
+  return {
+    sources: [...sources.map(sourceTextOf), ...outputs],
+    numbered: sources.length,
+    question: question.details.check ? "" : state.request.text,
+    absent: state.absent,
+    results: [
+      ...calculations.flatMap(({ parts = [] }) => parts.flatMap((part) => (part.type === "figure" ? part.value : []))),
+      ...confirmed.flatMap(({ derived, text }) => (derived ? text : [])),
+    ],
+    stated: confirmed.slice(-4).map(({ text }) => text),
+    mayAdd: !question.details.check && !keepsToSources(state, sources),
+  };
+}

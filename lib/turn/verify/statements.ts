@@ -1,0 +1,149 @@
+import type { Nodes, Table } from "mdast";
+import { FORMULA_MASK } from "@/lib/language/formulas";
+import { type Block, rangeOf } from "@/lib/language/markdown";
+import { sentenceSpans, unwrapped } from "@/lib/language/sentences";
+import { oneLine } from "@/lib/text";
+import type { Citation } from "@/lib/turn/evidence/citations";
+
+/** A sentence of a Markdown text, or a cell of one of its tables. */
+export interface Statement {
+  /** With the citations that follow it. */
+  start: number;
+  end: number;
+  /** Without markup or citations. A cell has its row's and its column's headers. */
+  text: string;
+  /** What it leans on: the line that leads into its list, its heading, or the sentence before it. */
+  context: string;
+  citations: Citation[];
+  /** Of a cell: the numbers that its row cites in cells of their own. */
+  rowCites?: number[];
+}
+
+interface Reading {
+  markdown: string;
+  block: Block;
+  citations: Citation[];
+}
+
+const CLOSING = /^[*_~`]+/;
+
+/** A node's words, and the place of each character in the whole text. No sentence ends inside a link or code. */
+function wordsOf(
+  node: Nodes,
+  { markdown, block, citations }: Reading,
+): { text: string; breakable: string; places: number[] } {
+  const words = { text: "", breakable: "", places: [] as number[] };
+  const add = (character: string, place: number, isWhole: boolean): void => {
+    words.text += character;
+    words.breakable += isWhole && /[.!?。！？\n]/.test(character) ? "-" : character;
+    words.places.push(place);
+  };
+  const visit = (part: Nodes, link?: Nodes): void => {
+    if ("children" in part) for (const child of part.children) visit(child, part.type === "link" ? part : link);
+    const [start = 0, end = 0] = rangeOf(part).map((offset) => offset + block.offset);
+    if (part.type === "break" || (part.type === "html" && /^<br/i.test(part.value))) add("\n", start, false);
+    if (part.type !== "text" && part.type !== "inlineCode") return;
+    const cited = citations.filter((citation) => citation.start >= start && citation.end <= end);
+    for (let at = start; at < end; at++) {
+      const character = markdown[at] ?? "";
+      const isMarkup = /[`\\]/.test(character) || (character === ">" && /\n[\s>]*$/.test(markdown.slice(start, at)));
+      if (
+        isMarkup ||
+        cited.some(
+          (citation) => at >= citation.start - Number(markdown[citation.start - 1] === " ") && at < citation.end,
+        )
+      )
+        continue;
+      const isFormula = block.text[at - block.offset] === FORMULA_MASK;
+      const last = link ? rangeOf(link)[1] + block.offset - 1 : at;
+      add(
+        isFormula ? FORMULA_MASK : character,
+        at === end - 1 ? last : at,
+        Boolean(link) || part.type === "inlineCode",
+      );
+    }
+  };
+  visit(node);
+  return words;
+}
+
+const plain = (text: string): string => oneLine(text.replaceAll(FORMULA_MASK, " "));
+const saysSomething = (text: string): boolean => /[\p{L}\d]/u.test(text);
+
+function sentencesIn(node: Nodes, context: string, reading: Reading): Statement[] {
+  const { markdown, block, citations } = reading;
+  const { text, breakable, places } = wordsOf(node, reading);
+  const limit = rangeOf(node)[1] + block.offset;
+  const statements: Statement[] = [];
+  for (const [at, to] of sentenceSpans(unwrapped(breakable))) {
+    const sentence = text.slice(at, to);
+    const [first, last] = [places[at + sentence.search(/\S/)], places[at + sentence.trimEnd().length - 1]];
+    if (first === undefined || last === undefined || !saysSomething(sentence)) continue;
+    const pastMarkup = (end: number): number => end + (CLOSING.exec(markdown.slice(end, limit))?.[0].length ?? 0);
+    let end = pastMarkup(last + 1);
+    for (const citation of citations)
+      if (citation.start >= end && citation.end <= limit && /^[ ,]*$/.test(markdown.slice(end, citation.start)))
+        end = pastMarkup(citation.end);
+    const earliest = statements.at(-1)?.end ?? rangeOf(node)[0] + block.offset;
+    const start = first - (/[*_~`[\\]*$/.exec(markdown.slice(Math.max(earliest, first - 8), first))?.[0].length ?? 0);
+    statements.push({
+      start,
+      end,
+      text: plain(sentence),
+      context: statements.at(-1)?.text ?? context,
+      citations: citations.filter((citation) => citation.start >= start && citation.end <= end),
+    });
+  }
+  return statements;
+}
+
+function cellsIn({ children: [head, ...rows] }: Table, context: string, reading: Reading): Statement[] {
+  const textOf = (cell: Nodes | undefined): string => (cell ? plain(wordsOf(cell, reading).text) : "");
+  return rows.flatMap((row) => {
+    const [start = 0, end = 0] = rangeOf(row).map((offset) => offset + reading.block.offset);
+    const label = row.children.length > 1 ? textOf(row.children[0]) : "";
+    const statements = row.children.flatMap((cell, column) => {
+      const header = textOf(head?.children[column]);
+      const name = label && header ? `${label} (${header})` : label || header;
+      return label && !column
+        ? []
+        : sentencesIn(cell, context, reading).map((each) => ({ ...each, text: `${name}: ${each.text}` }));
+    });
+    const rowCites = reading.citations
+      .filter(
+        (each) =>
+          each.start >= start && each.end <= end && !statements.some(({ citations }) => citations.includes(each)),
+      )
+      .flatMap(({ numbers }) => numbers);
+    return statements.map((each) => ({ ...each, rowCites }));
+  });
+}
+
+/** A heading, or a line that is only bold, names what follows and states nothing. */
+const isTitle = (node: Nodes): boolean =>
+  node.type === "heading" ||
+  (node.type === "paragraph" && node.children.length === 1 && node.children[0]?.type === "strong");
+
+/** What a text states, in order. Code, formulas, headings and the lines that lead into lists are left out. */
+export function statementsIn(markdown: string, blocks: Block[], citations: Citation[]): Statement[] {
+  const statements: Statement[] = [];
+  let lead = "";
+  const visit = (node: Nodes, reading: Reading, isLast: boolean): void => {
+    if (node.type === "table") statements.push(...cellsIn(node, lead, reading));
+    else if (node.type === "paragraph" || node.type === "heading") {
+      const sentences = sentencesIn(node, lead, reading);
+      const last = sentences.at(-1);
+      // A bold line may also be the answer itself.
+      const isAnswer = node.type === "paragraph" && (isLast || /\.$|\d/.test(last?.text ?? ""));
+      const leads = /[:：]$/.test(last?.text ?? "") || (isTitle(node) && !isAnswer);
+      if (leads) lead = last?.text ?? lead;
+      statements.push(...sentences.filter((each) => !(leads && each === last) && !/[:：]$/.test(each.text)));
+    } else if ("children" in node)
+      for (const child of node.children) visit(child, reading, isLast && child === node.children.at(-1));
+  };
+  for (const block of blocks) {
+    const within = citations.filter(({ start }) => start >= block.offset && start < block.offset + block.text.length);
+    visit(block.tree, { markdown, block, citations: within }, block === blocks.at(-1));
+  }
+  return statements;
+}

@@ -1,0 +1,168 @@
+import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
+import { languageOf } from "@/lib/language/detect";
+import { type Block, parseBlocks } from "@/lib/language/markdown";
+import { type Figure, figuresIn } from "@/lib/language/numbers";
+import { LIMITS } from "@/lib/limits";
+import type { Entail } from "@/lib/models/entailment";
+import { type Citation, citationsIn } from "@/lib/turn/evidence/citations";
+import { advises, declines } from "./sentence-kinds";
+import { SourceIndex, type SourceText, termsOf } from "./source-index";
+import { type Statement, statementsIn } from "./statements";
+import { NO_FIGURES, type Sentence, type SentenceCheck, type Surroundings, Verifier, withFigures } from "./verifier";
+import { overlapOf } from "./words";
+
+/** What a text is checked against. */
+export interface Material {
+  sources: SourceText[];
+  /** How many of the sources, from the first, the text may cite by number. The others are tools' results. */
+  numbered: number;
+  /** The message that the text answers. */
+  question?: string;
+  /** Names in that message which the documents lack. */
+  absent?: string[];
+  /** Texts whose figures were worked out before, and texts that were confirmed before. */
+  results?: string[];
+  stated?: string[];
+  /** The text may add what no source says, so a sentence that cites none is not marked for that. */
+  mayAdd?: boolean;
+}
+
+export type CheckedStatement = Statement & { check: SentenceCheck };
+
+export interface CheckedText {
+  statements: CheckedStatement[];
+  citations: Citation[];
+}
+
+const IS_QUESTION = /[?？؟]["”')]*$/;
+/** Between two readings of a growing text, each of which parses its open block again. */
+const PAUSE_MS = 30;
+const BARE_DENIAL = new Set(["no"]);
+/** Where a text may add to its sources: the least share of a sentence's words that they must have for it to be judged. */
+const ABOUT_SOURCES = 0.5;
+
+const unchecked = (reason: string): SentenceCheck => ({ verdict: "unchecked", reason, figures: NO_FIGURES, cites: [] });
+const ADDED = unchecked("This is not from your sources.");
+const figuresOf = (texts: string[] = []): Figure[] => texts.flatMap((text) => figuresIn(text, languageOf(text, "en")));
+
+/** Checks a text's sentences in order, and can begin while the text is still being written. */
+export class TextCheck {
+  private readonly verifier: Verifier;
+  private readonly index: Promise<SourceIndex>;
+  /** By what a check depends on, so that no sentence is checked twice. Undefined for one that states no fact. */
+  private readonly done = new Map<string, SentenceCheck | undefined>();
+  private blocks: Block[] = [];
+  private working: Promise<unknown> | undefined;
+  private waiting: string | undefined;
+  private finishing = false;
+  private deadline = Number.POSITIVE_INFINITY;
+
+  constructor(
+    private readonly material: Material,
+    entail: Entail,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.verifier = new Verifier(entail);
+    this.index = breathe().then(() => SourceIndex.of(material.sources));
+  }
+
+  /** Sets to work on the finished sentences of the text so far, and returns at once. */
+  follow(text: string): void {
+    this.waiting = text;
+    if (this.working || this.finishing) return;
+    // A failure shows again in `finish`.
+    this.working = this.catchUp()
+      .catch(() => {})
+      .finally(() => {
+        this.working = undefined;
+      });
+  }
+
+  /** What is not done within so many seconds is left unchecked. */
+  async finish(text: string, seconds: number): Promise<CheckedText> {
+    this.finishing = true;
+    this.deadline = Date.now() + seconds * 1_000;
+    await this.working;
+    return this.read(text, true);
+  }
+
+  private async catchUp(): Promise<void> {
+    await this.index;
+    while (this.waiting !== undefined && !this.finishing) {
+      const text = this.waiting;
+      this.waiting = undefined;
+      await this.read(text, false);
+      await sleep(PAUSE_MS);
+    }
+  }
+
+  private async read(text: string, isWhole: boolean): Promise<CheckedText> {
+    const { sources, numbered, question = "", absent = [], results, stated } = this.material;
+    const index = await this.index;
+    this.blocks = parseBlocks(text, this.blocks);
+    const citations = citationsIn(text, numbered, this.blocks);
+    const all = statementsIn(text, this.blocks, citations);
+    const opening = all.slice(0, 20).map((each) => each.text);
+    const around = languageOf(opening.join(" "), languageOf(question, index.language));
+    const asked = absent.reduce((rest, name) => rest.replaceAll(name, ""), question);
+    const titles = [...new Set(sources.map(({ title = "" }) => title))].join(" ").replaceAll("_", " ");
+    let figures = {
+      given: figuresIn(`${asked} ${titles}`, around),
+      results: figuresOf(results),
+      stated: figuresOf(stated),
+    };
+
+    const statements: CheckedStatement[] = [];
+    // The last sentence of a growing text may yet go on, or gain a citation.
+    for (const [at, statement] of (isWhole ? all : all.slice(0, -1)).entries()) {
+      this.signal?.throwIfAborted();
+      const numbers = [...statement.citations.flatMap(({ numbers }) => numbers), ...(statement.rowCites ?? [])];
+      const own = {
+        text: statement.text,
+        context: statement.context || question,
+        cited: numbers.map((number) => number - 1),
+      };
+      const key = JSON.stringify(own);
+      const isLate = at >= LIMITS.checkedSentences || Date.now() > this.deadline;
+      if (!this.done.has(key)) {
+        await breathe();
+        const sentence = { ...own, language: languageOf(own.text, around) };
+        this.done.set(key, await this.check(sentence, index, { asked, figures }, isLate));
+      }
+      const check = this.done.get(key);
+      if (!check) continue;
+      figures = withFigures(figures, check.figures);
+      statements.push({ ...statement, check });
+    }
+    return { statements: statements.every(({ check }) => check === ADDED) ? [] : statements, citations };
+  }
+
+  private async check(
+    sentence: Sentence,
+    index: SourceIndex,
+    surroundings: Surroundings,
+    isLate: boolean,
+  ): Promise<SentenceCheck | undefined> {
+    const { text, language, cited } = sentence;
+    const { numbered, mayAdd } = this.material;
+    const terms = termsOf(text);
+    if (terms.isSubsetOf(BARE_DENIAL) || IS_QUESTION.test(text) || (language === "en" && declines(text)))
+      return undefined;
+    const isOwn = mayAdd && !cited.length;
+    const check = isLate
+      ? unchecked("The text is too long for all of it to be checked.")
+      : isOwn && overlapOf(terms, [...index.sources.keys()], index) < ABOUT_SOURCES
+        ? ADDED
+        : await this.verifier.check(sentence, index, surroundings);
+    // Advice that a source gives, or speaks against, is judged like any other sentence.
+    if ((check.verdict === "unsupported" || check.verdict === "unchecked") && language === "en" && advises(text))
+      return undefined;
+    if (check === ADDED || (isOwn && check.verdict !== "contradicted" && !check.grounds)) return ADDED;
+    const grounds = check.grounds?.filter(({ source }) => source < numbered);
+    return {
+      ...check,
+      grounds: grounds?.length ? grounds : undefined,
+      cites: check.cites.filter((source) => source < numbered),
+    };
+  }
+}

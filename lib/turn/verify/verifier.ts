@@ -1,0 +1,153 @@
+import { figuresIn } from "@/lib/language/numbers";
+import type { Entail } from "@/lib/models/entailment";
+import { claimsOf } from "./claims";
+import { isTelling, type KnownFigures, type Origin, traceFigures } from "./figures";
+import { judge } from "./judge";
+import { coveringExcerpts, rankExcerpts } from "./premise";
+import { type IndexedExcerpt, type SourceIndex, termsOf } from "./source-index";
+import type { Place } from "./tables";
+import type { Check, Ground, SentenceVerdict } from "./verdicts";
+import { overlapOf } from "./words";
+
+export interface Sentence {
+  text: string;
+  language: string;
+  /** The question, line or sentence that it leans on. */
+  context: string;
+  /** Indexes into the sources. */
+  cited: number[];
+}
+
+/** What an answer had besides its sources. */
+export interface Surroundings {
+  /** The person's own words, less any name that their documents lack. */
+  asked: string;
+  figures: KnownFigures;
+}
+
+type Confirmed = Omit<KnownFigures, "given">;
+
+export const NO_FIGURES: Confirmed = { results: [], stated: [] };
+
+export const withFigures = <Known extends Confirmed>(known: Known, ...more: Confirmed[]): Known => ({
+  ...known,
+  results: [known, ...more].flatMap(({ results }) => results),
+  stated: [known, ...more].flatMap(({ stated }) => stated),
+});
+
+export interface SentenceCheck extends Check {
+  /** The figures that it has confirmed, which later sentences may work with. */
+  figures: Confirmed;
+  /** The sources that it should cite. */
+  cites: number[];
+}
+
+const WORST_FIRST: SentenceVerdict[] = ["contradicted", "unsupported", "unchecked", "supported"];
+const NEAREST = 6;
+/** The least share of a claim's words that a source must have: to stay cited beside a better one, and to be cited by words alone. */
+const SHARE = { kept: 0.4, attributed: 0.6 };
+/** Where a claim says that something is, which no source says of itself. */
+const PAGE =
+  /[(,]? ?\b(?:(?:on|see|from|in) )?(?:(?:pages?|pp?\.) ?\d+(?:(?:[-–]| and )\d+)?|the (?:first|last) page)\)?/gi;
+
+function groundsOf(excerpts: IndexedExcerpt[], places: Place[]): Ground[] {
+  return [...new Set(excerpts)].map((excerpt) => {
+    const cells = places.flatMap((place) => (place.excerpt === excerpt && place.cell) || []);
+    return {
+      source: excerpt.source,
+      span: [excerpt.start, excerpt.end],
+      cells: cells.length ? [...new Set(cells)].map(({ start, end }) => [start, end]) : undefined,
+    };
+  });
+}
+
+/** Outside English a source may have a small number in words, which are not read. */
+const isStray = ({ type, figure }: Origin, isEnglish: boolean): boolean =>
+  type === "missing" && (isEnglish ? figure.kind !== "word" : figure.value > 20 || figure.slack < 0.5);
+
+/** Says whether sources bear a sentence out: by its figures exactly, and by an entailment model and its words together. */
+export class Verifier {
+  constructor(private readonly entail: Entail) {}
+
+  /** A sentence is as well borne out as the worst of its claims. */
+  async check(sentence: Sentence, sources: SourceIndex, surroundings: Surroundings): Promise<SentenceCheck> {
+    const checks: SentenceCheck[] = [];
+    let { context } = sentence;
+    for (const text of claimsOf(sentence.text.replace(PAGE, ""))) {
+      const figures = withFigures(surroundings.figures, ...checks.map((check) => check.figures));
+      checks.push(await this.checkClaim({ ...sentence, text, context }, sources, { ...surroundings, figures }));
+      context = text;
+    }
+    const verdict = WORST_FIRST.find((each) => checks.some(({ verdict }) => verdict === each)) ?? "unchecked";
+    const deciding = checks.filter((check) => check.verdict === verdict);
+    const grounds = deciding.flatMap(({ grounds = [] }) => grounds);
+    return {
+      verdict,
+      reason: deciding[0]?.reason,
+      grounds: grounds.length ? [...new Map(grounds.map((each) => [JSON.stringify(each), each])).values()] : undefined,
+      figures: verdict === "supported" ? withFigures(NO_FIGURES, ...checks.map(({ figures }) => figures)) : NO_FIGURES,
+      cites: [...new Set(deciding.flatMap(({ cites }) => cites))],
+    };
+  }
+
+  private async checkClaim(
+    claim: Sentence,
+    index: SourceIndex,
+    { asked, figures }: Surroundings,
+  ): Promise<SentenceCheck> {
+    const { text, language, cited } = claim;
+    const [terms, contextTerms] = [termsOf(text), termsOf(claim.context)];
+    const wanted = { terms, contextTerms, figures: figuresIn(text, language), cited };
+    const ranked = rankExcerpts(wanted, index);
+    const covering = coveringExcerpts(wanted, ranked, index);
+    const nearest = [...new Set([...covering, ...ranked.slice(0, NEAREST)])];
+    const origins = traceFigures(text, language, { terms, contextTerms, nearest, index, known: figures });
+    const places = origins.flatMap((origin) => origin.places);
+    const nothing = { figures: NO_FIGURES, cites: [] };
+
+    const misread = origins.find(({ type }) => type === "other cell");
+    if (misread) {
+      const grounds = groundsOf(
+        misread.places.map(({ excerpt }) => excerpt),
+        misread.places,
+      );
+      const reason = `The table has “${misread.written}” in another row or column.`;
+      return { ...nothing, verdict: "contradicted", reason, grounds };
+    }
+
+    const isEnglish = language === "en" && covering.every((excerpt) => excerpt.language === "en");
+    const stray = origins.find((origin) => isStray(origin, isEnglish));
+    const judgement = isEnglish
+      ? await judge({ ...claim, terms, asked, origins, covering, ranked }, index, this.entail)
+      : undefined;
+    // A stray figure is contradicted only by words that have another in its place.
+    const hasRival = judgement?.excerpts[0]?.figures.some(({ kind }) => kind === stray?.figure.kind || kind === "word");
+    if (stray && !(judgement?.verdict === "contradicted" && hasRival))
+      return { ...nothing, verdict: "unsupported", reason: `“${stray.written}” is not in the sources.` };
+
+    if (!judgement) {
+      // It still gets the citation that its figures or its words point to.
+      const holder = origins.find(isTelling)?.places[0]?.excerpt;
+      const best = holder ?? covering[0];
+      const shareOf = (some: Set<string>): number => overlapOf(some, best ? [best.source] : [], index);
+      const isTaken = holder || Math.max(shareOf(terms), shareOf(terms.difference(termsOf(asked)))) >= SHARE.attributed;
+      const grounds = best && (cited.length ? cited.includes(best.source) : isTaken) ? groundsOf([best], places) : [];
+      const reason = isEnglish ? "The checking model is not loaded." : "The checking model reads English only.";
+      const cites = cited.length ? cited : grounds.map(({ source }) => source);
+      return { ...nothing, verdict: "unchecked", reason, grounds, cites };
+    }
+    const kept = cited.filter((source) => overlapOf(terms, [source], index) >= SHARE.kept);
+    const { verdict, reason, excerpts } = judgement;
+    const grounds = groundsOf(excerpts, verdict === "supported" ? places : []);
+    if (verdict !== "supported") return { ...nothing, verdict, reason, grounds };
+    return {
+      verdict,
+      grounds,
+      figures: {
+        results: origins.flatMap((origin) => ("statement" in origin ? origin.figure : [])),
+        stated: origins.flatMap(({ type, figure }) => (type === "found" && figure.kind !== "year" ? figure : [])),
+      },
+      cites: grounds.length ? [...grounds.map(({ source }) => source), ...(cited.length > 1 ? kept : [])] : cited,
+    };
+  }
+}
