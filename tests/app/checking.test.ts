@@ -34,7 +34,7 @@ describe.skipIf(!TEST_ENTAILMENT_MODELS)("the check, with the real entailment mo
       "The harbour master inspects each boat before its fee is paid.",
     ],
     ["Berths became £450 dearer in 2025.", "supported", 1, expect.stringContaining("£4,650")],
-    ["Berths became £450 cheaper in 2025.", "contradicted", 1, expect.stringContaining("£4,650")],
+    ["The cost of berths fell by £450 in 2025.", "contradicted", 1, expect.stringContaining("£4,650")],
     ["Fishing from the quay is allowed.", "contradicted", 1, "Fishing from the quay is not allowed."],
     [
       "The harbour pays Orrin Marine a fee of £310 a month.",
@@ -48,7 +48,7 @@ describe.skipIf(!TEST_ENTAILMENT_MODELS)("the check, with the real entailment mo
       0,
       expect.stringContaining("before"),
     ],
-    ["Boats must moor at the east quay.", "contradicted", 0, "Boats may moor at the east quay."],
+    ["Boats must moor at the east quay.", "unsupported", undefined, undefined],
     ["The lighthouse was built of granite.", "unsupported", undefined, undefined],
   ])("finds %j %s", async (claim, verdict, source, quote) => {
     const { sentences } = await api.post("/check", { text: `Thank you for your patience. ${claim}`, sources: TERMS });

@@ -43,7 +43,7 @@ describe.skipIf(!browserPath)("evidence, in Chromium", async () => {
       text: "The warranty lasts three years [1]. It pays $5 now and $10 later [1].\n\nSo \\(t = 3\\):\n\n$$\n\\sqrt[3]{x}\n$$",
     });
     await say("How long does the warranty last?");
-    await answer.getByRole("button", { name: /Check this against its source. “5” is not/ }).waitFor();
+    await answer.getByRole("button", { name: /Not confirmed. “5” is not/ }).waitFor();
     await expect
       .poll(() => answer.locator(".katex annotation").allTextContents())
       .toEqual(["t = 3", expect.stringContaining("\\sqrt[3]{x}")]);

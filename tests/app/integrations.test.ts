@@ -102,6 +102,14 @@ describe("the MCP server", () => {
       name: "manual.pdf",
       page: 3,
     });
+    const text = "The warranty lasts three years. The kettle holds 2.4 litres.";
+    expect((await reader.call("check_text", { text })).sentences).toMatchObject([
+      { text: "The warranty lasts three years.", verdict: "unchecked", documentId: id, name: "manual.pdf", page: 3 },
+      { text: "The kettle holds 2.4 litres.", verdict: "unsupported" },
+    ]);
+    expect(
+      (await reader.call("check_text", { text, sources: ["Tea.", "It holds 2.4 litres."] })).sentences[1],
+    ).toMatchObject({ source: 1, quote: "It holds 2.4 litres." });
     expect((await reader.call("read_page", { documentId: id, page: 3 })).text).toMatch(/three years/);
     expect((await reader.call("explore_entity", { name: "my sister", hops: 2 })).relations).toContainEqual(
       expect.objectContaining({ subject: "Tom", object: "Contoso", hop: 2 }),
@@ -168,13 +176,27 @@ describe("the command", () => {
     const { code, out, err } = await footnote(["ask", "Briefly:", "--pdf", "kettle.pdf"], {
       input: "How long does the warranty last?",
     });
-    expect({ code, out, err }).toEqual({ code: 0, out: "Three[2J years [3].\n\n[3] kettle.pdf, page 3\n", err: "" });
+    expect({ code, out, err }).toEqual({
+      code: 0,
+      out: "Three[2J years [1].\n\n[1] kettle.pdf, page 3\n",
+      err: "1 sentence not checked.\n",
+    });
     const [{ id }] = (await json("threads")).threads;
     const shown = (await footnote(["threads", "show", id, "--json"])).out;
     expect([shown.includes("\u009b"), JSON.parse(shown).messages[0].text, JSON.parse(shown).messages[1].text]).toEqual([
       false,
       "Briefly:\n\nHow long does the warranty last?",
       expect.stringContaining("\u009b"),
+    ]);
+  });
+
+  it("checks a piped draft, and prints its marks", async () => {
+    const { out, err } = await footnote(["ask", "--check", "--pdf", "kettle.pdf"], {
+      input: "The kettle holds 2.4 litres.",
+    });
+    expect([out, err]).toEqual([
+      "The kettle holds 2.4 litres.\n",
+      "1 sentence not confirmed.\n- Not confirmed: “The kettle holds 2.4 litres.” “2.4” is not in the sources.\n",
     ]);
   });
 

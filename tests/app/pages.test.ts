@@ -77,7 +77,7 @@ describe.skipIf(!browserPath)("the pages, in Chromium", async () => {
     model.script.push({ text: "Three years [3]." });
     await page.getByText("4 pages", { exact: true }).waitFor();
     await page.keyboard.type("How long does the warranty last?\n");
-    await button("Source 3: kettle.pdf, page 3").waitFor();
+    await button("Source 1: kettle.pdf, page 3").waitFor();
     await page.keyboard.type("Search the web for the regatta\n");
     await button("Always in this thread").click();
     await button("Answer again").nth(1).waitFor();

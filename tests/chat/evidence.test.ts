@@ -171,7 +171,7 @@ describe("one long document", () => {
     );
     model.replies.answer = (request) => `Use vinegar [${/n="(\d+)"[^>]*page="2"/.exec(promptOf(request))[1]}].`;
     const turn = await thread.say("How long does the warranty last?");
-    expect([turn.status, turn.approval, pagesOf(turn).slice(0, 2)]).toEqual(["done", undefined, [3, 4]]);
+    expect([turn.status, turn.approval, pagesOf(turn).slice(0, 3)]).toEqual(["done", undefined, [2, 3, 4]]);
     expect(turn.sources[Number(/\[(\d+)\]/.exec(turn.text)[1]) - 1].text).toContain("vinegar");
     await idle();
     expect(JSON.stringify(await sql`select details from messages where thread_id = ${thread.id}`)).not.toContain(

@@ -38,7 +38,7 @@ describe("the model's tools", () => {
     });
     double.script.push(
       { call: ["search_memory", { query: "descale kettle", kind: "procedural" }] },
-      { text: "Boil vinegar [1][2]." },
+      { text: "Boil vinegar [1]." },
     );
     expect(await thread.say("Write my chore list for Sunday")).toMatchObject({
       status: "done",

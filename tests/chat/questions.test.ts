@@ -176,7 +176,7 @@ it("marks the cited sentence that its source does not bear out, and records how 
   const thread = await threadWith(longManual());
   const { text, doubts } = await thread.say("How long does the warranty last?");
   expect(doubts.map(({ start, end, reason }) => [text.slice(start, end), reason])).toEqual([
-    ["The warranty pays out 500 euros. [1]", "“500” is not in the source."],
+    ["The warranty pays out 500 euros. [1]", "“500” is not in the sources."],
   ]);
   const { query, verdict, considered } = (await viewThread(thread.actor, thread.id)).messages[1];
   expect([query, verdict, considered.length, considered[0].page]).toEqual([

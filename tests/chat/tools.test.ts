@@ -128,7 +128,7 @@ describe("approval", () => {
   it("keeps the numbers of the sources across the wait", async () => {
     const thread = await newThread();
     const document = await thread.upload(await makePdf(["The deposit for the flat is 900 euros."]));
-    model.script.push({ text: "It is 900 euros [1].", call: SEND }, { text: "I told Noor the deposit [1][2]." });
+    model.script.push({ text: "It is 900 euros [1].", call: SEND }, { text: "I told Noor the deposit [1]." });
     const { approval, sources } = await thread.say(
       "What does the PDF say the deposit is? Use the send_note tool to tell Noor.",
     );

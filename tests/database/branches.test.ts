@@ -198,10 +198,11 @@ it("exports the current branch as Markdown, with sources, and with nothing that 
       "## You",
       "How long does the warranty last?",
       "## Footnote",
-      "Three years [3]. !\\[a\\](http://leak.example/a)",
+      "Three years [1]. !\\[a\\](http://leak.example/a)",
       "```html\n<img src=x>\n```",
       "Sources:",
-      "- [3] !\\[x\\](y).pdf, page 3\n",
+      "- [1] !\\[x\\](y).pdf, page 3",
+      "Check: 1 sentence not checked.\n",
     ].join("\n\n"),
   );
 });

@@ -157,7 +157,7 @@ export async function modelDouble(
   } = {},
 ) {
   const defaults = () => ({
-    answer: "Here is the answer [1].",
+    answer: (request) => `Here is the answer${promptOf(request).includes('<source n="1"') ? " [1]" : ""}.`,
     gate: { route: "direct", confidence: 0.95, query: "" },
     title: { title: "A written title" },
     summary: { summary: "A written summary." },

@@ -169,3 +169,16 @@ describe("for any answer", () => {
     fc.assert(property, { ...options, numRuns: 5_000 });
   });
 });
+
+it("tells a terminal where a citation that it has printed was corrected", () => {
+  const [tea, milk] = ["tea", "milk"].map((name) => ({ type: "document", id: name, name, page: 1 }));
+  const printer = new AnswerPrinter();
+  printer.sources = [tea, milk];
+  expect(printer.push("Tea is hot [2].") + printer.flush()).toBe("Tea is hot [1].");
+  const turn = { text: "Tea is hot [1].", sources: [tea, milk], sentences: [{ start: 0, end: 15 }] };
+  expect(printer.closingLines(turn)).toEqual([
+    "[1] milk, page 1",
+    "[2] tea, page 1",
+    "The source of “Tea is hot.” is [2].",
+  ]);
+});

@@ -113,7 +113,7 @@ export function withoutCitations(text: string, sources: number): string {
 export function formOf(text: string, { start, end, numbers }: Citation): string {
   const [before, after] = [text.slice(Math.max(0, start - 120), start), text.slice(end, end + 80)];
   const form = numbers.map((number) => `[${number}]`).join("");
-  const fits = (gap: string): boolean => !isContent(before + gap, after, false) && !/^[:[]/.test(after);
+  const fits = (gap: string): boolean => !isContent(before + gap, after, false) && !/^(?::|\[(?!\d))/.test(after);
   const gap = start === end && !/[。！？]$/.test(before) ? " " : "";
   if (fits(gap)) return gap + form;
   return fits(" ") ? ` ${form}` : `${gap}【${numbers.join(", ")}】`;

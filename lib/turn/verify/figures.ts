@@ -52,12 +52,13 @@ const IN_WORDS: Record<Operation, string> = {
   change: "The difference, or change, is",
 };
 
-/** Of a change from one year to another. */
-function trendOf(operation: Operation, [a, b]: Operand[]): "increased" | "decreased" | undefined {
+/** A change from one year to another, with its direction. */
+function trendOf(operation: Operation, [a, b]: Operand[], written: string): string | undefined {
   const [yearA, yearB] = [a && yearOf(a), b && yearOf(b)];
   if (!a || !b || !yearA || !yearB || yearA === yearB || a.kind === "year") return undefined;
   if (operation !== "difference" && operation !== "change") return undefined;
-  return yearA > yearB === a.value * a.scale > b.value * b.scale ? "increased" : "decreased";
+  const [high, low] = a.value * a.scale > b.value * b.scale ? [yearA, yearB] : [yearB, yearA];
+  return `It was ${written} higher in ${high}, and ${written} lower in ${low}. So it ${high > low ? "increased" : "decreased"} by ${written}.`;
 }
 
 export interface FigureSearch {
@@ -153,8 +154,8 @@ export function traceFigures(claim: string, language: string, search: FigureSear
     const tried = groups.slice(0, isElsewhere || figure.kind === "year" ? 1 : undefined);
     const [derivation] = tried.flatMap((group) => derivationOf(figure, group, isHedged) ?? []);
     const places = derivation?.operands.flatMap(({ place }) => place ?? []) ?? [];
-    const trend = derivation && trendOf(derivation.operation, derivation.operands);
-    if (trend) return { ...plain, places, type: "derived", statement: `It ${trend} by ${written}.` };
+    const trend = derivation && trendOf(derivation.operation, derivation.operands, written);
+    if (trend) return { ...plain, places, type: "derived", statement: trend };
     if (isResult) return { ...plain, places, type: "calculated", statement: `The result is ${written}.` };
     if (!derivation) return { ...plain, type: isElsewhere ? "elsewhere" : "missing" };
     return { ...plain, places, type: "derived", statement: `${IN_WORDS[derivation.operation]} ${written}.` };

@@ -49,6 +49,8 @@ const SHARE = { kept: 0.4, attributed: 0.6 };
 /** Where a claim says that something is, which no source says of itself. */
 const PAGE =
   /[(,]? ?\b(?:(?:on|see|from|in) )?(?:(?:pages?|pp?\.) ?\d+(?:(?:[-–]| and )\d+)?|the (?:first|last) page)\)?/gi;
+/** A reference of the text's own, or of a source that it quotes. */
+const REFERENCE = / ?\[\d{1,3}\]/g;
 
 function groundsOf(excerpts: IndexedExcerpt[], places: Place[]): Ground[] {
   return [...new Set(excerpts)].map((excerpt) => {
@@ -73,7 +75,7 @@ export class Verifier {
   async check(sentence: Sentence, sources: SourceIndex, surroundings: Surroundings): Promise<SentenceCheck> {
     const checks: SentenceCheck[] = [];
     let { context } = sentence;
-    for (const text of claimsOf(sentence.text.replace(PAGE, ""))) {
+    for (const text of claimsOf(sentence.text.replace(PAGE, "").replace(REFERENCE, ""))) {
       const figures = withFigures(surroundings.figures, ...checks.map((check) => check.figures));
       checks.push(await this.checkClaim({ ...sentence, text, context }, sources, { ...surroundings, figures }));
       context = text;
