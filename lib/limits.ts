@@ -22,6 +22,7 @@ export const LIMITS = {
   deliveryBytes: 1024 * 1024,
   /** The check of one text: its sentences, the sources that a program may give it, and its time after the text has ended. */
   checkedSentences: 300,
+  checkedSentenceCharacters: 1_500,
   checkedSources: 1_000,
   checkedSourceCharacters: 500_000,
   checkSeconds: { answer: 20, draft: 120 },

@@ -5,13 +5,26 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import type { MessageView } from "@/lib/runs/views";
 import { labelOf } from "@/lib/turn/evidence/source-labels";
-import { type CheckedSentence, summaryOf, VERDICT_LABELS, wordingOf } from "@/lib/turn/verify/verdicts";
+import { excerptsOf } from "@/lib/turn/verify/excerpts";
+import { type CheckedSentence, type Ground, summaryOf, VERDICT_LABELS, wordingOf } from "@/lib/turn/verify/verdicts";
 import { HighlightedWords, openedAt } from "./highlighted-words";
 import { useMessageActions } from "./message-actions";
 
 interface Props {
   message: MessageView;
   sentence: CheckedSentence;
+}
+
+/** A row means little without its headers, so each of its cells gets a line with its own. */
+function SourceWords({ text, ground: { span, cells } }: { text: string; ground: Ground }): ReactNode {
+  const row = excerptsOf(text).find(({ start }) => start === span[0])?.row;
+  if (!row) return text.slice(...span);
+  return row.cells.map(({ start, end, header }, column) => (
+    <span key={start} className="block">
+      {column > 0 && header && <span className="text-muted">{header}: </span>}
+      <HighlightedWords text={text} within={[start, end]} highlights={cells} />
+    </span>
+  ));
 }
 
 function Contradiction({ message: { id, text, sources }, sentence }: Props): ReactNode {
@@ -48,7 +61,7 @@ function Contradiction({ message: { id, text, sources }, sentence }: Props): Rea
             dir="auto"
             className="mt-0.5 font-serif text-[0.9375rem] leading-snug wrap-break-word whitespace-pre-wrap text-ink"
           >
-            <HighlightedWords text={source.text} within={ground.span} highlights={ground.cells} />
+            <SourceWords text={source.text} ground={ground} />
           </blockquote>
         </div>
       ) : (

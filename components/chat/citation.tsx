@@ -96,7 +96,7 @@ export function Citation({ children }: { children?: ReactNode }): ReactNode {
     <Preview trigger={trigger}>
       <p className="truncate text-xs text-muted">{labelOf(source)}</p>
       {source.text && (
-        <p dir="auto" className="mt-1 line-clamp-[12] font-serif leading-snug">
+        <p dir="auto" className="mt-1 line-clamp-[12] font-serif leading-snug whitespace-pre-wrap">
           {from > 0 && "…"}
           <HighlightedWords text={source.text} highlights={source.highlights} within={within} />
           {within[1] < source.text.length && "…"}

@@ -18,7 +18,7 @@ describe.skipIf(!browserPath)("evidence, in Chromium", async () => {
 
   /** The share of the page's dark pixels that lie under a highlight. */
   async function inkUnderMarks(page) {
-    await page.locator("mark").first().waitFor();
+    await page.locator("canvas ~ mark").first().waitFor();
     return page.locator("canvas").evaluate((canvas) => {
       const frame = canvas.getBoundingClientRect();
       const scale = canvas.width / frame.width;
@@ -27,7 +27,7 @@ describe.skipIf(!browserPath)("evidence, in Chromium", async () => {
           .getContext("2d")
           .getImageData(...area)
           .data.filter((value, index) => index % 4 === 0 && value < 128).length;
-      const marks = [...document.querySelectorAll("mark")].map((mark) => mark.getBoundingClientRect());
+      const marks = [...document.querySelectorAll("canvas ~ mark")].map((mark) => mark.getBoundingClientRect());
       const covered = marks.map(({ x, y, width, height }) =>
         ink((x - frame.x) * scale, (y - frame.y) * scale, width * scale, height * scale),
       );
@@ -35,7 +35,7 @@ describe.skipIf(!browserPath)("evidence, in Chromium", async () => {
     });
   }
 
-  it("previews a citation, opens its page with the passage highlighted, and pages, zooms and downloads", async () => {
+  it("previews a citation, opens its page with the sentence highlighted, and pages, zooms and downloads", async () => {
     const { page, upload, say, answer, problems } = await enter(browser, app, "Ada");
     await upload(["kettle.pdf", await longManual()]);
     await page.getByText("20 pages", { exact: true }).waitFor();
@@ -53,13 +53,14 @@ describe.skipIf(!browserPath)("evidence, in Chromium", async () => {
     await citation.focus();
     expect(await page.getByRole("tooltip").innerText()).toContain("from the date of purchase");
     await citation.click();
-    expect(await inkUnderMarks(page)).toBeGreaterThan(0.9);
+    // One of the page's two sentences.
+    expect(await inkUnderMarks(page)).toSatisfy((share) => share > 0.3 && share < 0.55);
     const { width } = await page.locator("canvas").boundingBox();
     await page.getByRole("button", { name: "Zoom in" }).click();
     await expect.poll(async () => (await page.locator("canvas").boundingBox()).width / width).toBeCloseTo(1.5, 1);
     await page.getByRole("button", { name: "Next page" }).click();
     await page.getByRole("button", { name: "4 of 20" }).waitFor();
-    expect(await page.locator("mark").count()).toBe(0);
+    expect(await page.locator("canvas ~ mark").count()).toBe(0);
     const [download] = await Promise.all([
       page.waitForEvent("download"),
       page.getByRole("button", { name: "Download" }).click(),

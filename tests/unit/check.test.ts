@@ -62,6 +62,8 @@ describe("a figure", () => {
     ["Net income was $5,363 million and cost of sales was $46,298 million.", "contradicted", ["30,120"]],
     ["Net income was 4,858 in 2022 and 5,363 in 2021.", "contradicted", ["5,363"]],
     ["In 2021 and 2022 net income was 4,858 and 5,363.", "supported", ["4,858", "5,363"]],
+    ["Net sales were $46,298 million in 2022, up from $42,110 million.", "supported", ["$46,298", "$42,110"]],
+    ["Net income in 2022 was higher than $4,858 million.", "supported", ["4,858"]],
     ["Net sales were $46,298 billion.", "unsupported", undefined],
     ["Net sales rose by 14%.", "unsupported", undefined],
     ["Net income was $4,858 million in 2022.", "contradicted", ["5,363"]],
@@ -91,6 +93,14 @@ describe("a figure", () => {
     ]);
     expect(await verdictsOf("Der Umsatz betrug insgesamt 46.298 Millionen Dollar.", [ACCOUNTS])).toEqual(["unchecked"]);
   });
+});
+
+it("takes a year for the column that has it among other words, whatever another table has", async () => {
+  const table = "Year ended\tMarch 28, 2023\tMarch 29, 2022\nProfit\t1,419\t2,454";
+  const headless = "Opening balance\t12\t90\t700\nProfit\t0\t0\t2,454";
+  expect((await check("Profit was 2,454 in 2023.", [headless, table])).sentences).toMatchObject([
+    { verdict: "contradicted", cells: ["1,419"] },
+  ]);
 });
 
 it("gives each cell of an answer's table its headers", async () => {

@@ -59,7 +59,9 @@ function resultsOf(a: Figure, b: Figure, claimed: Figure): [Operation, number][]
   }
   if (a.kind === "percent") return [];
   if (b.kind === "percent") return [y, 100 + y, 100 - y].map((share) => ["product", (x * share) / 100]);
-  return [sum, difference, ["product", x * y], ["ratio", x / y]];
+  // Nobody divides a small count in words by a measure.
+  const ratio: [Operation, number][] = a.kind === "word" && b.kind !== "word" ? [] : [["ratio", x / y]];
+  return [sum, difference, ["product", x * y], ...ratio];
 }
 
 /** How a figure follows from some of the operands: by one step of arithmetic, or as the sum of them all. */

@@ -22,9 +22,9 @@ export interface Excerpt {
   };
 }
 
-const LONGEST = { excerpt: 600, caption: 150 };
+const LONGEST = { excerpt: 600, caption: 150, row: 2_000 };
 
-const isRow = (line: string): boolean => /\S(\t| \| )|^\s*[|\t].*\S/.test(line);
+const isRow = (line: string): boolean => line.length <= LONGEST.row && /\S(\t| \| )|^\s*[|\t].*\S/.test(line);
 /** A year or an ordinal can head a column. Any other number is data. */
 const NAMING_NUMBER = /\b(?:(?:1[5-9]|20)\d\d(?:[-–/]\d\d)?|\d+(?:st|nd|rd|th))\b/g;
 const holdsData = ({ text }: Cell): boolean => /^[^\p{L}]*\d/u.test(text.replace(NAMING_NUMBER, ""));

@@ -1,6 +1,6 @@
 import { type Figure, figuresIn } from "@/lib/language/numbers";
 import { derivationOf, isSame, type Operation, precisionOf, roundsTo } from "./arithmetic";
-import type { IndexedExcerpt, SourceIndex } from "./source-index";
+import { type IndexedExcerpt, type SourceIndex, termsOf } from "./source-index";
 import { cellAt, cellMeant, type Place } from "./tables";
 
 /** The figures that an answer may use and no source has. */
@@ -31,6 +31,12 @@ type Operand = Figure & { place?: Place };
 /** Among many figures some pair gives almost any result. So the fewer digits a figure has, the fewer are tried together. */
 const OPERANDS = { least: 3, most: 24, precisionPerPair: 12, precise: 1_000 };
 const HEDGE = /(~|≈|\b(about|around|roughly|approximately|nearly|almost|some|over|under|than|close to)) ?\p{Sc}?$/iu;
+const BASELINE = /\b(from|than|versus|vs\.?|against|compared (to|with)) (\p{L}+ )?\p{Sc}?$/iu;
+
+interface Usage {
+  isHedged: boolean;
+  isBaseline: boolean;
+}
 
 const placed = (excerpt: IndexedExcerpt): Operand[] =>
   excerpt.figures.map((figure) => ({ ...figure, place: { excerpt, cell: cellAt(excerpt, figure.start) } }));
@@ -71,21 +77,30 @@ export interface FigureSearch {
   known: KnownFigures;
 }
 
-function lookUp(figure: Figure, written: string, isHedged: boolean, search: FigureSearch): Origin | undefined {
+/** `isBaseline` is for a figure that the claim compares with, which the claim's row and column do not describe. */
+function lookUp(
+  figure: Figure,
+  written: string,
+  { isHedged, isBaseline }: Usage,
+  search: FigureSearch,
+): Origin | undefined {
   const { nearest, index } = search;
   const isBare = [...search.terms].filter((term) => !/^\d/.test(term)).length <= 1;
   const terms = isBare ? search.terms.union(search.contextTerms) : search.terms;
-  const all = nearest.flatMap(placed);
-  const same = all.filter((given) => isSame(given, figure));
-  const holders = same.length ? same : all.filter((given) => roundsTo(given, figure, isHedged));
-  const meant = holders.map(({ place }) => place && figure.kind !== "year" && cellMeant(terms, place, index));
-  const holder = holders[meant.findIndex((other) => !other)];
+  const holders = nearest.flatMap(placed).filter((given) => isSame(given, figure) || roundsTo(given, figure, isHedged));
+  const rivals = holders.map(
+    ({ place }) => place && figure.kind !== "year" && !isBaseline && cellMeant(terms, place, index),
+  );
+  const meant = rivals.find((rival) => rival) || undefined;
+  // Another table that merely has the figure, under no header, does not outweigh one that has it in the wrong place.
+  const named = termsOf(`${meant?.excerpt.row?.cells[0]?.text ?? ""} ${meant?.cell?.header ?? ""}`).intersection(terms);
+  const holder = holders.find(({ place }, at) => !rivals[at] && place && named.isSubsetOf(place.excerpt.terms));
   if (holder?.place) {
     const source = index.sources[holder.place.excerpt.source]?.text;
     const original = holder.value === figure.value ? undefined : source?.slice(holder.start, holder.end);
     return { type: "found", written, figure, original, holder, places: [holder.place] };
   }
-  return meant[0] ? { type: "other cell", written, figure, places: [meant[0]] } : undefined;
+  return meant && { type: "other cell", written, figure, places: [meant] };
 }
 
 /** Groups of figures that may have been worked with: the claim's own, those of its nearest rows or sentences, and the answer's. */
@@ -115,7 +130,7 @@ function operandGroups(claimed: Figure, precision: number, stated: Operand[], se
     ...columns,
     earlier,
     [...usable(stated), ...given],
-    [...first, ...(row ? [] : second)],
+    [...first, ...(row ? [] : second.filter(({ place }) => place && isNamed(place.excerpt)))],
   ];
   const wider = isPrecise ? [[...first, ...given, ...earlier], [...earlier, ...given], usable(around)] : [];
   const most = Math.max(OPERANDS.least, Math.min(OPERANDS.most, Math.sqrt(precision / OPERANDS.precisionPerPair)));
@@ -127,13 +142,24 @@ export function traceFigures(claim: string, language: string, search: FigureSear
   const { index, known } = search;
   const all = figuresIn(claim, language).filter(({ kind, value }) => kind !== "word" || value > 1);
   const { years = [], amounts = [] } = Object.groupBy(all, ({ kind }) => (kind === "year" ? "years" : "amounts"));
+  // Figures that stand together in one excerpt are taken from there.
+  const heldBy = ({ figures }: IndexedExcerpt): number =>
+    amounts.filter((each) => figures.some((given) => isSame(given, each) || roundsTo(given, each, false))).length;
+  const nearest = search.nearest.toSorted((a, b) => heldBy(b) - heldBy(a));
   const figures = all.map((figure) => {
     const written = claim.slice(figure.start, figure.end) + (figure.kind === "percent" ? "%" : "");
-    const isHedged = HEDGE.test(claim.slice(Math.max(0, figure.start - 20), figure.start));
+    const before = claim.slice(Math.max(0, figure.start - 40), figure.start);
+    const isHedged = HEDGE.test(before);
+    const isBaseline = (years.length < 2 || years.length !== amounts.length) && BASELINE.test(before);
     // As many years as amounts go with them in order.
     const otherYears = years.filter((_, at) => years.length === amounts.length && amounts[at] !== figure);
     const terms = search.terms.difference(new Set(otherYears.map(({ value }) => String(value))));
-    return { figure, written, isHedged, origin: lookUp(figure, written, isHedged, { ...search, terms }) };
+    return {
+      figure,
+      written,
+      isHedged,
+      origin: lookUp(figure, written, { isHedged, isBaseline }, { ...search, terms, nearest }),
+    };
   });
   const stated = figures.flatMap(({ figure, origin }): Operand[] =>
     origin?.type === "found" ? [{ ...figure, start: origin.holder.start, place: origin.places[0] }] : [],

@@ -60,10 +60,11 @@ interface Reading {
   read: IndexedExcerpt[];
 }
 
-/** The excerpts that hold the claim's figures, but for years and for those that only repeat the question. */
+/** The excerpts that hold the claim's figures, but for years and for those that only repeat the question. Telling ones leave out the rest. */
 function holdersOf({ origins, asked }: Claim): IndexedExcerpt[] {
   const own = origins.filter(({ figure, written }) => figure.kind !== "year" && !termsOf(asked).has(written));
-  return [...new Set([...own.filter(isTelling), ...own].flatMap(({ places }) => places.map(({ excerpt }) => excerpt)))];
+  const weighty = own.some(isTelling) ? own.filter(isTelling) : own;
+  return [...new Set(weighty.flatMap(({ places }) => places.map(({ excerpt }) => excerpt)))];
 }
 
 /** The fewest excerpts that have what the claim adds to the question, the weightiest first. */
@@ -72,8 +73,11 @@ function decidingExcerpts(claim: Claim, read: IndexedExcerpt[]): IndexedExcerpt[
   const own = claim.terms.difference(termsOf(claim.asked));
   let lacking = chosen.reduce((rest, { terms }) => rest.difference(terms), own.size ? own : claim.terms);
   const gainOf = ({ terms }: IndexedExcerpt): number => terms.intersection(lacking).size;
+  // Beside a telling figure, another passage's words would only add a citation.
+  const isPinned = claim.origins.some(isTelling) && chosen.length > 0;
+  const candidates = isPinned ? read.filter(({ source }) => chosen.some((each) => each.source === source)) : read;
   for (;;) {
-    const [next] = read.filter((each) => !chosen.includes(each)).sort((a, b) => gainOf(b) - gainOf(a));
+    const [next] = candidates.filter((each) => !chosen.includes(each)).sort((a, b) => gainOf(b) - gainOf(a));
     if (!next || (chosen.length && gainOf(next) < 2)) return chosen;
     chosen.push(next);
     lacking = lacking.difference(next.terms);
@@ -119,7 +123,8 @@ export async function judge(claim: Claim, index: SourceIndex, entail: Entail): P
   };
 
   // The best excerpt alone is quick to read, and nothing in it distracts from a contradiction.
-  const all = [...new Set([...covering, ...holdersOf(claim)])];
+  const holders = origins.flatMap(({ figure, places }) => (figure.kind === "year" ? [] : places));
+  const all = [...new Set([...covering, ...holders.map(({ excerpt }) => excerpt)])];
   const first = arithmetic.length ? all : all.slice(0, 1);
   const narrow = await ask(first);
   const isSettled = first.length === all.length || (narrow?.entails ?? 0) >= SCORE.sure;

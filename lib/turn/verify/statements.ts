@@ -22,7 +22,9 @@ export interface Statement {
 interface Reading {
   markdown: string;
   block: Block;
-  citations: Citation[];
+  /** By where they start, and all the places that they cover. */
+  citations: Map<number, Citation>;
+  cited: Set<number>;
 }
 
 const CLOSING = /^[*_~`]+/;
@@ -30,7 +32,7 @@ const CLOSING = /^[*_~`]+/;
 /** A node's words, and the place of each character in the whole text. No sentence ends inside a link or code. */
 function wordsOf(
   node: Nodes,
-  { markdown, block, citations }: Reading,
+  { markdown, block, cited }: Reading,
 ): { text: string; breakable: string; places: number[] } {
   const words = { text: "", breakable: "", places: [] as number[] };
   const add = (character: string, place: number, isWhole: boolean): void => {
@@ -43,17 +45,10 @@ function wordsOf(
     const [start = 0, end = 0] = rangeOf(part).map((offset) => offset + block.offset);
     if (part.type === "break" || (part.type === "html" && /^<br/i.test(part.value))) add("\n", start, false);
     if (part.type !== "text" && part.type !== "inlineCode") return;
-    const cited = citations.filter((citation) => citation.start >= start && citation.end <= end);
     for (let at = start; at < end; at++) {
       const character = markdown[at] ?? "";
       const isMarkup = /[`\\]/.test(character) || (character === ">" && /\n[\s>]*$/.test(markdown.slice(start, at)));
-      if (
-        isMarkup ||
-        cited.some(
-          (citation) => at >= citation.start - Number(markdown[citation.start - 1] === " ") && at < citation.end,
-        )
-      )
-        continue;
+      if (isMarkup || cited.has(at) || (character === " " && cited.has(at + 1))) continue;
       const isFormula = block.text[at - block.offset] === FORMULA_MASK;
       const last = link ? rangeOf(link)[1] + block.offset - 1 : at;
       add(
@@ -70,6 +65,9 @@ function wordsOf(
 const plain = (text: string): string => oneLine(text.replaceAll(FORMULA_MASK, " "));
 const saysSomething = (text: string): boolean => /[\p{L}\d]/u.test(text);
 
+const citationsWithin = (start: number, end: number, { citations }: Reading): Citation[] =>
+  Array.from({ length: end - start }, (_, at) => citations.get(start + at) ?? []).flat();
+
 function sentencesIn(node: Nodes, context: string, reading: Reading): Statement[] {
   const { markdown, block, citations } = reading;
   const { text, breakable, places } = wordsOf(node, reading);
@@ -81,9 +79,11 @@ function sentencesIn(node: Nodes, context: string, reading: Reading): Statement[
     if (first === undefined || last === undefined || !saysSomething(sentence)) continue;
     const pastMarkup = (end: number): number => end + (CLOSING.exec(markdown.slice(end, limit))?.[0].length ?? 0);
     let end = pastMarkup(last + 1);
-    for (const citation of citations)
-      if (citation.start >= end && citation.end <= limit && /^[ ,]*$/.test(markdown.slice(end, citation.start)))
-        end = pastMarkup(citation.end);
+    for (;;) {
+      const citation = citations.get(end + (/^[ ,]*/.exec(markdown.slice(end, end + 4))?.[0].length ?? 0));
+      if (!citation || citation.end > limit) break;
+      end = pastMarkup(citation.end);
+    }
     const earliest = statements.at(-1)?.end ?? rangeOf(node)[0] + block.offset;
     const start = first - (/[*_~`[\\]*$/.exec(markdown.slice(Math.max(earliest, first - 8), first))?.[0].length ?? 0);
     statements.push({
@@ -91,7 +91,7 @@ function sentencesIn(node: Nodes, context: string, reading: Reading): Statement[
       end,
       text: plain(sentence),
       context: statements.at(-1)?.text ?? context,
-      citations: citations.filter((citation) => citation.start >= start && citation.end <= end),
+      citations: citationsWithin(start, end, reading),
     });
   }
   return statements;
@@ -109,11 +109,8 @@ function cellsIn({ children: [head, ...rows] }: Table, context: string, reading:
         ? []
         : sentencesIn(cell, context, reading).map((each) => ({ ...each, text: `${name}: ${each.text}` }));
     });
-    const rowCites = reading.citations
-      .filter(
-        (each) =>
-          each.start >= start && each.end <= end && !statements.some(({ citations }) => citations.includes(each)),
-      )
+    const rowCites = citationsWithin(start, end, reading)
+      .filter((each) => !statements.some(({ citations }) => citations.includes(each)))
       .flatMap(({ numbers }) => numbers);
     return statements.map((each) => ({ ...each, rowCites }));
   });
@@ -141,9 +138,11 @@ export function statementsIn(markdown: string, blocks: Block[], citations: Citat
     } else if ("children" in node)
       for (const child of node.children) visit(child, reading, isLast && child === node.children.at(-1));
   };
-  for (const block of blocks) {
-    const within = citations.filter(({ start }) => start >= block.offset && start < block.offset + block.text.length);
-    visit(block.tree, { markdown, block, citations: within }, block === blocks.at(-1));
-  }
+  const byStart = new Map(citations.map((citation) => [citation.start, citation]));
+  const cited = new Set(
+    citations.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at)),
+  );
+  for (const block of blocks)
+    visit(block.tree, { markdown, block, citations: byStart, cited }, block === blocks.at(-1));
   return statements;
 }

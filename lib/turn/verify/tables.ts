@@ -27,7 +27,9 @@ function betterNamed<Rival>(claim: Set<string>, own: string, rivals: [Rival, nam
     const named = terms.intersection(claim);
     const share = named.size / terms.size;
     const isFuller = named.size > ownNamed.size && named.isSupersetOf(ownNamed) && ownNamed.size < ownTerms.size;
-    return isFuller && share >= LEAST_NAMED ? { rival, score: named.size + share } : [];
+    // A year names a column by itself, whatever day it ends on.
+    const isNamed = share >= LEAST_NAMED || [...named].some((term) => /^(19|20)\d\d$/.test(term));
+    return isFuller && isNamed ? { rival, score: named.size + share } : [];
   });
   return better.sort((a, b) => b.score - a.score)[0]?.rival;
 }

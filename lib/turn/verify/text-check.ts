@@ -1,4 +1,5 @@
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
+import { logError } from "@/lib/errors";
 import { languageOf } from "@/lib/language/detect";
 import { type Block, parseBlocks } from "@/lib/language/markdown";
 import { type Figure, figuresIn } from "@/lib/language/numbers";
@@ -42,6 +43,10 @@ const BARE_DENIAL = new Set(["no"]);
 const ABOUT_SOURCES = 0.5;
 
 const unchecked = (reason: string): SentenceCheck => ({ verdict: "unchecked", reason, figures: NO_FIGURES, cites: [] });
+function failed(error: unknown): SentenceCheck {
+  logError("checking a sentence", error);
+  return unchecked("The check failed.");
+}
 const ADDED = unchecked("This is not from your sources.");
 const figuresOf = (texts: string[] = []): Figure[] => texts.flatMap((text) => figuresIn(text, languageOf(text, "en")));
 
@@ -125,7 +130,7 @@ export class TextCheck {
       const key = JSON.stringify(own);
       const isLate = at >= LIMITS.checkedSentences || Date.now() > this.deadline;
       if (!this.done.has(key)) {
-        await breathe();
+        if (!isLate || at % 100 === 0) await breathe();
         const sentence = { ...own, language: languageOf(own.text, around) };
         this.done.set(key, await this.check(sentence, index, { asked, figures }, isLate));
       }
@@ -149,11 +154,12 @@ export class TextCheck {
     if (terms.isSubsetOf(BARE_DENIAL) || IS_QUESTION.test(text) || (language === "en" && declines(text)))
       return undefined;
     const isOwn = mayAdd && !cited.length;
-    const check = isLate
-      ? unchecked("The text is too long for all of it to be checked.")
-      : isOwn && overlapOf(terms, [...index.sources.keys()], index) < ABOUT_SOURCES
-        ? ADDED
-        : await this.verifier.check(sentence, index, surroundings);
+    const check =
+      isLate || text.length > LIMITS.checkedSentenceCharacters
+        ? unchecked("The text is too long for all of it to be checked.")
+        : isOwn && overlapOf(terms, [...index.sources.keys()], index) < ABOUT_SOURCES
+          ? ADDED
+          : await this.verifier.check(sentence, index, surroundings).catch(failed);
     // Advice that a source gives, or speaks against, is judged like any other sentence.
     if ((check.verdict === "unsupported" || check.verdict === "unchecked") && language === "en" && advises(text))
       return undefined;
