@@ -103,6 +103,14 @@ it("takes a year for the column that has it among other words, whatever another 
   ]);
 });
 
+it("prefers a sentence about the claim to a table that has its figure by chance", async () => {
+  const table = "\t2023\t2022\nInterest\t35\t25";
+  const prose = "Women filled 25% of the new salaried positions.";
+  expect(await verdictsOf("Women filled 25% of new salaried positions in 2023.", [table, prose])).toEqual([
+    "supported",
+  ]);
+});
+
 it("gives each cell of an answer's table its headers", async () => {
   const { sentences } = await check("| | 2022 | 2021 |\n|---|---|---|\n| Net income | 4,858 | 4,858 |", [ACCOUNTS]);
   expect(sentences).toMatchObject([

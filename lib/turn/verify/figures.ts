@@ -94,7 +94,10 @@ function lookUp(
   const meant = rivals.find((rival) => rival) || undefined;
   // Another table that merely has the figure, under no header, does not outweigh one that has it in the wrong place.
   const named = termsOf(`${meant?.excerpt.row?.cells[0]?.text ?? ""} ${meant?.cell?.header ?? ""}`).intersection(terms);
-  const holder = holders.find(({ place }, at) => !rivals[at] && place && named.isSubsetOf(place.excerpt.terms));
+  const sharedWith = (excerpt?: IndexedExcerpt): number => excerpt?.terms.intersection(terms).size ?? 0;
+  const outweighs = ({ excerpt }: Place): boolean =>
+    named.isSubsetOf(excerpt.terms) || sharedWith(excerpt) > sharedWith(meant?.excerpt);
+  const holder = holders.find(({ place }, at) => !rivals[at] && place && outweighs(place));
   if (holder?.place) {
     const source = index.sources[holder.place.excerpt.source]?.text;
     const original = holder.value === figure.value ? undefined : source?.slice(holder.start, holder.end);

@@ -6,7 +6,7 @@ import { isTelling, type Origin } from "./figures";
 import { premiseOf } from "./premise";
 import { type IndexedExcerpt, pointsAtSource, type SourceIndex, termsOf } from "./source-index";
 import type { SentenceVerdict } from "./verdicts";
-import { hasOtherName, overlapOf, strangeNames } from "./words";
+import { hasOtherName, nameInTitle, overlapOf, strangeNames } from "./words";
 
 export interface Claim {
   text: string;
@@ -114,7 +114,8 @@ export async function judge(claim: Claim, index: SourceIndex, entail: Entail): P
   const arithmetic = origins.flatMap((origin) => ("statement" in origin ? origin.statement : []));
   const hypothesis = hypothesisOf(claim);
   const ask = async (excerpts: IndexedExcerpt[], statement = hypothesis): Promise<Odds | undefined> => {
-    const lead = pointsAtSource(text) ? ["The document says:"] : [];
+    const subject = nameInTitle(text, index.sources[excerpts[0]?.source ?? -1]?.title);
+    const lead = subject ? [`The document about ${subject} says:`] : pointsAtSource(text) ? ["The document says:"] : [];
     const result = await entail(
       [...lead, premiseOf(excerpts, places, terms, index), ...arithmetic].join(" ").trim(),
       statement,

@@ -4,7 +4,7 @@ import declining from "./declines.weights.json";
 
 /** Sentences that state no fact. Both models know English only. */
 
-const SURE = { declines: 0.8, advises: 0.75 };
+const SURE = { declines: 0.8, advises: 0.45, advisesWithParticulars: 0.85 };
 
 const OPENING_WORDS = 9;
 
@@ -14,6 +14,10 @@ export const declines = (sentence: string): boolean =>
     (words) => sigmoid(logitsOf(declining, wordFeatures(words))[0] ?? 0) >= SURE.declines,
   );
 
-/** Whether it is the writer's own advice, an offer, a courtesy or a signpost. */
+/** A figure, or a name inside the sentence. */
+const PARTICULAR = /\d|\p{L},? \p{Lu}\p{Ll}/u;
+
+/** Whether it is the writer's own advice, an offer, a courtesy or a signpost. Particulars are worth checking, so they need more certainty. */
 export const advises = (sentence: string): boolean =>
-  sigmoid(logitsOf(advice, wordFeatures(sentence))[0] ?? 0) >= SURE.advises;
+  sigmoid(logitsOf(advice, wordFeatures(sentence))[0] ?? 0) >=
+  (PARTICULAR.test(sentence) ? SURE.advisesWithParticulars : SURE.advises);

@@ -24,3 +24,11 @@ export function strangeNames(claim: string, asked: string, index: SourceIndex): 
 /** Whether an excerpt has a name that the claim has not. */
 export const hasOtherName = (excerpt: string, claim: Set<string>): boolean =>
   (excerpt.match(NAME) ?? []).some((name) => !termsOf(name).isSubsetOf(claim));
+
+const lettersOf = (text: string): string => text.toLowerCase().replace(/\P{L}/gu, "");
+
+/** The name in a claim that a source's title has. A company's report seldom repeats it, and says "we". */
+export function nameInTitle(claim: string, title = ""): string | undefined {
+  const names = claim.match(/\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)*/gu) ?? [];
+  return names.find((name) => name.length > 4 && lettersOf(title).includes(lettersOf(name)));
+}
