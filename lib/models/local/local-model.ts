@@ -33,7 +33,7 @@ export class LocalModel {
     if (this.child) return;
     const model = this.spec.candidates[0] ?? "";
     const background = this.spec.background || registry().background;
-    // With a fixed threshold glibc gives back the copies that loading makes, which for this model are some 400 MB.
+    // With a fixed threshold glibc gives back the copies that loading makes, which for this model are about 400 MB.
     const env = this.spec.task === "entail" ? { MALLOC_MMAP_THRESHOLD_: "131072" } : undefined;
     const child = startProgram("inference", { args: [JSON.stringify(this.spec)], background, env });
     this.child = child;
