@@ -162,7 +162,7 @@ describe.skipIf(!browserPath)("a conversation, in Chromium", async () => {
       permissions: ["clipboard-read", "clipboard-write"],
     });
     const text =
-      "$5 now and $10 later [1], or $x^2$.\n\n| a | b |\n|---|---|\n| 1 | ~x<br>~y |\n\n```js\nreturn list[1];\n```\n\n$$y = 2$$\n\n- مرحبا";
+      "$5 now and $10 later [1], or $x^2$.\n\n| a | b |\n|---|---|\n| tea | ~x<br>~y |\n\n```js\nreturn list[1];\n```\n\n$$y = 2$$\n\n- مرحبا";
     model.script.push({ text });
     await say("Search the web for the harbour regatta");
     await button("Search").click();
@@ -170,7 +170,7 @@ describe.skipIf(!browserPath)("a conversation, in Chromium", async () => {
     await answer.locator("pre .hljs-keyword", { hasText: "return" }).waitFor();
     await answer.locator(".katex-display").waitFor();
     expect(await answer.locator(".katex annotation").allTextContents()).toEqual(["x^2", "y = 2"]);
-    expect(await answer.locator("td, pre").allInnerTexts()).toEqual(["1", "~x\n~y", "return list[1];"]);
+    expect(await answer.locator("td, pre").allInnerTexts()).toEqual(["tea", "~x\n~y", "return list[1];"]);
     expect(await answer.locator(".prose p").first().textContent()).toMatch(/^\$5 now and \$10 later/);
     expect(
       await answer
@@ -184,9 +184,11 @@ describe.skipIf(!browserPath)("a conversation, in Chromium", async () => {
       return page.evaluate(() => navigator.clipboard.readText());
     };
     expect(await copied("Copy code")).toBe("return list[1];");
-    expect(await copied("Copy with sources")).toBe(
+    const [withSources, marks] = (await copied("Copy with sources")).split(/\n\n(?=0 of \d sentences confirmed)/);
+    expect([withSources, marks]).toEqual([
       `${text}\n\n[1] Harbour regatta results, https://news.example/regatta`,
-    );
+      expect.stringContaining("- Not confirmed: “$5 now and $10 later"),
+    ]);
   });
 
   it("C5: holds one page of 1,000 messages, loads more on scrolling, and opens a search at its message", async () => {
