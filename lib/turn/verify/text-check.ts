@@ -161,8 +161,8 @@ export class TextCheck {
           ? ADDED
           : await this.verifier.check(sentence, index, surroundings).catch(failed);
     // Advice that a source gives, or speaks against, is judged like any other sentence.
-    if ((check.verdict === "unsupported" || check.verdict === "unchecked") && language === "en" && advises(text))
-      return undefined;
+    const isUngrounded = check.verdict === "unsupported" || (check.verdict === "unchecked" && !check.grounds?.length);
+    if (isUngrounded && language === "en" && advises(text)) return undefined;
     if (check === ADDED || (isOwn && check.verdict !== "contradicted" && !check.grounds)) return ADDED;
     const grounds = check.grounds?.filter(({ source }) => source < numbered);
     return {
