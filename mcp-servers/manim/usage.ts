@@ -8,12 +8,13 @@ const field = (status: string, name: string): number =>
 /**
  * The limit that a sandbox as a whole is over, given the host's id for its first process. The kernel's limits are not
  * enough: each new process gets the memory limit afresh, and the one on processes does not bind root. It rejects if
- * the sandbox has gone.
+ * the sandbox has gone, or is half built.
  */
 export async function limitPassed(pid: number, limits: Limits): Promise<keyof Limits | undefined> {
   const root = `/proc/${pid}/root`;
-  // Until the sandbox is built, this is still the host's /proc.
-  if ((await stat(`${root}/proc`)).dev === (await stat("/proc")).dev) return undefined;
+  // While the sandbox is built, its /proc is the host's, then an empty folder, and then the host's again. Only its own
+  // has a first process on another device.
+  if ((await stat(`${root}/proc/1`)).dev === (await stat("/proc")).dev) return undefined;
 
   const processes = (await readdir(`${root}/proc`)).filter((name) => /^\d+$/.test(name));
   if (processes.length > limits.tasks) return "tasks";
