@@ -130,9 +130,13 @@ describe.skipIf(!browserPath)("evidence, in Chromium", async () => {
       ),
     ]);
     await page.getByText("1 page", { exact: true }).waitFor();
+    model.script.push({ text: "The slipway winch is badly corroded [1]." });
     await say("What is wrong with the slipway winch?");
+    // Until its sentence is checked, a citation opens the whole passage.
+    await answer.getByRole("button", { name: "Copy with sources" }).waitFor();
     await answer.getByRole("button", { name: /^Source 1/ }).tap();
-    expect(await inkUnderMarks(page)).toBeGreaterThan(0.8);
+    // One of the page's two lines.
+    expect(await inkUnderMarks(page)).toSatisfy((share) => share > 0.4 && share < 0.6);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   });
 
