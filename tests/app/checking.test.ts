@@ -1,8 +1,14 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
+import fs from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
+import { DEFAULT_MODELS } from "@/lib/models/local/default-models";
+import { loadEngine } from "@/lib/models/local/engines";
+import { loopback } from "../doubles/loopback";
 import { modelDouble, promptOf } from "../doubles/models";
 import { browserPath, enter, openBrowser, violations } from "../support/browser";
-import { anyDatabase, isolated } from "../support/environment";
+import { anyDatabase, isolated, scratchFolder } from "../support/environment";
 import { drawPdf } from "../support/hard-pdfs";
+import { configure } from "../support/in-process";
 import { launch, newProfile } from "../support/launch";
 import { KETTLE, makePdf } from "../support/pdfs";
 
@@ -55,6 +61,28 @@ describe.skipIf(!TEST_ENTAILMENT_MODELS)("the check, with the real entailment mo
     expect(sentences.map((each) => [each.start, each.end, each.verdict, each.source, each.quote])).toEqual([
       [29, 29 + claim.length, verdict, source, quote],
     ]);
+  });
+
+  it("downloads the model with progress, and then loads it with no request and no copy of its weights", async () => {
+    const hub = await loopback((request, response) => {
+      const file = join(TEST_ENTAILMENT_MODELS, request.path.replace("/resolve/main", ""));
+      if (!fs.existsSync(file)) return response.writeHead(404).end();
+      response.writeHead(200, { "content-length": fs.statSync(file).size }).end(fs.readFileSync(file));
+    });
+    onTestFinished(hub.close);
+    configure({ HF_ENDPOINT: hub.url, FOOTNOTE_MODELS_DIR: scratchFolder() });
+    const progress = [];
+    await loadEngine("entail", DEFAULT_MODELS.entail.name, (share) => progress.push(share));
+    expect(progress.some((share) => share > 0.2 && share < 0.8)).toBe(true);
+
+    const asked = hub.requests.length;
+    const read = vi.spyOn(fs, "createReadStream");
+    onTestFinished(() => read.mockRestore());
+    const engine = await loadEngine("entail", DEFAULT_MODELS.entail.name, () => {});
+    const work = { type: "entail", premise: "Rex is a dog.", hypothesis: "Rex is an animal." };
+    expect((await engine(work)).entailment.entails).toBeGreaterThan(0.9);
+    expect(new Set(read.mock.calls.map(([path]) => path.split(".").at(-1)))).toEqual(new Set(["json"]));
+    expect(hub.requests).toHaveLength(asked);
   });
 
   it("supports what the calculator worked out, in a later turn too", async () => {

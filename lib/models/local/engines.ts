@@ -66,6 +66,15 @@ function sessionOptions(): PretrainedModelOptions["session_options"] {
   return { intraOpNumThreads: Math.min(4, availableParallelism()), extra };
 }
 
+/**
+ * The library starts to read a file into memory whenever it looks for one, even weights, of which it wants only the
+ * path. A cache may answer with a path, which spares that copy.
+ */
+const weightsByPath = (path: string): Transformers["env"]["customCache"] => ({
+  match: async (name) => (name.endsWith(".onnx") ? path : undefined),
+  put: () => Promise.reject(new Error("a model on disk downloads nothing")),
+});
+
 export async function loadEngine(
   task: LocalModelSpec["task"],
   model: string,
@@ -81,21 +90,27 @@ export async function loadEngine(
   });
 
   const load = { embed: loadEmbedder, rerank: loadReranker, entail: loadEntailment }[task];
-  const variants = Object.entries(PRECISIONS).map(([dtype, file]) => ({
-    dtype: dtype as PretrainedModelOptions["dtype"],
-    onDisk: existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "onnx", file)),
-  }));
+  const variants = Object.entries(PRECISIONS).map(([dtype, file]) => {
+    const path = resolve(FOOTNOTE_MODELS_DIR, model, "onnx", file);
+    return { dtype: dtype as PretrainedModelOptions["dtype"], path, onDisk: existsSync(path) };
+  });
   let firstError: unknown;
-  for (const { dtype, onDisk } of variants.sort((a, b) => Number(b.onDisk) - Number(a.onDisk))) {
+  for (const { dtype, path, onDisk } of variants.sort((a, b) => Number(b.onDisk) - Number(a.onDisk))) {
     try {
       // With the weights on disk, loading asks nothing of the network.
-      library.env.allowRemoteModels = !onDisk || !existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "tokenizer.json"));
+      const isWhole = onDisk && existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "tokenizer.json"));
+      Object.assign(library.env, {
+        allowRemoteModels: !isWhole,
+        useCustomCache: isWhole,
+        customCache: weightsByPath(path),
+      });
       return await load(library, model, {
         dtype,
         session_options: sessionOptions(),
-        progress_callback: (event) => {
-          if (!onDisk && event.status === "progress_total") onDownload(event.progress / 100);
-        },
+        // To report progress, the library looks for each file once more.
+        progress_callback: onDisk
+          ? undefined
+          : (event) => event.status === "progress_total" && onDownload(event.progress / 100),
       });
     } catch (error) {
       firstError ??= error;
