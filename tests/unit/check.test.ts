@@ -148,10 +148,10 @@ it("adds a missing citation, corrects a wrong one where it stands, and leaves th
   ]);
 });
 
-it("marks no advice, question, heading, code or word that the sources lack something", async () => {
+it("marks no advice, greeting, question, heading, code or word that the sources lack something", async () => {
   const denies = async () => ({ entails: 0.001, contradicts: 0.001 });
   const answer =
-    "## Your 44 options\n\nYou may want to ask a solicitor. Would you like 55 more? The document does not say who pays.\n\n```\nrent = 66\n```\n\nThe roof is slate.";
+    "Dear Ms Pike,\n\n## Your 44 options\n\nYou may want to ask a solicitor. Would you like 55 more? The document does not say who pays.\n\n```\nrent = 66\n```\n\nThe roof is slate.\n\nKind regards, Marta Quill";
   expect((await check(answer, [LEASE], denies)).sentences).toMatchObject([
     { text: "The roof is slate.", verdict: "unsupported" },
   ]);
