@@ -9,13 +9,16 @@ services:
     restart: unless-stopped
     env_file: .env
     environment:
-      DATABASE_URL: postgres://footnote:${POSTGRES_PASSWORD:?put it in .env}@postgres:5432/footnote
+      DATABASE_URL: postgres://footnote:${POSTGRES_PASSWORD:?put it in .env}@postgres:5432/footnote?sslmode=disable
+      FOOTNOTE_HOST_MACHINE: host.docker.internal
       SEARXNG_URL: http://searxng:8080
       PORT: "3000"
       FOOTNOTE_HOST: 0.0.0.0
       FOOTNOTE_DATA_DIR: /data
       # The port is published to this machine alone. Before publishing it more widely, turn on accounts.
       FOOTNOTE_ALLOW_NETWORK: anyone-can-open-every-profile
+    extra_hosts:
+      - host.docker.internal:host-gateway
     ports:
       - 127.0.0.1:${PORT:-3000}:3000
     volumes:

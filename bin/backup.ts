@@ -1,15 +1,18 @@
-import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { constants, existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { cp, open } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { closeDatabase } from "@/lib/db/client";
+import { asServer, leaveDatabase } from "@/lib/db/client";
 import { lockFolder } from "@/lib/db/embedded/folder-lock";
 import { snapshot } from "@/lib/db/embedded/snapshot";
 import { findSocket } from "@/lib/db/embedded/socket-pointer";
 import { closeQueue } from "@/lib/db/jobs";
+import { applyMigrations } from "@/lib/db/migrate";
+import { messageOf } from "@/lib/errors";
 import { newBackupPath, timeInName } from "@/lib/lifecycle/backup/folder";
 import type { Manifest } from "@/lib/lifecycle/backup/format";
 import { type Backup, readBackup } from "@/lib/lifecycle/backup/read";
 import { restoreBackup } from "@/lib/lifecycle/backup/restore";
+import { applyWithdrawals, readWithdrawals, type Withdrawals } from "@/lib/lifecycle/backup/withdrawals";
 import { writeBackup } from "@/lib/lifecycle/backup/write";
 import { settings } from "@/lib/settings";
 import { count } from "@/lib/text";
@@ -35,7 +38,7 @@ async function onDatabase<Result>(folder: string | undefined, work: () => Promis
     return await work();
   } finally {
     await closeQueue();
-    await closeDatabase();
+    await leaveDatabase();
     await stop?.();
   }
 }
@@ -57,8 +60,8 @@ async function folderToRead(): Promise<string> {
   return copy;
 }
 
-export async function backUp(path: string): Promise<Manifest> {
-  return onDatabase(settings().databaseUrl ? undefined : await folderToRead(), () => writeBackup(path));
+export async function backUp(path: string, options?: { automatic: boolean }): Promise<Manifest> {
+  return onDatabase(settings().databaseUrl ? undefined : await folderToRead(), () => writeBackup(path, options));
 }
 
 function contentsOf({ tables }: Manifest): string {
@@ -81,6 +84,22 @@ export async function backupCommand(given = "."): Promise<void> {
   console.log(`Wrote ${contentsOf(await backUp(path))} to ${path}`);
 }
 
+/** Read from a copy, which can be migrated. A database that is damaged must not stand in the way of its own restore. */
+async function withdrawalsIn(database: string): Promise<Withdrawals | undefined> {
+  const copy = workFolder();
+  try {
+    await cp(database, databaseIn(copy), { recursive: true, mode: constants.COPYFILE_FICLONE });
+    return await onDatabase(copy, () => asServer(applyMigrations).then(() => asServer(readWithdrawals)));
+  } catch (error) {
+    console.log(
+      `The database that is there cannot be read (${messageOf(error)}), so what it has revoked or forgotten since the backup comes back.`,
+    );
+    return undefined;
+  } finally {
+    rmSync(copy, { recursive: true, force: true });
+  }
+}
+
 /** The new database is built beside the old one, which is touched only once that has worked. */
 async function restoreEmbedded(backup: Backup, replace: boolean): Promise<number> {
   const { FOOTNOTE_DATA_DIR, FOOTNOTE_BACKUP_DAYS } = settings();
@@ -89,8 +108,13 @@ async function restoreEmbedded(backup: Backup, replace: boolean): Promise<number
   if (!lockFolder(FOOTNOTE_DATA_DIR, "database", 15_000)) throw new Error("another process has the database open.");
   if (existsSync(place) && !replace)
     throw new Error(`${FOOTNOTE_DATA_DIR} has a database already. To set it aside, add --replace.`);
+  const withdrawals = existsSync(place) ? await withdrawalsIn(place) : undefined;
   const draft = workFolder();
-  const lost = await onDatabase(draft, () => restoreBackup(backup));
+  const lost = await onDatabase(draft, async () => {
+    const lost = await restoreBackup(backup);
+    if (withdrawals) await applyWithdrawals(withdrawals);
+    return lost;
+  });
   if (existsSync(place)) {
     const aside = newBackupPath("replaced");
     renameSync(place, aside);
@@ -111,7 +135,9 @@ export async function restoreCommand(path: string, { replace = false }: { replac
       : restoreEmbedded(backup, replace));
     console.log(`Restored ${contentsOf(backup.manifest)}, as they were at ${backup.manifest.createdAt}`);
     if (lost)
-      console.log(`${count(lost, "stored key")} cannot be opened until FOOTNOTE_SECRET is what it was for the backup.`);
+      console.log(
+        `${count(lost, "stored key")} cannot be opened until FOOTNOTE_SECRET, or the file "secret" in the data folder, is what it was for the backup.`,
+      );
   } finally {
     await file.close();
   }

@@ -8,7 +8,7 @@ import { backUp } from "./backup";
 startLogging("backup");
 stopWithParent();
 try {
-  await backUp(newBackupPath("daily"));
+  await backUp(newBackupPath("daily"), { automatic: true });
   log("info", "daily backup");
 } catch (error) {
   logError("daily backup", error);

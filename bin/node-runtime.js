@@ -4,12 +4,12 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync }
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 
-const PRIVATE_NODE = "24.16.0";
+const PRIVATE_NODE = "24.17.0";
 const windows = process.platform === "win32";
 
 export function nodeIsRecentEnough() {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
-  return major >= 24 || (major === 22 && minor >= 13);
+  return major >= 24 || (major === 22 && minor >= 15);
 }
 
 function cacheFolder() {

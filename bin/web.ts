@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import next from "next";
 import { contentPolicy } from "@/lib/access/content-policy";
 import { isDelivery, refusalOf } from "@/lib/access/request-guard";
+import { PATH_HEADER } from "@/lib/access/return-path";
 import { openQueue } from "@/lib/db/jobs";
 import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { logError } from "@/lib/errors";
@@ -80,6 +81,7 @@ async function guarded(request: IncomingMessage, response: ServerResponse): Prom
   // Next reads the nonce for its own scripts from the request.
   request.headers["content-security-policy"] = contentPolicy({ dev });
   response.setHeader("content-security-policy", request.headers["content-security-policy"]);
+  request.headers[PATH_HEADER] = request.url;
   if (refusal) return refuse(response, "forbidden", refusal);
   if (!admit(request, response)) return;
   await accounts?.readSession(request, response).catch((error) => logError("reading a session", error));

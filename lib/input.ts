@@ -34,3 +34,6 @@ export function parseId(value: unknown, thing: string): string {
   if (!isId(value)) throw notFound(thing);
   return value.toLowerCase();
 }
+
+/** Chosen by a sender, so that a request that is sent again does nothing twice. */
+export const idempotencyKeySchema = textSchema(200).optional();

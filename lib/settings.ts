@@ -57,6 +57,7 @@ const schema = z.object({
   FOOTNOTE_ALLOWED_HOSTS: list
     .refine((hosts) => hosts.every((host) => !host.includes("/")), "must list host names, without http://")
     .default([]),
+  FOOTNOTE_HOST_MACHINE: z.hostname("must be a host name, without http://").optional(),
   FOOTNOTE_DATA_DIR: folder.default(folders.data),
   FOOTNOTE_MODELS_DIR: folder.default(resolve(folders.cache, "models")),
   FOOTNOTE_SECRET: z.string().min(32, "must have at least 32 characters").optional(),
@@ -64,6 +65,7 @@ const schema = z.object({
 
   SUPABASE_DB_URL: databaseUrl.optional(),
   DATABASE_URL: databaseUrl.optional(),
+  DATABASE_POOL_SIZE: numberBetween(3, 1_000, "whole number").default(6),
 
   SUPABASE_URL: address.optional(),
   SUPABASE_PUBLISHABLE_KEY: key,
@@ -71,7 +73,7 @@ const schema = z.object({
   FOOTNOTE_ADMIN_EMAILS: list
     .refine((all) => all.every((each) => /^[^@]+@[^@]+$/.test(each)), "must list email addresses")
     .default([]),
-  FOOTNOTE_SIGN_UP: oneOf("open", "invited").default("open"),
+  FOOTNOTE_SIGN_UP: oneOf("open", "invited").optional(),
   FOOTNOTE_REQUESTS_PER_MINUTE: limit,
   FOOTNOTE_MESSAGES_PER_MINUTE: limit,
   FOOTNOTE_STORAGE_MB: limit,
@@ -160,6 +162,15 @@ export function isLoopback(host: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/.test(host);
 }
 
+/** Both drivers would otherwise send the password, and everyone's data, in the clear. */
+function withTls(databaseUrl: string | undefined): string | undefined {
+  const url = URL.parse(databaseUrl ?? "");
+  if (!url?.hostname || isLoopback(url.hostname) || ["sslmode", "ssl"].some((name) => url.searchParams.has(name)))
+    return databaseUrl;
+  url.searchParams.set("sslmode", "require");
+  return url.href;
+}
+
 /** The first way in which settings that are each valid fail to make sense together. */
 function conflictIn(s: Environment): string | undefined {
   if (s.SUPABASE_URL && !s.SUPABASE_PUBLISHABLE_KEY) return "SUPABASE_URL needs SUPABASE_PUBLISHABLE_KEY";
@@ -203,7 +214,7 @@ export function parseSettings(environment: Record<string, string | undefined>): 
     ...data,
     environment: data,
     cacheDir: folders.cache,
-    databaseUrl: data.SUPABASE_DB_URL ?? data.DATABASE_URL,
+    databaseUrl: withTls(data.SUPABASE_DB_URL ?? data.DATABASE_URL),
   };
 }
 

@@ -7,3 +7,7 @@ export function singleton<Value>(name: string, create: () => Value): Value {
   if (!holder[KEY].has(name)) holder[KEY].set(name, create());
   return holder[KEY].get(name) as Value;
 }
+
+export function dropSingletons(...names: string[]): void {
+  for (const name of names) (globalThis as { [KEY]?: Map<string, unknown> })[KEY]?.delete(name);
+}

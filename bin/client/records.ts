@@ -116,7 +116,12 @@ export function addMemories(memories: Command): void {
     .action(
       withApi(async (api, words: string[], { limit }: { limit: number }) =>
         show(api, await api.json<{ hits: Hit[] }>("POST", "/recall", { query: words.join(" "), limit }), ({ hits }) =>
-          hits.map(({ id, type, at, text }) => [id, type, day(at), text.slice(0, 300)]),
+          hits.map(({ id, type, outdated, at, text }) => [
+            id,
+            outdated ? `outdated ${type}` : type,
+            day(at),
+            text.slice(0, 300),
+          ]),
         ),
       ),
     );

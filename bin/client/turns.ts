@@ -14,9 +14,18 @@ export type Choice = { decision: "approve" | "always" | "decline"; query?: strin
 export type Decide = (approval: Approval, turn: Turn) => Promise<Choice | undefined>;
 
 export function describeApproval(approval: Approval): string {
-  if (approval.kind === "web") return `Search ${approval.provider} for: ${visible(approval.query)}`;
   const caution = approval.caution ? ` You always allow it, but ${approval.caution}.` : "";
-  return `Use ${approval.tool} with this input?${caution}\n${visible(JSON.stringify(approval.input, null, 2))}`;
+  if (approval.kind === "web")
+    return `${caution && `${caution.trim()}\n`}Search ${approval.provider} for: ${visible(approval.query)}`;
+  const { tool, input, record, earlier = [] } = approval;
+  return [
+    `Use ${tool} with this input?${caution}`,
+    JSON.stringify(input, null, 2),
+    ...(record ? [`It is about: ${Object.values(record).join(", ")}`] : []),
+    ...earlier.map((call) => `Done for the earlier version, and not undone: ${call.title} ${call.input}`),
+  ]
+    .map(visible)
+    .join("\n");
 }
 
 /** Writes an answer as it comes. */

@@ -16,7 +16,7 @@ export async function backUpBeforeMigrating(): Promise<void> {
   const pending = [...(await knownMigrations()).keys()].some((version) => !applied.includes(version));
   if (!applied.length || !pending || !settings().FOOTNOTE_BACKUP_DAYS) return;
   const { writeBackup }: typeof import("@/bin/backup") = await import(new URL("backup.js", import.meta.url).href);
-  await writeBackup(newBackupPath("before-migration")).catch((error: unknown) => {
+  await writeBackup(newBackupPath("before-migration"), { automatic: true }).catch((error: unknown) => {
     throw new Error(
       `the backup before this upgrade failed (${messageOf(error)}), so nothing was changed. Put that right, or set FOOTNOTE_BACKUP_DAYS=0 to go without.`,
     );

@@ -49,8 +49,8 @@ export function createKey(actor: Actor, input: unknown): Promise<ApiKey & { key:
       throw new FootnoteError("conflict", `You have ${MOST_KEYS} keys already. Revoke one first.`);
     const made = only(
       await tx<ApiKey[]>`
-      insert into api_keys (name, hash, prefix, space_id, read_only, expires_at)
-      values (${name}, ${hashOf(key)}, ${key.slice(0, 9)}, ${spaceId}, ${readOnly},
+      insert into api_keys (name, hash, prefix, space_id, read_only, parent_id, expires_at)
+      values (${name}, ${hashOf(key)}, ${key.slice(0, 9)}, ${spaceId}, ${readOnly}, ${actor.key?.id ?? null},
         least(${expiresAt}::timestamptz, ${actor.key?.expiresAt ?? null}::timestamptz))
       returning ${columns(tx)}`,
     );
@@ -65,11 +65,15 @@ export function listKeys(actor: Actor): Promise<ApiKey[]> {
   ]);
 }
 
+/** The keys that were made with it go too, and theirs. */
 export function revokeKey(actor: Actor, id: string): Promise<void> {
   return asActor(actor, async (tx) => {
-    const [key] = await tx<ApiKey[]>`delete from api_keys where id = ${parseId(id, "key")} returning id, space_id`;
-    if (!key) throw notFound("key");
-    await audit(tx, actor, "key.revoked", { spaceId: key.spaceId, details: { id: key.id } });
+    const keys = await tx<ApiKey[]>`
+      with recursive made (id) as (
+        select ${parseId(id, "key")}::uuid union select k.id from api_keys k join made on parent_id = made.id)
+      delete from api_keys where id in (select id from made) returning id, space_id`;
+    if (!keys.length) throw notFound("key");
+    for (const key of keys) await audit(tx, actor, "key.revoked", { spaceId: key.spaceId, details: { id: key.id } });
   });
 }
 

@@ -14,6 +14,8 @@ export interface Profile {
   tone: string;
   instructions: string;
   memoryPaused: boolean;
+  /** Whether what was said to a local model may reach hosted ones through memory. Null until they have been asked. */
+  memoryToHosted: boolean | null;
   /** How long an unused thread or memory is kept. Null is for ever. */
   keepThreadsDays: number | null;
   keepMemoriesDays: number | null;
@@ -28,6 +30,7 @@ export const profileFields = z.object({
   tone: textSchema(200, 0),
   instructions: textSchema(LIMITS.instructionCharacters, 0),
   memoryPaused: z.boolean(),
+  memoryToHosted: z.boolean().nullable(),
   keepThreadsDays: retentionDays,
   keepMemoriesDays: retentionDays,
 });
@@ -61,7 +64,7 @@ export async function createProfile(input: unknown): Promise<ProfileName> {
 export async function readProfile(tx: Transaction): Promise<Profile> {
   return only(
     await tx<Profile[]>`
-    select id, name, tone, instructions, memory_paused, keep_threads_days, keep_memories_days from profiles where id = actor()`,
+    select id, name, tone, instructions, memory_paused, memory_to_hosted, keep_threads_days, keep_memories_days from profiles where id = actor()`,
   );
 }
 
@@ -103,4 +106,13 @@ export async function findActor(profileId: unknown): Promise<Actor | undefined> 
       >`select id as profile_id, true as administrator from profiles where id = ${profileId} and auth_id is null`,
   );
   return actor;
+}
+
+/** For a list that people choose from. Those of one name are numbered in the order in which they were made. */
+export function withDistinctNames(profiles: ProfileName[]): ProfileName[] {
+  const namesakes = Map.groupBy(profiles, ({ name }) => name.toLowerCase());
+  return profiles.map((profile) => {
+    const same = namesakes.get(profile.name.toLowerCase()) ?? [];
+    return same.length > 1 ? { ...profile, name: `${profile.name} (${same.indexOf(profile) + 1})` } : profile;
+  });
 }

@@ -2,6 +2,7 @@ import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
 import { asServer, libraryPool, type Transaction, withServerRole } from "./client";
 
 export const CHECKPOINTS_SCHEMA = "footnote_checkpoints";
+export const CHECKPOINT_TABLES = ["checkpoints", "checkpoint_writes", "checkpoint_blobs"];
 
 export function checkpointer(): PostgresSaver {
   return new PostgresSaver(libraryPool(), undefined, { schema: CHECKPOINTS_SCHEMA });
@@ -37,7 +38,7 @@ export async function hasCheckpoint(tx: Transaction, threadId: string, checkpoin
 
 export function deleteCheckpoints(tx: Transaction, threadId: string): Promise<void> {
   return withServerRole(tx, async () => {
-    for (const table of ["checkpoints", "checkpoint_writes", "checkpoint_blobs"]) {
+    for (const table of CHECKPOINT_TABLES) {
       await tx`delete from ${tx(CHECKPOINTS_SCHEMA)}.${tx(table)} where thread_id = ${threadId}`;
     }
   });

@@ -4,7 +4,7 @@ import postgres from "postgres";
 import { logError } from "@/lib/errors";
 import { watchedDisk } from "@/lib/outages";
 import { settings } from "@/lib/settings";
-import { singleton } from "@/lib/singleton";
+import { dropSingletons, singleton } from "@/lib/singleton";
 import { metrics } from "@/lib/telemetry/metrics";
 
 export type Transaction = postgres.TransactionSql;
@@ -24,6 +24,16 @@ export const homeSpace = ({ profileId, key }: Actor): string => key?.spaceId ?? 
 const ACTOR_ROLE = "footnote_actor";
 const SEARCH_PATH = "footnote, extensions, public";
 const EMBEDDED = { host: "localhost", user: "postgres", database: "postgres", ssl: false } as const;
+
+/** A session pooler has few places, so a connection that is not in use gives its own back. */
+const IDLE_SECONDS = 10;
+
+/** How a process's connections to an outside database are shared between its two drivers. */
+function poolSizes(): { own: number; libraries: number } {
+  const { DATABASE_POOL_SIZE: size, databaseUrl = "" } = settings();
+  const libraries = Math.floor(size / 3);
+  return { own: Number(URL.parse(databaseUrl)?.searchParams.get("max")) || size - libraries, libraries };
+}
 
 function embeddedSocket(): string {
   const path = settings().FOOTNOTE_DB_SOCKET;
@@ -45,7 +55,9 @@ function client(): postgres.Sql {
       onnotice: () => {},
       transform: { column: { from: postgres.toCamel }, undefined: null },
     };
-    return databaseUrl ? postgres(databaseUrl, options) : postgres({ ...options, ...EMBEDDED, path: embeddedSocket() });
+    return databaseUrl
+      ? postgres(databaseUrl, { ...options, max: poolSizes().own, idle_timeout: IDLE_SECONDS })
+      : postgres({ ...options, ...EMBEDDED, path: embeddedSocket() });
   });
 }
 
@@ -70,7 +82,12 @@ function outsideOptions(databaseUrl: string): pg.PoolConfig {
   const url = new URL(databaseUrl);
   // Makes `sslmode` mean the same to both drivers.
   url.searchParams.set("uselibpqcompat", "true");
-  return { connectionString: url.href, connectionTimeoutMillis: 10_000 };
+  return {
+    connectionString: url.href,
+    connectionTimeoutMillis: 10_000,
+    max: poolSizes().libraries,
+    idleTimeoutMillis: IDLE_SECONDS * 1_000,
+  };
 }
 
 function embeddedOptions(): pg.PoolConfig {
@@ -131,6 +148,10 @@ export function asServerAtOneMoment<Result>(work: (tx: Transaction) => Promise<R
   return transaction("none", { profileId: "" }, work, "isolation level repeatable read read only");
 }
 
+export function asActorAtOneMoment<Result>(actor: Actor, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  return transaction(ACTOR_ROLE, actor, work, "isolation level repeatable read read only");
+}
+
 /** Lends the server's role to part of an actor's transaction, for what is nobody's own or reaches other people's rows. */
 export async function withServerRole<Result>(tx: Transaction, work: () => Promise<Result>): Promise<Result> {
   await tx`select set_config('role', 'none', true)`;
@@ -144,6 +165,12 @@ export function only<Row>(rows: readonly Row[]): Row {
   const [row] = rows;
   if (row === undefined) throw new Error("A statement that must return a row returned none.");
   return row;
+}
+
+/** The next query opens it again, wherever the settings then point. */
+export async function leaveDatabase(): Promise<void> {
+  await closeDatabase();
+  dropSingletons("sql", "pg");
 }
 
 export async function closeDatabase(): Promise<void> {

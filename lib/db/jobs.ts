@@ -1,5 +1,6 @@
+import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { PgBoss } from "pg-boss";
+import { PgBoss, type SendOptions } from "pg-boss";
 import { logError } from "@/lib/errors";
 import { log } from "@/lib/log";
 import { singleton } from "@/lib/singleton";
@@ -19,6 +20,7 @@ const QUEUE_OF = {
   "link-memories": "memories",
   "extract-imported": "imports",
   "remove-thread": "erasure",
+  "settle-forgetting": "erasure",
   "apply-retention": "erasure",
   "extract-memories": "memories",
   "extract-by-model": "extraction",
@@ -26,9 +28,13 @@ const QUEUE_OF = {
   "title-thread": "threads",
   "summarise-thread": "threads",
 } as const;
+type Queue = (typeof QUEUE_OF)[Task];
 const QUEUES = [...new Set(Object.values(QUEUE_OF))];
 /** Jobs that call a chat model spend their time waiting, so many run at once, and one that stalls holds up no others. */
-const JOBS_AT_ONCE: Partial<Record<(typeof QUEUES)[number], number>> = { threads: 16, extraction: 16 };
+const JOBS_AT_ONCE: Partial<Record<Queue, number>> = { threads: 16, extraction: 16 };
+/** Those in which one person can put hundreds of jobs. Nobody gets all of their places, and people take turns at them. */
+const FAIR: Queue[] = ["documents", "scans", "vectors", "recall", "deliveries", "imports", "erasure"];
+const PLACES = { each: Math.min(3, Math.max(1, availableParallelism() >> 1)), spare: 2 };
 const LOOK_INTERVAL_MS = 150;
 /** A second longer each time, since every try takes the processor from the local model that the job is waiting for. */
 const POSTPONE_SECONDS = { first: 2, most: 20 };
@@ -117,9 +123,20 @@ async function send(tx: Transaction, data: JobData, delaySeconds: number): Promi
   const db = {
     executeSql: async (text: string, values: unknown[] = []) => ({ rows: await tx.unsafe(text, values as string[]) }),
   };
-  await withServerRole(tx, () =>
-    boss.send(QUEUE_OF[task], data, { db, singletonKey: `${task}:${id}`, startAfter: delaySeconds }),
+  await withServerRole(tx, async () => {
+    const turn = FAIR.includes(QUEUE_OF[task]) && (await placeInLine(tx, data));
+    await boss.send(QUEUE_OF[task], data, { db, singletonKey: `${task}:${id}`, startAfter: delaySeconds, ...turn });
+  });
+}
+
+/** A person's tenth waiting job goes after everybody's ninth. */
+async function placeInLine(tx: Transaction, { task, profileId }: JobData): Promise<SendOptions> {
+  const { waiting } = only(
+    await tx<{ waiting: number }[]>`
+      select count(*)::int as waiting from ${tx(JOBS_SCHEMA)}.job
+      where name = ${QUEUE_OF[task]} and state < 'active' and not blocked and group_id = ${profileId}`,
   );
+  return { priority: -waiting, group: { id: profileId } };
 }
 
 /** Whether a job of this task is waiting or running for any of these ids. */
@@ -132,10 +149,13 @@ export async function cancelJobs(tx: Transaction, { profileId }: Actor): Promise
   await withServerRole(tx, () => tx`delete from ${tx(JOBS_SCHEMA)}.job where data->>'profileId' = ${profileId}`);
 }
 
-/** The queues in which a job is waiting and due. The conditions are those of the queue's own index. */
+/** The queues in which a job is due, of a person who has a place left. The conditions are those of the queue's own index. */
 async function dueQueues(): Promise<string[]> {
   const { rows } = await libraryPool().query<{ name: string }>(
-    `select distinct name from ${JOBS_SCHEMA}.job where state < 'active' and not blocked and start_after <= now()`,
+    `select distinct name from (
+       select distinct name, group_id from ${JOBS_SCHEMA}.job where state < 'active' and not blocked and start_after <= now()) due
+     where group_id is null or ${PLACES.each} > (
+       select count(*) from ${JOBS_SCHEMA}.job where name = due.name and group_id = due.group_id and state = 'active')`,
   );
   return rows.map((row) => row.name);
 }
@@ -187,10 +207,14 @@ export async function workJobs(handlers: Record<Task, TaskHandler>): Promise<voi
   const idle: IdleWorkers = new Map();
   for (const name of QUEUES) {
     const workers = new Set<string>();
-    const size = JOBS_AT_ONCE[name] ?? 1;
+    const size = FAIR.includes(name) ? PLACES.each + PLACES.spare : (JOBS_AT_ONCE[name] ?? 1);
+    const options = {
+      pollingIntervalSeconds: 30 * size,
+      ...(FAIR.includes(name) && { groupConcurrency: PLACES.each }),
+    };
     idle.set(name, workers);
     for (let made = 0; made < size; made++) {
-      const worker: string = await boss.work<JobData>(name, { pollingIntervalSeconds: 30 * size }, async (jobs) => {
+      const worker: string = await boss.work<JobData>(name, options, async (jobs) => {
         workers.delete(worker);
         try {
           for (const { data } of jobs) await runJob(data, handlers[data.task]);

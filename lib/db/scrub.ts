@@ -13,7 +13,7 @@ const TABLES = {
     "tool_files",
     "tool_file_pieces",
   ],
-  memories: ["memories", "relations"],
+  memories: ["memories", "relations", "forgettings"],
   documents: ["documents", "document_pieces", "document_pages", "passages"],
   events: ["webhooks", "deliveries", "events"],
   expenses: ["expenses"],

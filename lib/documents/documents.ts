@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { audit } from "@/lib/access/audit";
 import { assertReadable, assertWritable } from "@/lib/access/rights";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
@@ -76,7 +75,7 @@ export function listDocuments(actor: Actor, spaceId?: string): Promise<Document[
   });
 }
 
-async function readToChange(tx: Transaction, id: string): Promise<Document> {
+export async function readToChange(tx: Transaction, id: string): Promise<Document> {
   const document = await readDocument(tx, id);
   await assertWritable(tx, document.spaceId);
   return document;
@@ -122,7 +121,7 @@ export const documentName = z.object({ name: textSchema(200).transform(oneLine) 
 export function renameDocument(actor: Actor, id: string, input: unknown): Promise<Document> {
   const { name } = parseInput(documentName, input);
   return asActor(actor, async (tx) => {
-    await tx`update documents set name = ${name} where id = ${(await readToChange(tx, id)).id}`;
+    await tx`update documents set name = ${name}, former_names = former_names || name where id = ${(await readToChange(tx, id)).id}`;
     return readDocument(tx, id);
   });
 }
@@ -148,16 +147,16 @@ export function unlockDocument(actor: Actor, id: string, input: unknown): Promis
   });
 }
 
-/** Removes the file, its text and its indexes, from every thread. */
-export async function deleteDocument(actor: Actor, id: string): Promise<void> {
-  const documentId = parseId(id, "document");
-  await asActor(actor, async (tx) => {
-    const { spaceId } = await readToChange(tx, documentId);
-    await tx`delete from documents where id = ${documentId}`;
-    await audit(tx, actor, "document.erased", { spaceId, details: { id: documentId } });
-    await scheduleScrub(tx, "documents");
+/** Reads a document again whose file was kept, because reading it ran out of time. */
+export function retryDocument(actor: Actor, id: string): Promise<Document> {
+  return asActor(actor, async (tx) => {
+    const document = await readToChange(tx, id);
+    if (document.status !== "failed" || !document.bytes)
+      throw new FootnoteError("conflict", "This document has no file that waits to be read again.");
+    await tx`update documents set status = 'reading', stalls = 0, error = null, updated_at = now() where id = ${document.id}`;
+    await enqueue(tx, actor, "read-document", document.id);
+    return readDocument(tx, id);
   });
-  dropIndex(documentId);
 }
 
 /** Removes the documents whose temporary thread has gone, or has let go of them. */

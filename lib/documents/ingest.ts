@@ -6,13 +6,16 @@ import { clip, count, pageList, storable } from "@/lib/text";
 import { readPieces } from "./files";
 import { type ReadPage, storePages } from "./pages";
 import { PassageSplitter } from "./passages";
-import { PdfReader, refusal } from "./pdf/reader";
+import { type PdfReader, refusal, Stalled } from "./pdf/reader";
+import { returnReader, takeReader } from "./pdf/readers";
 
 /** The two jobs that turn a file into pages and passages: one reads its text, and one its scanned pages. */
 
 const PAGES_PER_WRITE = 10;
 /** OCR takes seconds a page, so a long scan is read by many jobs, and other scans get their turn in between. */
 const SCANS_PER_JOB = 12;
+const MOST_STALLS = 3;
+const STALLED = `Reading this PDF ran out of time ${MOST_STALLS} times. The file is kept: try again, or print it to a new PDF.`;
 
 interface Stored {
   id: string;
@@ -20,6 +23,8 @@ interface Stored {
   password: string | null;
   pages: number;
   scannedPages: number[];
+  stalls: number;
+  isSearchable: boolean;
 }
 
 /** Makes a document searchable as soon as it has any text, and queues what it still needs. */
@@ -70,7 +75,7 @@ async function readText(
         await tx`update documents set progress = ${page / total}, updated_at = now() where id = ${id} and pages is null`;
       if (found.count) await storePages(tx, document, batch.splice(0), splitter);
       if (found.count && page === total) {
-        await tx`update documents set pages = ${total}, scanned_pages = ${scanned}::int[], progress = 0 where id = ${id}`;
+        await tx`update documents set pages = ${total}, scanned_pages = ${scanned}::int[], progress = 0, stalls = 0 where id = ${id}`;
         await advance(tx, actor, id);
       }
       return found.count;
@@ -84,9 +89,10 @@ async function readScans(actor: Actor, document: Stored, reader: PdfReader): Pro
   const splitter = new PassageSplitter();
   const pages = document.scannedPages.slice(0, SCANS_PER_JOB);
   for (const page of pages) {
-    // A page that stalls or exhausts OCR ends the reader. It is named as unread, and the next job goes on from there.
+    // A page that exhausts OCR, or keeps stalling it, ends the reader. It is named as unread, and the next job goes on from there.
     const read = await reader.page("recognise", page).catch((error: unknown) => {
-      if (!isFootnoteError(error)) throw error;
+      const isLastTry = error instanceof Stalled && page === pages[0] && document.stalls + 1 >= MOST_STALLS;
+      if (!isFootnoteError(error) && !(isLastTry && document.isSearchable)) throw error;
       return undefined;
     });
     const stillThere = await asActor(actor, async (tx) => {
@@ -94,7 +100,7 @@ async function readScans(actor: Actor, document: Stored, reader: PdfReader): Pro
         { text: string }[]
       >`select text from document_pages where document_id = ${id} and page = ${page}`;
       const found = await tx`
-        update documents set scanned_pages = array_remove(scanned_pages, ${page}::int), progress = ${page / document.pages},
+        update documents set scanned_pages = array_remove(scanned_pages, ${page}::int), progress = ${page / document.pages}, stalls = 0,
           unread_pages = unread_pages || ${read?.layout.text ? [] : [page]}::int[]
         where id = ${id} and ${page} = any(scanned_pages)`;
       if (!found.count) return false;
@@ -107,15 +113,31 @@ async function readScans(actor: Actor, document: Stored, reader: PdfReader): Pro
   }
 }
 
-/** All that stays of a file that cannot be used is its name and the reason, until the person has seen them. */
-function discard(actor: Actor, id: string, reason: string): Promise<void> {
-  return asActor(actor, async (tx) => {
-    await tx`
-      update documents set status = 'failed', error = ${reason}, bytes = 0, sha256 = null, password = null, scanned_pages = '{}', updated_at = now()
-      where id = ${id}`;
-    for (const table of ["document_pieces", "document_pages", "passages"])
-      await tx`delete from ${tx(table)} where document_id = ${id}`;
-  });
+/**
+ * Stops reading. A document that has text stays searchable, with its other pages named as unread. Of a file that cannot
+ * be used only the name and the reason stay, until the person has seen them, but a time-out is no fault of the file.
+ */
+async function giveUp(tx: Transaction, actor: Actor, id: string, reason: string): Promise<void> {
+  const searchable = await tx`
+    update documents d set unread_pages = unread_pages || scanned_pages, scanned_pages = '{}'
+    where id = ${id} and pages is not null and exists (select from passages where document_id = d.id)`;
+  if (searchable.count) return advance(tx, actor, id);
+  const keepsFile = reason === STALLED;
+  await tx`
+    update documents set status = 'failed', error = ${reason}, password = null, pages = null, scanned_pages = '{}', unread_pages = '{}',
+      updated_at = now() ${keepsFile ? tx`` : tx`, bytes = 0, sha256 = null`}
+    where id = ${id}`;
+  for (const table of [...(keepsFile ? [] : ["document_pieces"]), "document_pages", "passages"])
+    await tx`delete from ${tx(table)} where document_id = ${id}`;
+}
+
+async function afterStall(tx: Transaction, actor: Actor, id: string): Promise<void> {
+  const [document] = await tx<
+    Stored[]
+  >`update documents set stalls = stalls + 1 where id = ${id} returning stalls, pages`;
+  if (!document) return;
+  if (document.stalls >= MOST_STALLS) return giveUp(tx, actor, id, STALLED);
+  await enqueue(tx, actor, document.pages === null ? "read-document" : "recognise-document", id);
 }
 
 async function withReader(
@@ -125,7 +147,7 @@ async function withReader(
 ): Promise<void> {
   if (!document) return;
   const { id, password } = document;
-  const reader = new PdfReader();
+  const reader = takeReader(actor.profileId);
   try {
     const opened = await reader.open(readPieces(actor, id), password ?? undefined);
     if ("pages" in opened) return await work(document, reader, opened.pages, opened.labels);
@@ -137,15 +159,16 @@ async function withReader(
       (tx) => tx`update documents set status = 'needs_password', password = null, error = ${error} where id = ${id}`,
     );
   } catch (error) {
+    if (error instanceof Stalled) return await asActor(actor, (tx) => afterStall(tx, actor, id));
     if (!isFootnoteError(error)) throw error;
-    await discard(actor, id, error.message);
+    await asActor(actor, (tx) => giveUp(tx, actor, id, error.message));
   } finally {
-    reader.close();
+    returnReader(actor.profileId, reader);
   }
 }
 
 const selectStored = (tx: Transaction, id: string) =>
-  tx`select id, space_id, password, pages, scanned_pages from documents where id = ${id}`;
+  tx`select id, space_id, password, pages, scanned_pages, stalls, status <> 'reading' as is_searchable from documents where id = ${id}`;
 
 export async function ingestDocument(actor: Actor, id: string): Promise<void> {
   const [document] = await asActor(

@@ -66,7 +66,7 @@ async function store(actor: Actor, spaceId: string, threadId: string | undefined
       await assertWritable(tx, spaceId);
       await tx`select pg_advisory_xact_lock(hashtext(${sha256}))`;
       const [twin] = await tx<{ id: string; status: string }[]>`
-        select id, status from documents where sha256 = ${sha256} and status <> 'failed' and space_id = ${spaceId}`;
+        select id, status from documents where sha256 = ${sha256} and space_id = ${spaceId}`;
       if (twin) {
         await tx`delete from documents where id = ${id}`;
         await (threadId
@@ -77,9 +77,9 @@ async function store(actor: Actor, spaceId: string, threadId: string | undefined
         if (spaceId !== actor.profileId) await audit(tx, actor, "document.shared", { spaceId, details: { id } });
       }
       const keptId = twin?.id ?? id;
-      if (!twin || (twin.status === "needs_password" && password)) {
+      if (!twin || twin.status === "failed" || (twin.status === "needs_password" && password)) {
         await tx`
-          update documents set status = 'reading', bytes = ${bytes}, sha256 = ${sha256}, password = ${password}, error = null
+          update documents set status = 'reading', bytes = ${bytes}, sha256 = ${sha256}, password = ${password}, error = null, stalls = 0
           where id = ${keptId}`;
         await enqueue(tx, actor, "read-document", keptId);
       }

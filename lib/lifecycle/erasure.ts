@@ -17,9 +17,10 @@ import { forget } from "@/lib/memory/forget";
 import { dropShelves } from "@/lib/memory/recall/shelves";
 import { memoriesOnlyFrom } from "@/lib/memory/thread-memories";
 import { lockMemories } from "@/lib/memory/versions";
-import { withdrawMessages, withEchoes } from "@/lib/memory/withdraw";
+import { withDependentMessages, withdrawMessages } from "@/lib/memory/withdraw";
 import { stopRun } from "@/lib/runs/stop";
 import { readThread } from "@/lib/threads/threads";
+import { removeDocument } from "./erase-document";
 
 /** Removes a thread with its messages, vectors, summaries and checkpoints. Its documents stay, unless it was temporary. Lock the memories first. */
 export async function removeThread(
@@ -35,7 +36,7 @@ export async function removeThread(
   if (quoting.length)
     await withdrawMessages(
       tx,
-      await withEchoes(
+      await withDependentMessages(
         tx,
         quoting.map((answer) => answer.id),
       ),
@@ -93,7 +94,7 @@ export function removeDeletedThread(actor: Actor, id: string): Promise<void> {
 export async function eraseSpace(actor: Actor, id: string): Promise<void> {
   const spaceId = await asActor(actor, (tx) => assertAdministers(tx, id));
   for (const document of await listDocuments(actor, spaceId)) {
-    await asActor(actor, (tx) => tx`delete from documents where id = ${document.id}`);
+    await asActor(actor, (tx) => removeDocument(tx, document.id));
     dropIndex(document.id);
   }
   await asActor(actor, async (tx) => {

@@ -3,9 +3,10 @@ import { loadStoredSettings } from "@/lib/db/stored-settings";
 import { embedDocument } from "@/lib/documents/embed-passages";
 import { ingestDocument, recogniseDocument } from "@/lib/documents/ingest";
 import { readDelivery } from "@/lib/integrations/webhooks/deliveries";
-import { extractByModel, extractImported, extractMemories } from "@/lib/memory/extract";
+import { extractByModel, extractImported, extractMemories } from "@/lib/memory/extraction/extract";
 import { linkMemories } from "@/lib/memory/keeper";
 import { embedRecallable } from "@/lib/memory/recall/indexing";
+import { settleForgetting } from "@/lib/memory/undo-forgetting";
 import { titleThread } from "@/lib/threads/titles";
 import { summariseThread } from "@/lib/threads/window";
 import { removeDeletedThread } from "./erasure";
@@ -21,6 +22,7 @@ const WORK: Record<Task, TaskHandler> = {
   "extract-imported": extractImported,
   "link-memories": linkMemories,
   "remove-thread": removeDeletedThread,
+  "settle-forgetting": settleForgetting,
   "apply-retention": applyRetention,
   "read-delivery": readDelivery,
   "title-thread": titleThread,

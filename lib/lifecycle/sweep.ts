@@ -3,6 +3,7 @@ import { AUDIT_DAYS } from "@/lib/access/audit";
 import { asActor, asServer, type Transaction } from "@/lib/db/client";
 import { enqueue, idsInQueue, type Task } from "@/lib/db/jobs";
 import { loadStoredSettings } from "@/lib/db/stored-settings";
+import { markLocalOnly } from "@/lib/memory/local-only";
 import { lacksVector } from "@/lib/memory/recall/indexing";
 import { recallable } from "@/lib/memory/recall/recallable";
 import { embeddingModel } from "@/lib/models/embedder";
@@ -19,7 +20,7 @@ interface Owed {
 async function removeLeftovers(tx: Transaction): Promise<void> {
   await tx`
     delete from documents
-    where (status = 'uploading' and updated_at < now() - interval '2 minutes') or (status = 'failed' and updated_at < now() - interval '1 hour')`;
+    where (status = 'uploading' and updated_at < now() - interval '2 minutes') or (status = 'failed' and bytes = 0 and updated_at < now() - interval '1 hour')`;
   // Events repeat an answer's text, and are of use only to someone who is still following its run.
   await tx`
     delete from run_events e using runs r
@@ -60,6 +61,10 @@ async function findOwedWork(tx: Transaction): Promise<[Task, Owed[]][]> {
     ],
     ["extract-imported", await profiles(tx`select profile_id from messages where awaits_extraction`)],
     ["apply-retention", await profiles(tx`select profile_id from ${expired(tx)} due`)],
+    [
+      "settle-forgetting",
+      await tx<Owed[]>`select id, profile_id from forgettings where created_at < now() - interval '1 minute'`,
+    ],
     ["remove-thread", await tx<Owed[]>`select id, profile_id from threads where deleted_at is not null`],
   ];
   for (const entry of owed) {
@@ -87,7 +92,7 @@ async function settleDeadRuns(): Promise<void> {
 export async function sweep(): Promise<void> {
   await asServer(removeLeftovers);
   await loadStoredSettings();
-  await asServer(completeDestinations);
+  await asServer(async (tx) => markLocalOnly(tx, await completeDestinations(tx)));
   await settleDeadRuns();
   for (const [task, items] of await asServer(findOwedWork)) {
     for (const { id, profileId } of items) await asActor({ profileId }, (tx) => enqueue(tx, { profileId }, task, id));

@@ -2,7 +2,7 @@ import { type CookieMethodsServer, createServerClient } from "@supabase/ssr";
 import { type AuthError, isAuthRetryableFetchError, type SupabaseClient } from "@supabase/supabase-js";
 import { FootnoteError, limitReached } from "@/lib/errors";
 import { settings } from "@/lib/settings";
-import { clip, oneLine } from "@/lib/text";
+import { clip, count, oneLine } from "@/lib/text";
 
 export type Auth = SupabaseClient["auth"];
 
@@ -24,6 +24,10 @@ export const isOutage = (error: AuthError): boolean => isAuthRetryableFetchError
 export const authIsDown = (): FootnoteError =>
   new FootnoteError("unavailable", "The sign-in service is not answering. Try again in a moment.");
 
+const MAIL_FAILED =
+  "The sign-in service could not send the mail. An administrator should check its SMTP settings at Supabase.";
+const MAIL_LIMIT =
+  "The sign-in service has sent all the mails that it may in an hour. Try again in an hour, or ask an administrator to raise its limit at Supabase.";
 const STALE_LINK = "That link has expired or been used, or was asked for in another browser. Ask for a new one.";
 const REFUSALS: Record<string, string> = {
   invalid_credentials: "That email address and password do not match.",
@@ -44,7 +48,19 @@ const REFUSALS: Record<string, string> = {
 /** Throws Auth's error, if there is one, in words for the person. */
 export function assertAccepted(error: AuthError | null): void {
   if (!error) return;
+  if (error.status === 500 && /error sending\b.*\bemail/i.test(error.message))
+    throw new FootnoteError("provider_failed", MAIL_FAILED);
   if (isOutage(error)) throw authIsDown();
+  if (error.code === "over_email_send_rate_limit") {
+    // One address must wait some seconds between mails, and the whole project has a limit for each hour.
+    const seconds = Number(/after (\d+) seconds/.exec(error.message)?.[1]);
+    throw seconds >= 0
+      ? limitReached(
+          `A mail has just been sent to this address. Try again in ${count(seconds + 1, "second")}.`,
+          seconds + 1,
+        )
+      : limitReached(MAIL_LIMIT, 3_600);
+  }
   if (error.status === 429) throw limitReached("There have been too many attempts. Try again in a minute.", 60);
   const refusal = REFUSALS[error.code ?? ""];
   throw new FootnoteError(refusal ? "unauthorized" : "invalid_request", refusal ?? clip(oneLine(error.message), 200));

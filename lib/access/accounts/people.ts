@@ -19,7 +19,12 @@ interface Found {
 }
 
 export const notInvited = (): FootnoteError =>
-  new FootnoteError("forbidden", "This server is for invited people. Ask an administrator to invite your address.");
+  new FootnoteError(
+    "forbidden",
+    settings().FOOTNOTE_ADMIN_EMAILS.length
+      ? "This server is for invited people. Ask an administrator to invite your address."
+      : "This server is for invited people, and has no administrator yet. Its operator must set FOOTNOTE_ADMIN_EMAILS.",
+  );
 
 /** Anyone can make an account at Supabase directly, so this is asked again before one gets a profile. */
 export async function mayJoin(tx: Transaction, email: string): Promise<boolean> {

@@ -1,10 +1,11 @@
-import { existsSync, fsyncSync, renameSync, rmSync } from "node:fs";
+import { existsSync, fstatSync, fsyncSync, renameSync, rmSync } from "node:fs";
 import { PGlite } from "@electric-sql/pglite";
 import { vector } from "@electric-sql/pglite-pgvector";
+import { systemCodeOf } from "@/lib/errors";
 
 /** The parts of PGlite's Emscripten module that the remedies below reach into. Its version is pinned for their sake. */
 interface Internals {
-  NODEFS: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } };
+  NODEFS: { stream_ops: { fsync?: (stream: { nfd?: number; isWrite: boolean }) => number } };
   _PostgresMainLoopOnce: () => void;
 }
 
@@ -18,8 +19,13 @@ const START_PARAMS = [
 
 /** Emscripten's file system has no fsync, so without this a commit would only ever reach the page cache. */
 function syncCommits(internals: Internals): void {
-  internals.NODEFS.stream_ops.fsync = ({ nfd }) => {
-    if (nfd !== undefined) fsyncSync(nfd);
+  internals.NODEFS.stream_ops.fsync = ({ nfd, isWrite }) => {
+    try {
+      if (nfd !== undefined) fsyncSync(nfd);
+    } catch (error) {
+      // Postgres also syncs directories, and files that it has opened to read. Windows refuses both, and needs neither.
+      if (systemCodeOf(error) !== "EPERM" || (isWrite && !fstatSync(nfd ?? -1).isDirectory())) throw error;
+    }
     return 0;
   };
 }

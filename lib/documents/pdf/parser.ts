@@ -61,6 +61,11 @@ export class PdfParser {
 
   async handle(request: ReaderRequest): Promise<OpenResult | PageResult | null> {
     if (request.type === "open") return this.open(request.password);
+    if (request.type === "clear") {
+      await this.pdf?.loadingTask.destroy();
+      [this.pdf, this.pieces] = [undefined, []];
+      return null;
+    }
     if (request.type === "piece") {
       this.pieces.push(request.bytes);
       return null;

@@ -3,6 +3,7 @@
 import type { PageLayout } from "./layout";
 
 export type ReaderRequest =
+  | { type: "clear" }
   | { type: "piece"; bytes: Uint8Array }
   | { type: "open"; password: string | undefined }
   | { type: "read" | "recognise"; page: number };

@@ -3,16 +3,23 @@ import { OUT_OF_MEMORY, startProgram } from "@/lib/programs";
 import type { OpenResult, PageResult, ReaderRequest } from "./protocol";
 
 const STEP_LIMIT_MS = 60_000;
+const TICKS = 60;
+/** What a scan counts for in the memory that a reader has used. */
+const PAGES_PER_SCAN = 10;
+
+/** A step has run out of time. That may be the machine's fault, so it is no refusal. */
+export class Stalled extends Error {}
 
 export const refusal = (message: string): FootnoteError => new FootnoteError("invalid_request", message);
 
-/** Parses one PDF in a child process with a memory limit and a time limit, so that a hostile file fails alone. */
+/** Parses one PDF at a time in a child process with a memory limit and a time limit, so that a hostile file fails alone. */
 export class PdfReader {
   private readonly child = startProgram("pdf-reader", {
     background: true,
   });
   private settle: { resolve(reply: unknown): void; reject(error: Error): void } | undefined;
   private failure: Error | undefined;
+  readonly used = { files: 0, bytes: 0, pages: 0 };
 
   constructor(private readonly stepLimitMs = STEP_LIMIT_MS) {
     this.child.on("message", (reply) => this.settle?.resolve(reply));
@@ -29,13 +36,22 @@ export class PdfReader {
   }
 
   async open(pieces: AsyncIterable<Uint8Array>, password: string | undefined): Promise<OpenResult> {
-    for await (const bytes of pieces) await this.ask({ type: "piece", bytes });
+    if (this.used.files++) await this.ask({ type: "clear" });
+    for await (const bytes of pieces) {
+      this.used.bytes += bytes.length;
+      await this.ask({ type: "piece", bytes });
+    }
     return this.ask({ type: "open", password });
   }
 
   /** `read` takes a page's own text, and `recognise` its picture. */
   page(type: "read" | "recognise", page: number): Promise<PageResult> {
+    this.used.pages += type === "read" ? 1 : PAGES_PER_SCAN;
     return this.ask({ type, page });
+  }
+
+  get hasFailed(): boolean {
+    return this.failure !== undefined;
   }
 
   close(): void {
@@ -51,11 +67,10 @@ export class PdfReader {
     if (this.failure) return Promise.reject(this.failure);
     const { promise, resolve, reject } = Promise.withResolvers<Reply>();
     this.settle = { resolve, reject };
-    const timer = setTimeout(
-      () => this.fail(refusal("Reading this PDF stalled. Print it to a new PDF, and upload that.")),
-      this.stepLimitMs,
-    );
+    // Ticks are counted, and not the clock, which runs on while the process is paused or the machine sleeps.
+    let ticks = 0;
+    const timer = setInterval(() => ++ticks >= TICKS && this.fail(new Stalled()), this.stepLimitMs / TICKS);
     this.child.send(request);
-    return promise.finally(() => clearTimeout(timer));
+    return promise.finally(() => clearInterval(timer));
   }
 }

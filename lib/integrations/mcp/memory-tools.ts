@@ -70,6 +70,7 @@ export const MEMORY_TOOLS = [
           },
           ...{
             validTo: text.optional().describe("When it stopped being true"),
+            outdated: z.boolean().optional().describe("It says what has been corrected since"),
             threadId: text.nullable(),
             role: text.nullable(),
             url: text.nullish(),

@@ -77,6 +77,11 @@ export function rotateSecret(actor: Actor, webhookId: string, input: unknown): P
   return asActor(actor, async (tx) => {
     const { id, spaceId, source } = await readWebhook(tx, webhookId);
     await assertWritable(tx, spaceId);
+    if (given.secret === undefined && (source === "slack" || source === "linear"))
+      throw new FootnoteError(
+        "invalid_request",
+        `${SENDERS[source]} makes its own secret. Make a new one there, and give it here. The old one still works.`,
+      );
     const secret = secretFor(source, given.secret);
     await tx`
       update webhooks set former_secret = sealed_secret, former_until = now() + ${given.graceHours}::float8 * interval '1 hour',

@@ -1,21 +1,21 @@
 import { type PassThrough, Readable } from "node:stream";
 import { ZipFile } from "yazl";
 import { readProfile } from "@/lib/access/profiles";
-import { type Actor, asActor } from "@/lib/db/client";
+import { type Actor, asActor, asActorAtOneMoment } from "@/lib/db/client";
 import { readPieces } from "@/lib/documents/files";
 import { logError } from "@/lib/errors";
 import { readToolFile } from "@/lib/tools/files";
+import { largeTables, pageLines, type Read, readSnapshot } from "./export-rows";
 import {
-  expenseLines,
-  memoryLines,
-  messageLines,
-  pageLines,
-  readDocuments,
-  readToolFiles,
-  THREAD_TABLES,
-  threadLines,
-} from "./export-rows";
-import { DOCUMENT_TABLES, MANIFEST, type Manifest, pdfPath, tablePath, toolFilePath, VERSION } from "./format";
+  DOCUMENT_TABLES,
+  MANIFEST,
+  type Manifest,
+  pdfPath,
+  type Table,
+  tablePath,
+  toolFilePath,
+  VERSION,
+} from "./format";
 
 interface File {
   path: string;
@@ -40,33 +40,34 @@ function zip(files: File[]): Readable {
   return output;
 }
 
-/** All that is a profile's own, as a ZIP that `importHistory` restores. Vectors are left out, since jobs rebuild them. */
+/** Up to this much text, the messages themselves are read at the export's moment. More would hold up the embedded database. */
+const READ_AT_ONCE_BYTES = 4 * 2 ** 20;
+
+/** All that is a profile's own at one moment, as a ZIP that `importHistory` restores. Vectors are left out, since jobs rebuild them. */
 export async function exportProfile(actor: Actor): Promise<{ name: string; content: Readable }> {
-  const { profile, threads } = await asActor(actor, async (tx) => ({
-    profile: await readProfile(tx),
-    threads: await tx<
-      { id: string }[]
-    >`select id from threads where deleted_at is null and not temporary order by created_at`,
-  }));
-  const threadIds = threads.map(({ id }) => id);
-  const { text, documents } = await readDocuments(actor);
-  const toolFiles = await readToolFiles(actor, threadIds);
+  const later: Read = (work) => asActor(actor, work);
+  const { profile, snapshot, tables } = await asActorAtOneMoment(actor, async (tx) => {
+    const { memoryToHosted: _, ...profile } = await readProfile(tx);
+    const snapshot = await readSnapshot(tx);
+    const isSmall = snapshot.messages.reduce((sum, { size }) => sum + size, 0) <= READ_AT_ONCE_BYTES;
+    const tables = Object.entries(snapshot.tables).map(
+      ([table, text]): File => ({ path: tablePath(table as Table), content: [text] }),
+    );
+    for (const [table, rows] of Object.entries(largeTables(isSmall ? (work) => work(tx) : later, snapshot)))
+      tables.push({ path: tablePath(table as Table), content: isSmall ? await Array.fromAsync(rows) : rows });
+    return { profile, snapshot, tables };
+  });
   const manifest: Manifest = { format: "footnote", version: VERSION, exportedAt: new Date().toISOString(), profile };
 
   const content = zip([
     { path: MANIFEST, content: [JSON.stringify(manifest, null, 2)] },
-    ...THREAD_TABLES.map((table) => ({ path: tablePath(table), content: threadLines(actor, table, threadIds) })),
-    { path: tablePath("messages"), content: messageLines(actor, threadIds) },
-    { path: tablePath("memories"), content: memoryLines(actor) },
-    { path: tablePath("expenses"), content: expenseLines(actor) },
-    { path: tablePath("tool_files"), content: [toolFiles.text] },
-    ...toolFiles.files.map(({ id, bytes }) => ({ path: toolFilePath(id), content: readToolFile(actor, id), bytes })),
-    { path: tablePath("documents"), content: [text] },
-    ...documents.flatMap((document) => [
+    ...tables,
+    ...snapshot.toolFiles.map(({ id, bytes }) => ({ path: toolFilePath(id), content: readToolFile(actor, id), bytes })),
+    ...snapshot.documents.flatMap((document) => [
       { path: pdfPath(document.id), content: readPieces(actor, document.id), bytes: document.bytes },
       ...DOCUMENT_TABLES.map((table) => ({
         path: tablePath(table, document.id),
-        content: pageLines(actor, table, document),
+        content: pageLines(later, table, document),
       })),
     ]),
   ]);

@@ -20,7 +20,7 @@ export const manifestSchema = z.object({
   format: z.literal("footnote"),
   version: z.literal([1, VERSION]),
   exportedAt: z.string(),
-  profile: profileFields.extend({ id: z.guid() }),
+  profile: profileFields.omit({ memoryToHosted: true }).extend({ id: z.guid() }),
 });
 export type Manifest = z.output<typeof manifestSchema>;
 
@@ -67,6 +67,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       parts: z.array(part).optional(),
       free: flag.optional(),
       foreign: flag.optional(),
+      onlyReads: flag.optional(),
       caution: text.optional(),
       signature: json.optional(),
       withdrawn: z.boolean().optional(),
@@ -79,6 +80,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       route: z.enum(["direct", "documents", "hybrid", "web"]),
       verdict: z.enum(["strong", "partial", "weak"]),
       query: text,
+      foundNothing: flag,
       considered: z.array(z.object({ id, name: text, page: whole, score: z.number() })),
       check: flag,
       sentences: z.array(
@@ -99,7 +101,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       errorCode: text,
       erased: flag,
       exposed: flag,
-    } satisfies Record<Exclude<keyof AnswerDetails, "thoughts">, z.ZodType>)
+    } satisfies Record<Exclude<keyof AnswerDetails, "thoughts" | "forgetting" | "withheldFrom">, z.ZodType>)
     .partial();
 
   return {
@@ -132,6 +134,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       forgotten: flag,
       off_record: flag,
       awaits_extraction: flag,
+      utc_offset: z.int().min(-1_440).max(1_440).nullable().default(null),
       created_at: time,
     }),
     summaries: z.object({ message_id: id, thread_id: id, text, forgotten_messages: whole }),
@@ -203,6 +206,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       replaces_id: id.nullable(),
       reworded: flag,
       challenged: flag,
+      local_only: flag.default(false),
       confirmations: whole,
       uses: whole,
       valid_from: time,

@@ -14,7 +14,11 @@ const LABELS = {
  * Fills in the settings that the profile has left unset. Its name stays. Pause and retention reach only a profile with
  * nothing in it, since they would act on what is there.
  */
-export async function restoreSettings(actor: Actor, archived: Profile, tally: Tally): Promise<void> {
+export async function restoreSettings(
+  actor: Actor,
+  archived: Omit<Profile, "memoryToHosted">,
+  tally: Tally,
+): Promise<void> {
   if (archived.id === actor.profileId) return;
   const now = await asActor(actor, async (tx) => {
     await tx`

@@ -3,7 +3,8 @@ import { rename } from "node:fs/promises";
 import { type PassThrough, Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { ZipFile } from "yazl";
-import { asServerAtOneMoment, only, type Transaction } from "@/lib/db/client";
+import { CHECKPOINT_TABLES, CHECKPOINTS_SCHEMA } from "@/lib/db/checkpoints";
+import { asServer, asServerAtOneMoment, only, type Transaction } from "@/lib/db/client";
 import { JOBS_SCHEMA, unfinishedJobs } from "@/lib/db/jobs";
 import { appliedMigrations } from "@/lib/db/migrate";
 import { folderSecret } from "@/lib/db/sealing";
@@ -30,7 +31,7 @@ async function* linesOf(tx: Transaction, { name, columns }: Table, counted: { ro
   await tx`close backup`;
 }
 
-async function writeZip(tx: Transaction, path: string): Promise<Manifest> {
+async function writeZip(tx: Transaction, path: string, secret: string | undefined): Promise<Manifest> {
   await keepValuesExact(tx);
   const migrations = await appliedMigrations(tx);
   if (!migrations.length) throw new Error("this database holds nothing of Footnote’s.");
@@ -44,7 +45,7 @@ async function writeZip(tx: Transaction, path: string): Promise<Manifest> {
     migrations,
     tables: [],
     jobs: queued ? await unfinishedJobs(tx) : [],
-    secret: folderSecret(),
+    secret,
   };
 
   const zip = new ZipFile();
@@ -65,14 +66,41 @@ async function writeZip(tx: Transaction, path: string): Promise<Manifest> {
   return manifest;
 }
 
-/** Writes the database as it is at one moment. The file gets its name only when it is whole. */
-export async function writeBackup(path: string): Promise<Manifest> {
+/** What must not outlast the minute or the half hour that it is promised. An older schema may have none of it. */
+async function removeShortLived(tx: Transaction): Promise<void> {
+  const columns = (await readTables(tx)).flatMap(({ name, columns }) => columns.map((each) => `${name}.${each.name}`));
+  if (columns.includes("footnote.forgettings.id")) await tx`delete from forgettings`;
+  if (!columns.includes("footnote.threads.temporary")) return;
+  const threads = await tx<{ id: string }[]>`delete from threads where temporary returning id`;
+  await tx`delete from documents where temporary`;
+  for (const table of CHECKPOINT_TABLES.filter((name) => columns.includes(`${CHECKPOINTS_SCHEMA}.${name}.thread_id`)))
+    await tx`delete from ${tx(CHECKPOINTS_SCHEMA)}.${tx(table)} where thread_id = any(${threads.map(({ id }) => id)}::text[])`;
+}
+
+/** Of the embedded database, which serves one transaction at a time. What it leaves out is deleted, and that is then undone. */
+function writeAutomatic(path: string): Promise<Manifest> {
+  return asServer(async (tx) => {
+    await tx`savepoint whole`;
+    await removeShortLived(tx);
+    const manifest = await writeZip(tx, path, undefined);
+    await tx`rollback to savepoint whole`;
+    return manifest;
+  });
+}
+
+/**
+ * Writes the database as it is at one moment. The file gets its name only when it is whole. An `automatic` one has
+ * neither the secret nor temporary chats.
+ */
+export async function writeBackup(path: string, { automatic = false } = {}): Promise<Manifest> {
   const draft = `${path}.partial`;
   const discard = (): void => rmSync(draft, { force: true });
   process.on("exit", discard);
   try {
     discard();
-    const manifest = await asServerAtOneMoment((tx) => writeZip(tx, draft));
+    const manifest = await (automatic
+      ? writeAutomatic(draft)
+      : asServerAtOneMoment((tx) => writeZip(tx, draft, folderSecret())));
     await rename(draft, path);
     return manifest;
   } finally {

@@ -6,7 +6,7 @@ import type { Conversation, Node } from "./conversation";
 import { digestOf } from "./ids";
 import { unusable } from "./refusals";
 import type { Skip } from "./report";
-import { fromIso } from "./times";
+import { fromIso, offsetOf } from "./times";
 
 const externalId = z
   .preprocess(
@@ -23,8 +23,8 @@ const message = z.object({
   text: z.string("must be text"),
   at: z
     .string(NO_TIME)
-    .transform(fromIso)
-    .refine((time) => time !== undefined, NO_TIME)
+    .transform((time) => ({ time: fromIso(time), utcOffset: offsetOf(time) }))
+    .refine(({ time }) => time !== undefined, NO_TIME)
     .nullish(),
 });
 export const importedThread = z.object({
@@ -41,11 +41,15 @@ export function readApiThread(item: unknown, index: number, skip: Skip): Convers
   const nodes = new Map<string, Node>();
   let parentId: string | null = null;
   for (const [position, { externalId, role, name, text, at }] of data.messages.entries()) {
-    const id = externalId ?? digestOf(position, role, text, at);
+    const id = externalId ?? digestOf(position, role, text, at?.time);
     if (role === "system" || role === "tool") skip(role === "tool" ? "tool" : "hidden");
     else if (nodes.has(id)) skip("repeatedId");
     else {
-      nodes.set(id, { id, parentId, said: { role, text, speaker: name || undefined, at: at ?? undefined } });
+      nodes.set(id, {
+        id,
+        parentId,
+        said: { role, text, speaker: name || undefined, at: at?.time, utcOffset: at?.utcOffset },
+      });
       parentId = id;
     }
   }

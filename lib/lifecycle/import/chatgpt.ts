@@ -24,14 +24,14 @@ function nameIn(mark: string): string {
   }
 }
 
-/** Drops the citations that ChatGPT wraps in private-use characters, and keeps the names that it wraps in them. */
+/** Drops the citations that ChatGPT wraps in private-use characters or in 【】, and keeps the names that it wraps. */
 export function withoutMarks(text: string): string {
   return text
     .replace(/( ?)\uE200([^\uE200\uE201]*)\uE201/g, (_, space: string, mark: string) => {
       const name = nameIn(mark);
       return name && space + name;
     })
-    .replace(/[\uE200-\uE206]/g, "");
+    .replace(/[\uE200-\uE206]| ?【\d{1,4}(?::\d{1,4})?†[^【】]{0,200}】/g, "");
 }
 
 function readParts(parts: unknown[], skip: Skip): string {

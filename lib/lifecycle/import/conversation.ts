@@ -12,6 +12,8 @@ export interface Said {
   text: string;
   speaker?: string;
   at: Micros | undefined;
+  /** The speaker's, in minutes, from which their "yesterday" counts. */
+  utcOffset?: number;
   /** It holds the text of a file, which must never become a memory. */
   quotesFile?: boolean;
 }

@@ -1,14 +1,12 @@
+import { decoderFor } from "@/lib/decoding";
 import type { Part } from "./parts";
 import { unusable } from "./refusals";
-
-/** Windows tools save UTF-16, always with one of these first. */
-const MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** A part's text, piece by piece, without its byte order mark. */
 export async function* decode(part: Part): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
   const next = (chunk?: Buffer): string => {
-    decoder ??= new TextDecoder(MARKS[chunk?.toString("hex", 0, 2) ?? ""], { fatal: true });
+    decoder ??= decoderFor(chunk ?? new Uint8Array());
     try {
       return decoder.decode(chunk, { stream: Boolean(chunk) });
     } catch {

@@ -22,6 +22,7 @@ class ItemParser {
   private readonly ready: Item[] = [];
   private items = 0;
   private foundList = false;
+  private isManifest = false;
   private depth = 0;
   private key: unknown;
   /** Of the item that is being read. */
@@ -48,6 +49,7 @@ class ItemParser {
   private open(token: TokenType): void {
     this.foundList ||=
       token === TokenType.LEFT_BRACKET && (!this.depth || (this.depth === 1 && this.key === "threads"));
+    this.isManifest ||= this.depth === 1 && this.key === "data_files";
     if (++this.depth > DEEPEST) throw tooLarge(`${this.name} is nested more than ${count(DEEPEST, "level")} deep.`);
     if (++this.objects > MOST_OBJECTS)
       throw tooLarge(`${this.name} has a conversation made of more than ${count(MOST_OBJECTS, "JSON object")}.`);
@@ -72,6 +74,10 @@ class ItemParser {
 
   end(): void {
     if (!this.parser.isEnded) throw damaged(this.name, `it breaks off ${this.place()}`);
+    if (!this.foundList && this.isManifest)
+      throw unusable(
+        `${this.name} is the manifest of a Claude export, and only lists its files. Open it in a text editor, download the ZIP with the conversations from its link under "data_files", and import that ZIP. If there are several, import each.`,
+      );
     if (!this.foundList)
       throw unusable(`${this.name} is JSON, but is neither a list of conversations nor {"threads": […]}.`);
   }

@@ -105,6 +105,7 @@ async function storeBatch(tx: Transaction, actor: Actor, batch: Placed[], tally:
       role: message.role,
       speaker: message.speaker ?? null,
       text: message.text,
+      utc_offset: message.utcOffset ?? null,
       forgotten,
       off_record: offRecord,
       awaits_extraction: message.role === "user" && !offRecord && !memoryPaused && !message.quotesFile,

@@ -16,6 +16,12 @@ export function fromIso(text: string): Micros | undefined {
   return held(Date.parse(`${day}T${minute}${second}${offset}`) * 1000 + Number(fraction.padEnd(6, "0").slice(0, 6)));
 }
 
+/** In minutes. A time in UTC says nothing of where its speaker was. */
+export function offsetOf(text: string): number | undefined {
+  const [, sign, hours, minutes = 0] = /^([+-])(\d\d):?(\d\d)?$/.exec(ISO.exec(text.trim())?.[5] ?? "") ?? [];
+  return sign ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) : undefined;
+}
+
 /** A time in an export: ISO 8601, or Unix seconds, which a few messages have in milliseconds. */
 export function timeOf(value: unknown): Micros | undefined {
   const unix = typeof value === "number" || typeof value === "string" ? Number(value) : 0;
