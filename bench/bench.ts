@@ -9,6 +9,7 @@ import { soak } from "./scale/soak";
 import { measureStreams } from "./scale/streams";
 import { measureVectors } from "./scale/vectors";
 import { measureBeside } from "./speed/beside";
+import { measureFairness } from "./speed/fairness";
 import { measureFirstToken } from "./speed/first-token";
 import { measureMarks } from "./speed/marks";
 
@@ -37,6 +38,7 @@ type Part = [run: (double: Double, options: Options) => Promise<void>, mostMinut
 const PARTS: Record<string, Part> = {
   "first-token": [measureFirstToken, () => 15],
   marks: [measureMarks, () => 10],
+  fairness: [measureFairness, () => 15],
   "open-webui": [measureBeside, () => 45],
   streams: [measureStreams, () => 15],
   growth: [measureGrowth, () => 25],

@@ -9,6 +9,7 @@ import { evaluateClaims } from "./claims";
 import { evaluateClassifier } from "./classifier/classifier";
 import { evaluateConversations } from "./conversations";
 import { evaluateDocuments } from "./documents";
+import { evaluateExchanges } from "./exchanges";
 import { evaluateForms } from "./forms";
 import { measureImport } from "./import";
 import { measureIndexing } from "./indexing";
@@ -24,9 +25,9 @@ function whole(given: string): number {
   return Number(given);
 }
 
-/** `npm run eval`: measures the product's own code, with local models. Only `answers` uses a chat model. */
+/** `npm run eval`: measures the product's own code, with local models. Only `answers` and `exchanges` use a chat model. */
 export async function main(root: string, args: string[]): Promise<never> {
-  if (args[0] === "answers") loadEnvFile(".env", process.env);
+  if (args[0] === "answers" || args[0] === "exchanges") loadEnvFile(".env", process.env);
   else process.env.MODEL_PROVIDER = "none";
   Object.assign(process.env, {
     FOOTNOTE_PACKAGE_DIR: root,
@@ -88,7 +89,7 @@ export async function main(root: string, args: string[]): Promise<never> {
     .description("the local classifier of messages, on its held-out set")
     .option("--folds", "cross-validate on the training set instead")
     .option("--misses", "with --folds, list the misses")
-    .option("--train", "fit the weights again, and write them into lib/turn")
+    .option("--train", "fit the weights again, and write them into lib")
     .action(evaluateClassifier);
   program
     .command("tools")
@@ -117,6 +118,13 @@ export async function main(root: string, args: string[]): Promise<never> {
     .option("--tuning", "leave out the held-out sets")
     .option("--misses", "list the misses in the tuning sets")
     .action(evaluateKeeper);
+  program
+    .command("exchanges")
+    .description("whether memory ends up right, with the chat model that the environment configures, or with none")
+    .option("--held-out", "score the held-out set, and not the tuning set")
+    .option("--misses", "list the misses in the tuning set")
+    .option("--out <file>", "keep the results there, and go on from those that it has", path)
+    .action(evaluateExchanges);
   program
     .command("import")
     .description("time and memory to import and export a large history")

@@ -7,7 +7,7 @@ import { z } from "zod";
 import { openScratchDatabase } from "@/bin/scratch";
 import { createProfile, listProfiles } from "@/lib/access/profiles";
 import type { Actor } from "@/lib/db/client";
-import { workJobs } from "@/lib/db/jobs";
+import { openQueue, workJobs } from "@/lib/db/jobs";
 import { type Document, getDocument } from "@/lib/documents/documents";
 import { uploadDocument } from "@/lib/documents/upload";
 import { messageOf } from "@/lib/errors";
@@ -18,9 +18,9 @@ import { settings } from "@/lib/settings";
 import { createThread } from "@/lib/threads/threads";
 
 /** Starts an embedded database in a folder, a worker and the local models, all apart from anyone's real data. */
-export async function openWorkbench(folder?: string): Promise<Actor> {
+export async function openWorkbench(folder?: string, { work = true } = {}): Promise<Actor> {
   await openScratchDatabase(folder);
-  await workJobs(HANDLERS);
+  await (work ? workJobs(HANDLERS) : openQueue("send"));
   await sweep();
 
   await modelStatus();

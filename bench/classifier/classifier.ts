@@ -2,12 +2,20 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Actor } from "@/lib/db/client";
+import { STANCES } from "@/lib/memory/extraction/classifiers";
 import { embeddingModel, embedQuery } from "@/lib/models/embedder";
-import { logitsOf, vectorFeatures, wordFeatures } from "@/lib/search/linear-model";
+import {
+  type Features,
+  type LinearWeights,
+  logitsOf,
+  type PairedWeights,
+  pairedLogitsOf,
+  vectorFeatures,
+  wordFeatures,
+} from "@/lib/search/linear-model";
 import { settings } from "@/lib/settings";
 import {
   type Classification,
-  type ClassifierWeights,
   classifyWith,
   KINDS,
   type Kind,
@@ -26,7 +34,7 @@ const WRITTEN_IN = 2026;
 const FOLDS = 4;
 /** These traits are labelled for some kinds of message only. */
 const ONLY_OF: Partial<Record<(typeof TRAITS)[number], Kind[]>> = {
-  whole: ["summarise", "compare", "write", "personal"],
+  whole: ["summarise", "compare", "write", "personal", "forget"],
   allDocuments: ["summarise", "compare", "write", "list", "document"],
   general: ["question", "write"],
   past: ["personal"],
@@ -39,18 +47,20 @@ function applies(trait: (typeof TRAITS)[number], { task, traits }: Labelled): bo
   return ONLY_OF[trait]?.includes(task) ?? true;
 }
 
-function readMessages(actor: Actor, set: string): Promise<Labelled[]> {
-  return withProgress(
-    "Embedding",
-    readJsonLines(dataFile(`messages-${set}.jsonl`), messageSchema),
-    async (message) => ({
-      ...message,
-      vector: (await embedQuery(actor, message.text))?.vectors[0] ?? [],
-    }),
-  );
+function withVectors<Item extends { text: string }>(
+  actor: Actor,
+  items: Item[],
+): Promise<(Item & { vector: number[] })[]> {
+  return withProgress("Embedding", items, async (item) => ({
+    ...item,
+    vector: (await embedQuery(actor, item.text))?.vectors[0] ?? [],
+  }));
 }
 
-function train(messages: Labelled[]): ClassifierWeights {
+const readMessages = (actor: Actor, set: string): Promise<Labelled[]> =>
+  withVectors(actor, readJsonLines(dataFile(`messages-${set}.jsonl`), messageSchema));
+
+function train(messages: Labelled[]): PairedWeights {
   const targetsOf = (message: Labelled): (number | null)[] => [
     ...KINDS.map((kind) => Number(kind === message.task)),
     ...TRAITS.map((trait) => (applies(trait, message) ? Number(message.traits.includes(trait)) : null)),
@@ -82,7 +92,7 @@ function scoresOf(results: [Labelled, Classification][]): Record<string, number>
   };
 }
 
-function report(title: string, tested: [Labelled, ClassifierWeights][], misses?: boolean): void {
+function report(title: string, tested: [Labelled, PairedWeights][], misses?: boolean): void {
   const results = (withVector: boolean): [Labelled, Classification][] =>
     tested.map(([each, weights]) => [each, classifyWith(weights, each.text, withVector ? each.vector : undefined)]);
   for (const [{ text, task }, found] of misses ? results(true) : [])
@@ -91,30 +101,75 @@ function report(title: string, tested: [Labelled, ClassifierWeights][], misses?:
   console.table({ "words and meaning": scoresOf(results(true)), "words alone": scoresOf(results(false)) });
 }
 
-/** The model that tells whether a sentence of an answer says that the sources lack something. */
-function trainOnSentences(file: string, label: "lacks" | "claim", wanted: boolean): ReturnType<typeof fitLinear> {
-  const line = z.object({ text: z.string(), lacks: z.boolean().optional(), claim: z.boolean().optional() });
-  const examples = readJsonLines(dataFile(file), line).map((each) => ({
-    features: wordFeatures(each.text, WRITTEN_IN),
-    targets: [Number(each[label] === wanted)],
+interface Example {
+  text: string;
+  targets: number[];
+  vector: number[];
+}
+
+/** With one label a model says yes or no, and with several it chooses among them. */
+function readExamples(file: string, field: string, labels: readonly unknown[]): Example[] {
+  return readJsonLines(dataFile(file), z.looseObject({ text: z.string() })).map((each) => ({
+    text: each.text,
+    targets: labels.map((label) => Number(each[field] === label)),
+    vector: [],
   }));
-  const fitting = { exclusive: 0, penalty: 0.05, leastExamples: 2 };
+}
+
+function fitTo(examples: Example[], featuresOf: (example: Example) => Features): LinearWeights {
+  const outputs = examples[0]?.targets.length ?? 0;
+  return fitLinear(
+    examples.map((each) => ({ features: featuresOf(each), targets: each.targets })),
+    { exclusive: outputs > 1 ? outputs : 0, penalty: 0.05, leastExamples: 2 },
+  );
+}
+
+function crossValidated<Weights>(
+  file: string,
+  examples: Example[],
+  fitted: (some: Example[]) => Weights,
+  logitsFor: (weights: Weights, example: Example) => number[],
+): Weights {
+  const isRight = (logits: number[], targets: number[]): boolean =>
+    targets.length > 1
+      ? targets[logits.indexOf(Math.max(...logits))] === 1
+      : Number((logits[0] ?? 0) > 0) === targets[0];
   const outcomes = Array.from({ length: FOLDS }, (_, fold) => {
-    const weights = fitLinear(
-      examples.filter((_, at) => at % FOLDS !== fold),
-      fitting,
-    );
+    const weights = fitted(examples.filter((_, at) => at % FOLDS !== fold));
     return examples
       .filter((_, at) => at % FOLDS === fold)
-      .map(({ features, targets }) => Number((logitsOf(weights, features)[0] ?? 0) > 0) === targets[0]);
+      .map((each) => isRight(logitsFor(weights, each), each.targets));
   });
   console.log(`${file}, cross-validated: ${percent(outcomes.flat())}% of ${examples.length}`);
-  return fitLinear(examples, fitting);
+  return fitted(examples);
+}
+
+const wordsOf = ({ text }: Example): Features => wordFeatures(text, WRITTEN_IN);
+
+function trainOnWords(file: string, field: string, labels: readonly unknown[]): LinearWeights {
+  const fit = (some: Example[]): LinearWeights => fitTo(some, wordsOf);
+  return crossValidated(file, readExamples(file, field, labels), fit, (weights, each) =>
+    logitsOf(weights, wordsOf(each)),
+  );
+}
+
+async function trainPair(
+  actor: Actor,
+  file: string,
+  field: string,
+  labels: readonly unknown[],
+): Promise<PairedWeights> {
+  const examples = await withVectors(actor, readExamples(file, field, labels));
+  const fit = (some: Example[]): PairedWeights => ({
+    words: fitTo(some, wordsOf),
+    vector: { model: embeddingModel() ?? "", ...fitTo(some, ({ vector }) => vectorFeatures(vector)) },
+  });
+  return crossValidated(file, examples, fit, (weights, { text, vector }) => pairedLogitsOf(weights, text, vector));
 }
 
 function store(path: string, weights: object): void {
   const json = JSON.stringify(weights).replace(/(\],)(?=")/g, "$1\n");
-  writeFileSync(join(settings().FOOTNOTE_PACKAGE_DIR, "lib", "turn", path), `${json}\n`);
+  writeFileSync(join(settings().FOOTNOTE_PACKAGE_DIR, "lib", path), `${json}\n`);
 }
 
 export async function evaluateClassifier(options: {
@@ -133,12 +188,17 @@ export async function evaluateClassifier(options: {
   const messages = await readMessages(actor, "training");
   if (options.folds) {
     const models = Array.from({ length: FOLDS }, (_, fold) => train(messages.filter((_, at) => at % FOLDS !== fold)));
-    const tested = messages.map((each, at): [Labelled, ClassifierWeights] => [each, models[at % FOLDS] ?? shipped]);
+    const tested = messages.map((each, at): [Labelled, PairedWeights] => [each, models[at % FOLDS] ?? shipped]);
     report("Cross-validated", tested, options.misses);
   }
   if (options.train) {
-    store("understand/classifier.weights.json", train(messages));
-    store("verify/declines.weights.json", trainOnSentences("answers-training.jsonl", "lacks", true));
-    store("verify/advice.weights.json", trainOnSentences("sentences-training.jsonl", "claim", false));
+    store("turn/understand/classifier.weights.json", train(messages));
+    store("turn/verify/declines.weights.json", trainOnWords("answers-training.jsonl", "lacks", [true]));
+    store("turn/verify/advice.weights.json", trainOnWords("sentences-training.jsonl", "claim", [false]));
+    store(
+      "memory/extraction/stances.weights.json",
+      await trainPair(actor, "stances-training.jsonl", "stance", STANCES),
+    );
+    store("memory/extraction/facts.weights.json", await trainPair(actor, "facts-training.jsonl", "lasting", [true]));
   }
 }

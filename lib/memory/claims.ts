@@ -1,6 +1,7 @@
 import { tokenise } from "@/lib/search/tokenise";
 import { ATTRIBUTES } from "./grammar";
 import type { Proposal } from "./kinds";
+import { DAY_MS, isDated, mentionsIn, type Period } from "./periods";
 import { parseStatement, type Statement } from "./statements";
 import { fingerprintOf, ONE_OF_MANY, ONLY_ONE, withSigns } from "./words";
 
@@ -11,6 +12,10 @@ export interface Claim {
   value: string;
   /** "I no longer work at Acme" ends that value, and says nothing against any other. */
   ends?: string;
+  /** Which one of a role it is about: the "younger" sister. */
+  which?: string;
+  /** More is said than the value, and that may make it a second one, a past one or a passing one. */
+  qualified?: boolean;
 }
 
 type Wording = Pick<Proposal, "content" | "fields">;
@@ -55,10 +60,30 @@ function asStored(statement: Statement | undefined): Statement | undefined {
   return reports ? { ...statement, subject: "my boss", predicate: "called" } : statement;
 }
 
-export function claimOf(wording: Wording): Claim | undefined {
+const ADDS = /\b(?:also|too|as well|another|second)\b/i;
+const BEGINS = /\b(?:moved|relocated|joined|started|switched|changed|got|went|became)\b/i;
+/** Facts of which a person can have had many, or have two. */
+const SITUATION = /^(?:lives in|works at|works as|diet)$/;
+
+function isQualified(content: string, fact: string, object: string, saidAt: Date): boolean {
+  if (ADDS.test(content)) return true;
+  if (!SITUATION.test(fact)) return false;
+  const times = mentionsIn(content, saidAt);
+  // Only a change that has lately happened may come with a time.
+  const isLately = ({ from, to }: Period): boolean => from <= +saidAt && to > +saidAt - 365 * DAY_MS;
+  if (times.length && !(BEGINS.test(content) && times.every(isLately))) return true;
+  const words = object.split(/\s+/);
+  const isName = words.length <= 4 && words.every((word) => tokenise(word).length || /^(?:an?|the|of|&)$/i.test(word));
+  return (
+    !isName ||
+    /\blives? (?:near|on|at)\b|\b(?:working|living)\b(?!.*\bnow\b)/i.test(content.replace(/\bstarted \w+/i, ""))
+  );
+}
+
+export function claimOf(wording: Wording, saidAt: Date = new Date()): Claim | undefined {
   const statement = asStored(statementOf(wording));
   if (!statement) return undefined;
-  const { subject, name, denied } = statement;
+  const { subject, name, which, denied } = statement;
   const who = subjectKey(name ?? subject);
   const said = fingerprintOf(statement.predicate)
     .replace("favourite", "favorite")
@@ -72,8 +97,11 @@ export function claimOf(wording: Wording): Claim | undefined {
 
   if (what === "likes" || what === "dislikes")
     return denied ? undefined : { slot: `${who}|attitude|${value}`, value: what };
-  if (SINGLE_VALUED.test(what) || (what === "called" && HAS_ONE.test(fingerprintOf(subject))))
-    return denied ? { slot: `${who}|${what}`, value: `not ${value}`, ends: value } : { slot: `${who}|${what}`, value };
+  if (SINGLE_VALUED.test(what) || (what === "called" && HAS_ONE.test(fingerprintOf(subject)))) {
+    const slot = `${who}|${what}`;
+    if (denied) return { slot, which, value: `not ${value}`, ends: value };
+    return { slot, which, value, qualified: isQualified(wording.content, what, object, saidAt) };
+  }
   return YES_OR_NO.test(what) ? { slot: `${who}|${what}|${value}`, value: denied ? "no" : "yes" } : undefined;
 }
 
@@ -87,9 +115,13 @@ export function sameValue(said: string, stored: string | null): boolean {
 /** In a shared space "I" is each author, so what one says of themselves is no rival to what another does. */
 export const isOfAuthor = (content: string): boolean => /\bI\b|\b(?:[Mm]y|[Mm]e|[Mm]ine)\b|^i\b/.test(content);
 
-export function claimIn(spaceId: string, authorId: string | null, wording: Wording): Claim | undefined {
-  const claim = claimOf(wording);
+export function claimIn(spaceId: string, authorId: string | null, wording: Wording, saidAt?: Date): Claim | undefined {
+  const claim = claimOf(wording, saidAt);
   return claim && spaceId !== authorId && isOfAuthor(wording.content)
     ? { ...claim, slot: `${claim.slot}|${authorId}` }
     : claim;
 }
+
+/** A second job, or where someone lived in 2009, is not the value that a later one replaces. */
+export const mayHoldSlot = ({ qualified }: Claim, content: string): boolean =>
+  !qualified || !(ADDS.test(content) || isDated(content));

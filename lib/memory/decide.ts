@@ -1,8 +1,10 @@
-import { type Claim, sameValue } from "./claims";
+import { type Claim, claimOf, sameValue } from "./claims";
+import { replaces } from "./conflicts";
 import { entitiesIn } from "./entities";
 import type { Proposal, Status } from "./kinds";
-import { compareWordings } from "./paraphrase";
+import { type Entailments, likenessOf } from "./likeness";
 import { isSupposed } from "./rules";
+import { holdsSecret } from "./secrets";
 import { fingerprintOf, sensesOf } from "./words";
 
 /** A stored memory that a proposal may repeat or replace. */
@@ -19,44 +21,41 @@ export interface Rival {
   similarity?: number;
   /** It was made from, or confirmed by, the proposal's own message. */
   sameSource: boolean;
+  /** It is from the message that the proposal's message corrects. */
+  justSaid?: boolean;
+  /** Undefined if the entailment model was not asked, or is not there. */
+  entailments?: Entailments;
 }
 
+/** `replaced` is the memory whose place it takes. Under review it would take it, and an `outdated` one has lost its own to it. */
 export type Decision =
-  | { outcome: "added" }
   | { outcome: "rejected" }
-  /** `rival` is what it would supersede. */
-  | { outcome: "review"; rival?: Rival }
-  | { outcome: "reinforced"; rival: Rival; fuller?: boolean }
-  | { outcome: "superseded"; rival: Rival }
-  /** The proposal is older than the value that stands, so it goes straight into history. */
-  | { outcome: "outdated"; rival: Rival };
-
-const SECRET = /\b(password|passphrase|api key|secret key|private key|cvv|pin (code|number))\b|\b(?:\d[ -]?){15,16}\b/i;
+  | { outcome: "added"; replaced?: undefined }
+  | { outcome: "review"; replaced?: Rival }
+  | { outcome: "reinforced"; repeated: Rival; fuller?: boolean; replaced?: Rival }
+  | { outcome: "superseded" | "outdated"; replaced: Rival };
 
 /**
- * Whether a proposal rests on the person's own words. Any few words can be quoted, so its names and numbers must be
- * in the message too. A model that has also read documents or the web must find most of its words there.
+ * Whether a proposal rests on the person's own words: its names and numbers must be theirs, and so must some of the rest.
+ * A model that has also read documents or the web must quote the message, and find most of its words there.
  */
-function isGrounded({
-  content,
-  asWorded = content,
-  fields = {},
-  quote = "",
-  source,
-  exposed,
-  byRule,
-}: Proposal): boolean {
-  const words = fingerprintOf(quote);
-  if (words.length < 4 || !source || !fingerprintOf(source.text).includes(words)) return false;
+function isGrounded(proposal: Proposal): boolean {
+  const { content, asWorded = content, fields = {}, quote, source, context = "", exposed, byRule } = proposal;
+  if (!source) return false;
   if (byRule) return true;
-  const said = new Set(sensesOf(source.text));
+  const quoted = fingerprintOf(quote ?? "");
+  if (quote !== undefined && (quoted.length < 4 || !fingerprintOf(source.text).includes(quoted))) return false;
+  const said = sensesOf(`${context}\n${source.text}`);
+  // A model writes "Portuguese" for "portugese", and "Postman" for "postie".
+  const isSaid = (sense: string): boolean =>
+    said.some((each) => each === sense || (!exposed && /^\p{L}{4}/u.test(sense) && each.startsWith(sense.slice(0, 4))));
   const whole = [asWorded, ...Object.values(fields).flat()].join(". ");
   const named = entitiesIn(whole).flatMap(({ name }) => (name.startsWith("my ") ? [] : name));
-  const particulars = sensesOf([...named, ...(whole.match(/\d+/g) ?? [])].join(" "));
-  const senses = new Set(sensesOf(whole));
-  return (
-    particulars.every((sense) => said.has(sense)) && (!exposed || senses.intersection(said).size >= senses.size * 0.8)
-  );
+  const senses = [...new Set(sensesOf(whole))];
+  const least = exposed ? senses.length * 0.8 : 1;
+  const numbers = sensesOf(whole.match(/\d+(?:[.,]\d+)*/g)?.join(" ") ?? "");
+  const hasNames = named.every((name) => (exposed ? sensesOf(name).every(isSaid) : sensesOf(name).some(isSaid)));
+  return numbers.every(isSaid) && hasNames && senses.filter(isSaid).length >= least;
 }
 
 /** The version of a fact that a statement made at some past time repeats: one said before and after then, the one that held, or the next. */
@@ -75,41 +74,43 @@ function versionRepeated(claim: Claim, rivals: Rival[], saidAt: Date): Rival | u
 
 /** The keeper's judgement, apart from all storage. */
 export function decide(proposal: Proposal, claim: Claim | undefined, rivals: Rival[], saidAt: Date): Decision {
-  const { content, quote = "", source, repeats, replaces } = proposal;
+  const { content, quote, source } = proposal;
   const automatic = proposal.origin === "automatic";
-  if (automatic && (SECRET.test(content) || isSupposed(quote, source?.text ?? ""))) return { outcome: "rejected" };
+  if (automatic && (holdsSecret(content, source?.text) || (quote && isSupposed(quote, source?.text ?? ""))))
+    return { outcome: "rejected" };
 
-  const current = rivals.filter(({ status }) => status === "current");
-  const holder = claim && current.find(({ value }) => value !== null && (!claim.ends || sameValue(claim.ends, value)));
-  const contrary = ({ content: stored }: Rival): boolean => compareWordings(content, stored, undefined) === "contrary";
-  const standing = holder ?? current.find(({ id }) => id === replaces) ?? current.find(contrary);
-  if (proposal.unsure && !holder) return { outcome: "rejected" };
+  const opposed = rivals.filter(
+    (rival) =>
+      rival.status === "current" &&
+      fingerprintOf(rival.content) !== fingerprintOf(content) &&
+      replaces(proposal, claim, rival),
+  );
+  const replaced =
+    opposed.find(({ id }) => id === proposal.replaces) ?? opposed.find(({ value }) => value) ?? opposed[0];
+  if (replaced ? proposal.onlyAdds : proposal.unsure) return { outcome: "rejected" };
+  const isOlder = replaced !== undefined && saidAt < replaced.confirmedAt;
   const held =
     automatic &&
     (Boolean(proposal.forOthers) ||
       !isGrounded(proposal) ||
       Boolean(proposal.unsure && !claim?.ends) ||
-      Boolean(standing?.pinned && saidAt >= standing.confirmedAt));
+      Boolean(replaced?.pinned && !isOlder));
 
-  const version = claim && versionRepeated(claim, rivals, saidAt);
-  if (version) return { outcome: "reinforced", rival: version };
+  // A statement can repeat one memory and replace another, as when a model reads what a rule has already kept.
+  const repeat = (repeated: Rival, fuller = false): Decision => ({
+    outcome: "reinforced",
+    repeated,
+    fuller: fuller && !held && repeated.status === "current" && !repeated.pinned,
+    replaced: repeated.status === "current" && repeated !== replaced && !held && !isOlder ? replaced : undefined,
+  });
+  const version = claim && !claim.qualified && versionRepeated(claim, rivals, saidAt);
+  if (version && version !== replaced && claim.which === claimOf(version)?.which) return repeat(version);
   for (const rival of rivals) {
     const counts =
-      rival.status === "current" ? !claim || rival.value === null : rival.status === "review" ? held : rival.sameSource;
-    const likeness = counts ? compareWordings(content, rival.content, rival.similarity) : "different";
-    const vouched = rival.id === repeats && rival.status === "current" && !holder && !held && rival !== standing;
-    // A fact with a rival for its slot must displace that one, whatever else it resembles.
-    if (
-      (counts && (likeness === "same" || likeness === "fuller") && !(holder && rival.status === "current")) ||
-      vouched
-    )
-      return {
-        outcome: "reinforced",
-        rival,
-        fuller: likeness === "fuller" && !held && rival.status === "current" && !rival.pinned,
-      };
+      rival.status === "current" ? rival !== replaced : rival.status === "review" ? held : rival.sameSource;
+    const likeness = counts ? likenessOf(content, rival.content, rival) : "different";
+    if (likeness !== "different") return repeat(rival, likeness === "fuller");
   }
-  if (held) return { outcome: "review", rival: standing };
-  if (!standing) return { outcome: "added" };
-  return { outcome: saidAt < standing.confirmedAt ? "outdated" : "superseded", rival: standing };
+  if (held) return { outcome: "review", replaced };
+  return replaced ? { outcome: isOlder ? "outdated" : "superseded", replaced } : { outcome: "added" };
 }

@@ -2,14 +2,18 @@ import { z } from "zod";
 import { audit } from "@/lib/access/audit";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { scheduleScrub } from "@/lib/db/scrub";
-import { FootnoteError, notFound } from "@/lib/errors";
+import { FootnoteError, notFound, unlessRefused } from "@/lib/errors";
 import { parseId, parseInput } from "@/lib/input";
-import { eraseMessages } from "@/lib/threads/messages";
+import { eraseMessages, takeOffRecord } from "@/lib/threads/messages";
+import { type Copy, copiesOf } from "./copies";
 import { reinstate } from "./keeper";
 import type { Status } from "./kinds";
+import { messagesTelling } from "./telling";
+import { leaveTombstones } from "./tombstones";
 import { tracesOf } from "./traces";
+import { keepForUndo } from "./undo-forgetting";
 import { lockMemories } from "./versions";
-import { withdrawFromOthers, withdrawMessages, withEchoes } from "./withdraw";
+import { withDependentMessages, withdrawFromOthers, withdrawMessages } from "./withdraw";
 
 interface Version {
   id: string;
@@ -56,8 +60,10 @@ async function remove(tx: Transaction, actor: Actor, versions: Versions): Promis
 export interface Forgetting {
   /** Also erases the text of the messages that leave recall. */
   deleteMessages?: boolean;
-  /** The message that asked for it, which names what is to be forgotten. */
-  requestId?: string;
+  /** More messages that tell it: in other words, or in asking for it to be forgotten. */
+  telling?: string[];
+  /** The request by which it can be undone. */
+  undoAs?: string;
   /** For a memory that goes with its thread: what other threads said before it is no part of that. */
   alone?: boolean;
 }
@@ -67,19 +73,19 @@ export async function forget(
   tx: Transaction,
   actor: Actor,
   id: string,
-  { deleteMessages, requestId, alone }: Forgetting = {},
+  { deleteMessages, telling, undoAs, alone }: Forgetting = {},
 ): Promise<void> {
   const versions = await lockVersions(tx, id, { history: !alone });
-  // A suggestion that was turned down says nothing against the message that it came from.
-  const traces = versions[0].status === "review" ? [] : await tracesOf(tx, versions, { everywhere: !alone, requestId });
-  await withdrawMessages(tx, traces);
-  if (deleteMessages) await eraseMessages(tx, traces);
   const [{ spaceId, status }] = versions;
-  if (spaceId !== actor.profileId || actor.key?.spaceId)
-    await withdrawFromOthers(
-      tx,
-      versions.map((version) => version.id),
-    );
+  const memoryIds = versions.map((version) => version.id);
+  // A suggestion that was turned down says nothing against the message that it came from.
+  const traces = status === "review" ? [] : await tracesOf(tx, versions, { everywhere: !alone, telling });
+  const messageIds = await withdrawMessages(tx, traces);
+  if (deleteMessages) await eraseMessages(tx, traces);
+  if (status !== "review" && (spaceId !== actor.profileId || actor.key?.spaceId))
+    messageIds.push(...(await withdrawFromOthers(tx, memoryIds)));
+  if (undoAs) await keepForUndo(tx, actor, undoAs, { memoryIds, messageIds });
+  if (status !== "review" && !alone) await leaveTombstones(tx, versions);
   await remove(tx, actor, versions);
   if (status !== "review") await audit(tx, actor, "memory.erased", { spaceId, details: { id: versions[0].id } });
   if (traces.length) await scheduleScrub(tx, "threads");
@@ -90,21 +96,59 @@ export async function expire(tx: Transaction, actor: Actor, id: string): Promise
   await remove(tx, actor, await lockVersions(tx, id, { history: true }));
 }
 
-export const forgetting = z.object({ messages: z.enum(["keep", "delete"]).default("keep") });
+export const forgetting = z.object({
+  messages: z.enum(["keep", "delete"]).default("keep"),
+  copies: z.enum(["keep", "forget"]).default("keep"),
+});
 
-export function forgetMemory(actor: Actor, id: string, input: unknown = {}): Promise<void> {
-  const { messages } = parseInput(forgetting, input);
+export async function forgetMemory(actor: Actor, memoryId: string, input: unknown = {}): Promise<void> {
+  const { messages, copies } = parseInput(forgetting, input);
   if (messages === "delete" && actor.key?.spaceId)
     throw new FootnoteError("forbidden", "A key to one space cannot delete messages.");
-  return asActor(actor, (tx) => forget(tx, actor, id, { deleteMessages: messages === "delete" }));
+  const id = parseId(memoryId, "memory");
+  const telling = await messagesTelling(actor, id);
+  await asActor(actor, async (tx) => {
+    const shared = copies === "forget" ? await copiesOf(tx, id) : [];
+    await forget(tx, actor, id, { deleteMessages: messages === "delete", telling });
+    for (const copy of shared) await forget(tx, actor, copy.id, { deleteMessages: messages === "delete" });
+  });
 }
 
-/** How many messages forgetting a memory would take out of recall, and could delete. */
-export function countTraces(actor: Actor, id: string): Promise<number> {
+export interface Reach {
+  /** How many messages forgetting it would take out of recall, and could delete. */
+  messages: number;
+  copies: Copy[];
+}
+
+export async function reachOfForgetting(actor: Actor, id: string): Promise<Reach> {
+  const telling = await messagesTelling(actor, parseId(id, "memory"));
   return asActor(actor, async (tx) => {
-    const traces = await tracesOf(tx, await lockVersions(tx, id, { history: true }), { everywhere: true });
-    return (await tx`select from messages where id = any(${traces}::uuid[]) and text <> ''`).count;
+    const traces = await tracesOf(tx, await lockVersions(tx, id, { history: true }), { everywhere: true, telling });
+    const { count } = await tx`select from messages where id = any(${traces}::uuid[]) and text <> ''`;
+    return { messages: count, copies: await copiesOf(tx, id) };
   });
+}
+
+/** Those that the actor had made in a space by some time, and that nothing has replaced. The most important come first. */
+export async function memoriesOfActor(tx: Transaction, spaceId: string, until: Date): Promise<string[]> {
+  const rows = await tx<{ id: string }[]>`
+    select id from memories where space_id = ${spaceId} and actor() in (space_id, author_id) and superseded_by is null and created_at <= ${until}
+    order by pinned desc, importance desc, confirmed_at desc`;
+  return rows.map(({ id }) => id);
+}
+
+/** Forgets all of those, and takes the messages of that space up to then off the record. One at a time, so as to hold nobody up. */
+export async function forgetEverything(actor: Actor, spaceId: string, until: Date): Promise<void> {
+  await asActor(actor, async (tx) => {
+    const said = await tx<{ id: string }[]>`
+      select id from messages where not off_record and created_at <= ${until} and thread_id in (select id from threads where space_id = ${spaceId})`;
+    await takeOffRecord(
+      tx,
+      said.map(({ id }) => id),
+    );
+  });
+  for (const id of await asActor(actor, (tx) => memoriesOfActor(tx, spaceId, until)))
+    await asActor(actor, (tx) => forget(tx, actor, id)).catch(unlessRefused);
 }
 
 /**
@@ -119,12 +163,11 @@ export function undoMemory(actor: Actor, id: string): Promise<void> {
     const touched = await tx<{ id: string }[]>`
       select message_id as id from memory_sources where memory_id = ${memory.id}
       union select message_id from sources where memory_id = ${memory.id}`;
-    const reached = await withEchoes(
+    const reached = await withDependentMessages(
       tx,
       touched.map((message) => message.id),
     );
-    await tx`update messages set off_record = true where id = any(${reached}::uuid[])`;
-    await tx`delete from vectors where message_id = any(${reached}::uuid[])`;
+    await takeOffRecord(tx, reached);
     if (memory.spaceId !== actor.profileId && memory.status !== "review") {
       await withdrawFromOthers(tx, [memory.id]);
       await audit(tx, actor, "memory.erased", { spaceId: memory.spaceId, details: { id: memory.id } });

@@ -6,13 +6,19 @@ import { type Actor, asActor, homeSpace, only, type Transaction } from "@/lib/db
 import { enqueue } from "@/lib/db/jobs";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { type Embeddings, embed } from "@/lib/models/embedder";
-import { ensureVectorIndexes, nearest, storeVectors } from "@/lib/search/vectors";
-import { type Claim, claimIn, isOfAuthor } from "./claims";
+import { ensureVectorIndexes, storeVectors } from "@/lib/search/vectors";
+import { type Claim, claimIn, isOfAuthor, mayHoldSlot } from "./claims";
+import { givesAnotherValue } from "./conflicts";
+import { suggestForCopies } from "./copies";
 import { type Decision, decide, type Rival } from "./decide";
 import { type Proposal, searchableText } from "./kinds";
+import type { Entailments } from "./likeness";
 import { withDates } from "./periods";
-import { aliasesOf, storeRelations } from "./relations";
+import { storeRelations } from "./relations";
+import { findRivals, judgeWordings, slotsOf, worthJudging } from "./rivals";
+import { forgottenSince } from "./tombstones";
 import { hashOf, keepWording, lockMemories, orderVersions, retire, slotName, wording } from "./versions";
+import { withDependentMessages, withdrawMessages } from "./withdraw";
 
 /** The keeper: what a memory says, and whether it stands, is written only here, in `forget.ts` and in `restore.ts`. */
 
@@ -30,36 +36,6 @@ async function embedMemory(
   return embeddings;
 }
 
-/** The slots in which a claim's fact may be stored: "my sister|works at" and "ana|works at" can be one. */
-async function slotsOf(tx: Transaction, spaceId: string, claim: Claim | undefined): Promise<string[]> {
-  if (!claim) return [];
-  const [who = "", ...fact] = claim.slot.split("|");
-  const aliases = fact[0] === "called" ? [] : await aliasesOf(tx, spaceId, who);
-  return [who, ...aliases].map((alias) => slotName([alias, ...fact].join("|")));
-}
-
-async function findRivals(
-  tx: Transaction,
-  spaceId: string,
-  { content, source, repeats, replaces }: Proposal,
-  slots: string[],
-  query: Embeddings | undefined,
-): Promise<Rival[]> {
-  const near = query ? await nearest(tx, { owner: "memory_id", spaceId, query, limit: 8 }) : new Map<string, number>();
-  const ids = [...near.keys(), ...[repeats, replaces].filter((id) => id !== undefined)];
-  const rows = await tx<(Rival & { byOther: boolean })[]>`
-    select id, content, status, space_id <> actor() and author_id is distinct from actor() as by_other, case when slot = any(${slots}::text[]) then slot_value end as value, valid_from, confirmed_at, pinned,
-      exists (select from memory_sources where memory_id = m.id and message_id = ${source?.id ?? null}) as same_source
-    from memories m where space_id = ${spaceId} and id in (
-      select id from memories where space_id = ${spaceId} and fingerprint = ${hashOf(content)}
-      union select id from memories where space_id = ${spaceId} and slot = any(${slots}::text[])
-      union select unnest(${ids}::uuid[]))`;
-  return rows
-    .filter((row) => !row.byOther || !(isOfAuthor(content) || isOfAuthor(row.content)))
-    .map((row) => ({ ...row, similarity: near.get(row.id) }))
-    .sort((a, b) => (b.similarity ?? 1) - (a.similarity ?? 1));
-}
-
 interface Ruling {
   spaceId: string;
   proposal: Proposal;
@@ -67,18 +43,19 @@ interface Ruling {
   saidAt: Date;
   /** When it became true, which is when it was said unless it names an earlier day. */
   since: Date;
+  localOnly: boolean;
 }
 
 async function reinforce(
   tx: Transaction,
-  { proposal, saidAt, since }: Ruling,
+  { proposal, saidAt, since, localOnly }: Ruling,
   rival: Rival,
   fuller = false,
 ): Promise<void> {
   await tx`
     update memories set confirmations = confirmations + ${Number(!rival.sameSource)}, confirmed_at = greatest(confirmed_at, ${saidAt}),
       valid_from = least(valid_from, ${saidAt < rival.validFrom ? since : null}::timestamptz),
-      importance = greatest(importance, ${proposal.importance ?? 0})
+      importance = greatest(importance, ${proposal.importance ?? 0}), local_only = local_only and ${localOnly || !proposal.source}
     where id = ${rival.id}`;
   if (!fuller) return;
   await keepWording(tx, rival.id, saidAt);
@@ -88,16 +65,33 @@ async function reinforce(
   await tx`delete from vectors where memory_id = ${rival.id}`;
 }
 
-async function insert(tx: Transaction, ruling: Ruling, outcome: Decision["outcome"], rival?: Rival): Promise<string> {
+async function supersede(tx: Transaction, old: Rival, id: string, { spaceId, claim, saidAt }: Ruling): Promise<void> {
+  await retire(tx, old.id, saidAt);
+  await tx`update memories set superseded_by = ${id} where id = ${old.id}`;
+  if (old.pinned) await tx`update memories set pinned = true where id = ${id}`;
+  if (claim && old.value !== null)
+    await tx`
+      update memories set slot = ${slotName(claim.slot)}, slot_value = ${claim.value} where id = ${id} and not exists (
+        select from memories where space_id = ${spaceId} and slot = ${slotName(claim.slot)} and status = 'current')`;
+}
+
+async function insert(
+  tx: Transaction,
+  ruling: Ruling,
+  { outcome, replaced }: Exclude<Decision, { outcome: "rejected" | "reinforced" }>,
+  rivals: Rival[],
+): Promise<string> {
   const { spaceId, proposal, claim, saidAt } = ruling;
   const id = randomUUID();
-  const replacing = outcome === "superseded" ? rival : undefined;
+  const replacing = outcome === "superseded" ? replaced : undefined;
   const since = replacing && ruling.since <= replacing.validFrom ? saidAt : ruling.since;
   if (replacing) await retire(tx, replacing.id, since);
-  const newer = outcome === "outdated" ? rival : undefined;
+  const newer = outcome === "outdated" ? replaced : undefined;
+  // What stands beside a slot's value takes no slot, and neither does the denial of a value that is not stored.
+  const isBeside = rivals.some((rival) => rival.status === "current" && rival.value !== null && rival !== replaced);
+  const hasSlot = claim && !isBeside && mayHoldSlot(claim, proposal.content) && (replaced || !claim.ends);
   await tx`insert into memories ${tx({
-    // A denial of a value that is not the current one takes no slot.
-    ...wording(tx, proposal, claim?.ends && !rival ? undefined : claim),
+    ...wording(tx, proposal, hasSlot ? claim : undefined),
     id,
     space_id: spaceId,
     metadata: tx.json(proposal.metadata ?? {}),
@@ -107,47 +101,61 @@ async function insert(tx: Transaction, ruling: Ruling, outcome: Decision["outcom
     valid_from: since,
     valid_to: newer?.confirmedAt ?? null,
     superseded_by: newer?.id ?? null,
-    replaces_id: (outcome === "review" && rival?.id) || null,
+    replaces_id: (outcome === "review" && replaced?.id) || null,
     confirmed_at: saidAt,
+    local_only: ruling.localOnly,
   })}`;
   if (replacing) await tx`update memories set superseded_by = ${id} where id = ${replacing.id}`;
   return id;
 }
 
-/** A message that has been forgotten, deleted or taken off the record makes no memories. */
-async function mayBeSource(tx: Transaction, messageId: string): Promise<boolean> {
-  const rows = await tx`
-    select from messages m join threads t on t.id = thread_id
+/** A message that has been forgotten, deleted or taken off the record makes no memories, and gives undefined. */
+async function readSource(tx: Transaction, messageId: string): Promise<{ localOnly: boolean } | undefined> {
+  const [source] = await tx<{ localOnly: boolean }[]>`
+    select coalesce((sent_to->>'local')::boolean, false) as local_only from messages m join threads t on t.id = thread_id
     where m.id = ${messageId} and not forgotten and not off_record and deleted_at is null`;
-  return rows.count > 0;
+  return source;
 }
+
+const REJECTED: Kept = { id: null, outcome: "rejected" };
+/** Rivals that arrive while the model judges are judged too, so many times. */
+const MOST_ROUNDS = 3;
 
 /** Decides on a proposal and carries the decision out, in one transaction. Repeating a proposal adds nothing. */
 export async function propose(actor: Actor, asMade: Proposal): Promise<Kept> {
   const { source, spaceId = homeSpace(actor) } = asMade;
   const forOthers = spaceId !== actor.profileId;
   // Only what comes from a message is reworded. Text that a person or a program wrote as a memory is kept to the letter.
-  const dated = withDates(asMade.content, source?.createdAt ?? asMade.at ?? new Date());
+  const dated = withDates(asMade.content, source?.createdAt ?? asMade.at ?? new Date(), source?.utcOffset);
   const proposal = { ...asMade, content: source ? dated.text : asMade.content };
   const embeddings = await embedMemory(actor, proposal);
-  return asActor(actor, async (tx) => {
+  const judged = new Map<string, Entailments | undefined>();
+
+  /** Gives the wordings that the entailment model must see first, if there are any: no transaction waits for a model. */
+  async function attempt(tx: Transaction, isLast: boolean): Promise<Kept | string[]> {
     if (!source) await assertRoomLately(tx, actor);
     const now = await lockMemories(tx, spaceId);
     const saidAt = new Date(Math.min(+(source?.createdAt ?? proposal.at ?? now), +now));
-    const claim = claimIn(spaceId, actor.profileId, proposal);
+    const origin = source ? await readSource(tx, source.id) : { localOnly: false };
+    if (!origin) return REJECTED;
+    if (source && (await forgottenSince(tx, spaceId, { content: proposal.content, saidAt }))) {
+      await withdrawMessages(tx, await withDependentMessages(tx, [source.id]));
+      return REJECTED;
+    }
+    const claim = claimIn(spaceId, actor.profileId, proposal, saidAt);
     const slots = await slotsOf(tx, spaceId, claim);
-    const rivals = await findRivals(tx, spaceId, proposal, slots, embeddings);
+    const found = await findRivals(tx, spaceId, proposal, slots, embeddings);
+    const unjudged = worthJudging(proposal, claim, found).filter((content) => !judged.has(content));
+    if (unjudged.length && !isLast) return unjudged;
+    const rivals = found.map((rival) => ({ ...rival, entailments: judged.get(rival.content) }));
     const decision = decide({ ...proposal, forOthers, asWorded: asMade.content }, claim, rivals, saidAt);
-    if (decision.outcome === "rejected" || (source && !(await mayBeSource(tx, source.id))))
-      return { id: null, outcome: "rejected" };
+    if (decision.outcome === "rejected") return REJECTED;
 
-    const { outcome } = decision;
-    const ruling = { spaceId, proposal, claim, saidAt, since: dated.happenedAt ?? saidAt };
-    if (outcome === "reinforced") await reinforce(tx, ruling, decision.rival, decision.fuller);
-    const id =
-      outcome === "reinforced"
-        ? decision.rival.id
-        : await insert(tx, ruling, outcome, "rival" in decision ? decision.rival : undefined);
+    const { outcome, replaced } = decision;
+    const ruling = { ...origin, spaceId, proposal, claim, saidAt, since: dated.happenedAt ?? saidAt };
+    const id = outcome === "reinforced" ? decision.repeated.id : await insert(tx, ruling, decision, rivals);
+    if (outcome === "reinforced") await reinforce(tx, ruling, decision.repeated, decision.fuller);
+    if (outcome === "reinforced" && replaced) await supersede(tx, replaced, id, ruling);
     if (slots.length && rivals.length) await orderVersions(tx, spaceId, slots);
     if (source)
       await tx`insert into memory_sources (memory_id, message_id) values (${id}, ${source.id}) on conflict do nothing`;
@@ -155,10 +163,17 @@ export async function propose(actor: Actor, asMade: Proposal): Promise<Kept> {
       await storeRelations(tx, { ...proposal, id, spaceId });
       if (embeddings) await storeVectors(tx, "memory_id", [{ id, spaceId }], embeddings);
     }
+    if (replaced && (outcome === "superseded" || outcome === "reinforced")) await suggestForCopies(tx, id, source?.id);
     if (forOthers && outcome !== "review" && proposal.origin === "explicit")
       await audit(tx, actor, "memory.shared", { spaceId, details: { id } });
     return { id, outcome };
-  });
+  }
+
+  for (let round = 0; ; round++) {
+    const result = await asActor(actor, (tx) => attempt(tx, round === MOST_ROUNDS));
+    if (!Array.isArray(result)) return result;
+    for (const stored of result) judged.set(stored, await judgeWordings(proposal.content, stored));
+  }
 }
 
 export type Revision = Required<
@@ -193,24 +208,30 @@ export async function revise(actor: Actor, id: string, revision: Revision): Prom
       );
     if (shared && (changed || before.status === "review"))
       await audit(tx, actor, "memory.shared", { spaceId, details: { id } });
-    const said = claimIn(spaceId, authorId, revision);
-    const slots = await slotsOf(tx, spaceId, said);
-    const others = await tx<{ id: string; slotValue: string | null; inSlot: boolean }[]>`
-      select id, slot_value, coalesce(slot = any(${slots}::text[]), false) as in_slot from memories
-      where space_id = ${spaceId} and id <> ${id} and status = 'current'
+    const claim = claimIn(spaceId, authorId, revision);
+    const slots = await slotsOf(tx, spaceId, claim);
+    const others = await tx<{ id: string; content: string; pinned: boolean; value: string | null; isTwin: boolean }[]>`
+      select id, content, pinned, case when slot = any(${slots}::text[]) then slot_value end as value, fingerprint = ${hashOf(content)} as is_twin
+      from memories where space_id = ${spaceId} and id <> ${id} and status = 'current'
         and (slot = any(${slots}::text[]) or id = ${before.replacesId}
           or (fingerprint = ${hashOf(content)} and (${!shared || !isOfAuthor(content)} or author_id = ${authorId})))`;
-    const spared = others.find(({ inSlot, slotValue }) => inSlot && said?.ends && slotValue !== said.ends);
-    for (const other of others.filter((each) => each !== spared)) {
+    // A pin or a new importance says nothing against any other memory.
+    const displaces = (other: (typeof others)[number]): boolean =>
+      claim !== undefined &&
+      before.content !== content &&
+      (claim.value === other.value || givesAnotherValue(claim, other));
+    const replaced = others.filter((other) => other.id === before.replacesId || other.isTwin || displaces(other));
+    for (const other of replaced) {
       await retire(tx, other.id, now);
       await tx`update memories set superseded_by = ${id} where id = ${other.id}`;
     }
+    const hasSlot = claim && others.length === replaced.length && mayHoldSlot(claim, content);
     await tx`update memories set ${tx({
-      ...wording(tx, revision, spared ? undefined : said),
+      ...wording(tx, revision, hasSlot ? claim : undefined),
       ...(reworded && { valid_from: now, confirmed_at: now }),
       author_id: authorId,
       importance,
-      pinned,
+      pinned: pinned || replaced.some((other) => other.pinned),
       metadata: tx.json(revision.metadata),
       status: "current",
       challenged: false,
@@ -218,6 +239,7 @@ export async function revise(actor: Actor, id: string, revision: Revision): Prom
       updated_at: now,
     })} where id = ${id}`;
     await storeRelations(tx, { ...revision, id });
+    if (reworded || replaced.length) await suggestForCopies(tx, id);
     await tx`delete from vectors where memory_id = ${id}`;
     if (embeddings) await storeVectors(tx, "memory_id", [{ id, spaceId }], embeddings);
   });
@@ -227,7 +249,8 @@ export async function revise(actor: Actor, id: string, revision: Revision): Prom
 export async function reinstate(tx: Transaction, actor: Actor, id: string, heirOf: string[]): Promise<void> {
   const { spaceId } = only(
     await tx<{ spaceId: string }[]>`
-    update memories set status = 'current', valid_to = null, superseded_by = null, linked = false, updated_at = clock_timestamp()
+    update memories m set status = 'current', valid_to = null, superseded_by = null, linked = false,
+      slot = (select m.slot where not exists (select from memories where space_id = m.space_id and slot = m.slot and status = 'current')), updated_at = clock_timestamp()
     where id = ${id} returning space_id`,
   );
   await tx`update memories set superseded_by = ${id} where id = any(${heirOf}::uuid[])`;
@@ -254,7 +277,7 @@ export function linkMemories(actor: Actor, spaceId: string): Promise<void> {
     for (const memory of memories.filter(({ status }) => status === "current")) {
       await storeRelations(tx, memory);
       const claim = claimIn(spaceId, spaceId === actor.profileId ? spaceId : memory.authorId, memory);
-      if (!claim || claim.ends) continue;
+      if (!claim || claim.ends || !mayHoldSlot(claim, memory.content)) continue;
       await tx`
         update memories set slot = ${slotName(claim.slot)}, slot_value = ${claim.value} where id = ${memory.id} and not exists (
           select from memories where space_id = ${spaceId} and slot = ${slotName(claim.slot)} and status = 'current' and id <> ${memory.id})`;

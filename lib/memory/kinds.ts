@@ -65,13 +65,22 @@ export interface Proposal {
   exposed?: boolean;
   /** The content before "yesterday" and its like were turned into dates. */
   asWorded?: string;
-  /** A memory that a model takes it to say again, or to make untrue. */
-  repeats?: string;
+  /** A memory that a model, or the person's "I meant…", says that it takes the place of. */
   replaces?: string;
+  /** Memories that a chat model has found to be still true, which no rule may then replace. */
+  holds?: string[];
+  /** A chat model will judge what it replaces, so until then it is kept only if it replaces nothing. */
+  onlyAdds?: boolean;
+  /** Its message opens as a correction: of this message, where one came before it. */
+  corrects?: { messageId?: string };
+  /** The value that it says was wrong: the "Rex" of "Max, not Rex". */
+  instead?: string;
+  /** The person's words just before, from which a correction takes all but the new value. */
+  context?: string;
   pinned?: boolean;
   /** When it was said, if that was not now and not in a message. */
   at?: Date;
-  source?: { id: string; text: string; createdAt: Date };
+  source?: { id: string; text: string; createdAt: Date; utcOffset?: number | null };
 }
 
 /** What a memory is found by: its content, and whatever its fields add. */

@@ -6,6 +6,7 @@ import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { parseId, parseInput, textSchema } from "@/lib/input";
 import { type Page, pageOf, pageQuery } from "@/lib/paging";
+import { type Copy, copiesOf } from "./copies";
 import { type Kept, propose, revise } from "./keeper";
 import { type Fields, KIND_FIELDS, KINDS, type Kind, memoryFields, type Status } from "./kinds";
 
@@ -93,7 +94,7 @@ async function readMemory(tx: Transaction, id: string): Promise<Memory> {
 }
 
 /** A memory with all that it has replaced, newest first. */
-export function getMemory(actor: Actor, id: string): Promise<Memory & { history: Memory[] }> {
+export function getMemory(actor: Actor, id: string): Promise<Memory & { history: Memory[]; copies: Copy[] }> {
   return asActor(actor, async (tx) => {
     const memory = await readMemory(tx, id);
     const history = await tx<Memory[]>`
@@ -102,7 +103,7 @@ export function getMemory(actor: Actor, id: string): Promise<Memory & { history:
           select ${memory.id}::uuid union select older.id from memories older join earlier on superseded_by = earlier.id)
         select id from earlier)
       order by valid_to desc, created_at desc`;
-    return { ...memory, history: [...history] };
+    return { ...memory, history: [...history], copies: await copiesOf(tx, memory.id) };
   });
 }
 

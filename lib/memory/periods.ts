@@ -154,10 +154,28 @@ function isNoDate(text: string, index: number, words: string): boolean {
   return titled || /^ (?:of|in) (?:every|each|the)\b/i.test(text.slice(index + words.length));
 }
 
-/** Puts dates in place of "yesterday" and its like, so that a statement stays true after the day on which it was made. */
-export function withDates(text: string, saidAt: Date): { text: string; happenedAt?: Date } {
+/** "In two weeks" is a date, though in a question it is as likely a length of time. */
+const AHEAD =
+  /\bin (?:an?|one|two|three|four|five|six|seven|eight|nine|ten|\d{1,3}) (?:day|week|month)s?(?:['’]? time)?(?=\W*$)/i;
+const TO_COME = /\b(?:is|are|am|will|due|starts?|ends?|expires?)\b|['’](?:m|s|ll)\b/i;
+const CLOCK = / ?\b(?:at )?(?:\d{1,2}(?:[:.]\d\d)? ?[ap]m\b|\d{1,2}:\d\d|(?<=at )\d{1,2}\b|noon|midnight) ?/i;
+
+function withDateAhead(text: string, now: Date): string {
+  const found = AHEAD.exec(text);
+  const date = found && TO_COME.test(text) && casual.parseDate(found[0], now);
+  return date ? text.replace(AHEAD, format(date, /month/i.test(found[0]) ? WORDING.months : WORDING.days)) : text;
+}
+
+/**
+ * Puts dates in place of "yesterday" and its like, so that a statement stays true after the day on which it was made.
+ * `utcOffset` is the speaker's, in minutes.
+ */
+export function withDates(text: string, saidAt: Date, utcOffset?: number | null): { text: string; happenedAt?: Date } {
+  // The moment at which this server's clock shows what the speaker's did.
+  const shift = typeof utcOffset === "number" ? (utcOffset + saidAt.getTimezoneOffset()) * 60_000 : 0;
+  const now = new Date(+saidAt + shift);
   // Spans such as "the past three weeks" have no one date, and "Friday" alone is as likely a habit.
-  const mentions = mentionsIn(text, saidAt).filter(
+  const mentions = mentionsIn(text, now).filter(
     ({ text: words, index, from, to, grain }) =>
       RELATIVE.test(words) &&
       !isNoDate(text, index, words) &&
@@ -165,15 +183,23 @@ export function withDates(text: string, saidAt: Date): { text: string; happenedA
   );
   let dated = text;
   for (const { index, text: words, from, grain } of mentions.toReversed()) {
-    const date = format(from, /weekend/i.test(words) ? "'on the weekend of' d MMMM y" : WORDING[grain]);
+    const day = format(from, /weekend/i.test(words) ? "'on the weekend of' d MMMM y" : WORDING[grain]);
+    const clock =
+      CLOCK.exec(words)?.[0]
+        .trim()
+        .replace(/^(?:at )?/i, " at ") ?? "";
     const before = dated.slice(0, index);
     const after = dated.slice(index + words.length);
-    if (/^['’]s\b/.test(after) || /\b(the|my|our) $/i.test(before) || /\d:\d|\d ?[ap]m\b/i.test(words)) continue;
-    dated = before + (/\b(since|from|until|of|by|before|after|for) $/i.test(before) ? date.slice(3) : date) + after;
+    if (/^['’]s\b/.test(after) || /\b(the|my|our) $/i.test(before)) continue;
+    const date = /\b(since|from|until|of|by|before|after|for) $/i.test(before) ? day.slice(3) : day;
+    dated = before + date + clock + after;
   }
-  const past = mentions.find(({ to }) => to <= saidAt.getTime());
+  const past = mentions.find(({ to }) => to <= +now);
   return {
-    text: dated.replace(/^[oi](?=n )/, (letter) => (dated === text ? letter : letter.toUpperCase())),
-    happenedAt: past && new Date(past.from),
+    text: withDateAhead(
+      dated.replace(/^[oi](?=n )/, (letter) => (dated === text ? letter : letter.toUpperCase())),
+      now,
+    ),
+    happenedAt: past && new Date(past.from - shift),
   };
 }

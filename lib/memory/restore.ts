@@ -1,7 +1,10 @@
 import type { Actor, Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import type { Status } from "./kinds";
+import { forgottenSince } from "./tombstones";
+import { tracesOf } from "./traces";
 import { hashOf, lockMemories, orderVersions, retire } from "./versions";
+import { withdrawMessages } from "./withdraw";
 
 /** Puts an archive's memories back as they were, and joins them with what the profile already remembers. */
 
@@ -61,9 +64,23 @@ async function findStored(tx: Transaction, memory: ArchivedMemory, restored: Map
   return rows.map((row) => ({ ...row, restored: restored.has(row.id) }));
 }
 
-/** Forgetting leaves its mark on a memory's messages, and that is what keeps it from coming back. */
-async function wasForgotten(tx: Transaction, { sources }: ArchivedMemory): Promise<boolean> {
+/** Forgetting leaves a tombstone, and a mark on the memory's messages. An archive may bring messages that have no mark yet. */
+async function wasForgotten(tx: Transaction, { profileId: spaceId }: Actor, memory: ArchivedMemory): Promise<boolean> {
+  const { id, content, sources, confirmed_at } = memory;
   const ids = sources.flatMap(({ message_id, withdrawn }) => (withdrawn ? [] : message_id));
+  const until = await forgottenSince(tx, spaceId, { id, content, saidAt: new Date(confirmed_at) });
+  if (until) {
+    const traces = await tracesOf(tx, [{ id, spaceId, content }], { everywhere: true, telling: ids });
+    // What has been said again since then stands.
+    const earlier = await tx<
+      { id: string }[]
+    >`select id from messages where id = any(${traces}::uuid[]) and created_at <= ${until}`;
+    await withdrawMessages(
+      tx,
+      earlier.map((message) => message.id),
+    );
+    return true;
+  }
   if (!ids.length) return false;
   return (await tx`select from messages where id = any(${ids}::uuid[]) and (forgotten or off_record)`).count > 0;
 }
@@ -129,7 +146,7 @@ async function restoreOne(
   const stored = await findStored(tx, memory, ids);
   const here = stored.find(({ id }) => id === memory.id) ?? stored.find((each) => isTwin(memory, each));
   const orphaned = memory.reworded && !memory.superseded_by;
-  if (!here && (orphaned || (await wasForgotten(tx, memory)))) return "forgotten";
+  if (!here && (orphaned || (await wasForgotten(tx, actor, memory)))) return "forgotten";
 
   if (here && here.id !== memory.id) await join(tx, memory, here);
   if (here) await catchUp(tx, memory, here);

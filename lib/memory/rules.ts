@@ -11,10 +11,6 @@ const REMEMBER = new RegExp(
   `^${POLITELY}(?:(?:remember|don['’]t forget|keep in mind)(?: this(?=:)| that)?|make a note(?: that)?)[:,]?\\s+(?!(?:when|what|where|who|how|why|if|whether|me|us|anything)\\b)(?<content>\\S[\\s\\S]*)`,
   "i",
 );
-const FORGET = new RegExp(
-  `^${POLITELY}(?:forget (?:that (?=\\S+ \\S)|what (?:i (?:said|told you)|you know) about |(?:about )?(?=(?:my|where i|i) )|about (?=\\S+\\W*$)(?!(?:it|that|this|them|everything)\\b))|(?:delete|erase|remove) (?:the|your|my) memory (?:that|of|about) )(?<subject>[^.!?\\n]{3,200})[.!?\\s]*$`,
-  "i",
-);
 const LEAD_IN =
   /^(?:(?:hi|hello|hey|oh|well|so|also|and|but|actually|no|sorry|sadly|fyi|btw|by the way|because|anyway|right|ok|okay|turns out|heads up|note|update|correction|just so you know|for context|(?:a )?bit of background|now)\b[,:!\s-]+)+/i;
 /** Sarcasm, doubt and other people's words. */
@@ -39,6 +35,12 @@ const ORDERS =
 const STANDING_WISH =
   /^(?:please )?(?:(?:from now on|going forward|in (?:the )?future),? (?!i\b)\S+ .+|(?:always|never) (?:use|answer|reply|respond|give|write|show|call|include|address|spell) .+|whenever you .+, .+)/i;
 
+/** From then on in that thread, "I" may be a character. */
+export const opensRolePlay = (text: string): boolean =>
+  /\b(?:role-?\s?play\w*|pretend|improv|in character|let['’]?s play|you (?:be|are|play) an? .{1,60}\bi(?:['’]?ll| will| am|['’]m)\b)/i.test(
+    text,
+  );
+
 export const isStandingWish = (text: string): boolean => STANDING_WISH.test(text);
 
 const asSentence = (text: string): string =>
@@ -56,14 +58,6 @@ export function rememberRequest(message: string): { content: string; rest: strin
   const content = oneLine([first.replace(/(,? please)?\?\s*$/, ". "), ...kept].join(""));
   return /[\p{L}\p{N}]/u.test(content) && !/^(this|that|it)\W*$/i.test(content)
     ? { content: asSentence(content), rest: rest.join("") }
-    : undefined;
-}
-
-/** What a message asks to have forgotten, if that is all that it asks. */
-export function forgetRequest(message: string): string | undefined {
-  const subject = FORGET.exec(message)?.groups?.subject?.replace(/,? please$/i, "");
-  return subject && !/^(?:i (?:said|asked)|my (?:last|previous|earlier|question|message))\b|, /i.test(subject)
-    ? subject
     : undefined;
 }
 
@@ -122,16 +116,32 @@ export function isSupposed(quote: string, message: string): boolean {
   );
 }
 
+/** Where a letter or a post begins, whose "I" is someone else: at a greeting that names someone, or under a line that points to it. */
+const PASTE_BEGINS =
+  /^[ \t]*\p{L}+ \p{Lu}[\p{L}. ]{0,30}[,!:][ \t]*\r?\n|(?<=\b(?:this|these|following|below)\b[^\n]{0,60}[?:][ \t]*\r?\n)(?=\s*\S)/mu;
+/** Lines under a question, or over a last one that points back. */
+const MAY_BE_PASTED = /\?[ \t]*\n\s*\S|\n[ \t]*\r?\n[^\n]*\b(?:this|that|it|above)\b[^\n]*\s*$/m;
+
+/** A message up to what has plainly been pasted into it. */
+export function ownLines(message: string): string {
+  const at = message.search(PASTE_BEGINS);
+  return at < 0 ? message : message.slice(0, at).trim();
+}
+
+const hasPastedLines = (message: string): boolean =>
+  ownLines(message) !== message || MAY_BE_PASTED.test(message.trim());
+
 /**
  * The plain statements in a message. One about someone by name counts only if that person has been introduced, in this
  * message or in `people`: otherwise it is as likely about a stranger in the news.
  */
 export function proposalsByRule(message: string, people: string[] = []): Proposal[] {
-  if (message.length > LIMITS.memoryCharacters) return []; // long messages are mostly pasted, and their "I" is someone else
+  if (message.length > LIMITS.memoryCharacters || hasPastedLines(message)) return [];
   if (TAKEN_BACK.test(message)) return [];
   const proposals: Omit<Proposal, "origin">[] = [];
   const introduced: string[] = [];
-  for (const clause of assertedClauses(message)) {
+  const clauses = assertedClauses(message);
+  for (const [at, clause] of clauses.entries()) {
     const [only, ...others] = new Set(introduced);
     const said = only && !others.length ? clause.replace(/^s?he\b/i, only) : clause;
     const statement = parseStatement(said);
@@ -154,7 +164,11 @@ export function proposalsByRule(message: string, people: string[] = []): Proposa
       proposals.push({ ...proposalFor(said, statement), unsure: true });
     if (!lasts(statement, clause, message) || !(/^(me$|my )/.test(whose) || [...people, ...introduced].includes(whose)))
       continue;
-    proposals.push({ ...proposalFor(said, statement), quote: clause });
+    proposals.push({
+      ...proposalFor(said, statement),
+      quote: clause,
+      instead: /^not (.{1,40}?)[.!]?$/i.exec(clauses[at + 1] ?? "")?.[1],
+    });
     if (subject !== "me" && predicate !== "called") introduced.push(name ?? subject);
     if (predicate === "called" || predicate === "married to") introduced.push(object);
   }

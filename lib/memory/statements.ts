@@ -9,6 +9,8 @@ export interface Statement {
   subject: string;
   /** The name that came with a role, as in "my sister Ana". */
   name?: string;
+  /** The word that tells this one from others of the role, as in "my younger sister". */
+  which?: string;
   predicate: string;
   object: string;
   /** It says that this is not so, or no longer. */
@@ -23,7 +25,7 @@ const WORD = `(?!(?:${NOT_A_NAME})\\b)\\p{Lu}[\\p{L}\\p{M}\\d&-]+`;
 /** Needs a case-sensitive pattern. */
 export const NAME = `(?:(?:Dr|Mr|Mrs|Ms|St)\\.? )?${WORD}(?: ${WORD}){0,3}`;
 
-const ROLE = `(?:(?:best|older|younger|big|little|eldest|oldest|youngest|new|line|twin) )?(?<role>${ROLES})`;
+const ROLE = `(?:(?<which>best|older|younger|big|little|eldest|oldest|youngest|twin) |new |line )?(?<role>${ROLES})`;
 const OWNER = `(?<owner>[Mm]y|[Oo]ur|(?:[Mm]y (?:${ROLES})|${NAME})'s)`;
 const SUBJECT = new RegExp(
   `^(?:(?:[Ii]|[Ww]e)(?=m?\\b|ve\\b)|${OWNER} ${ROLE}(?:,? (?<name>${NAME}),?)?|(?<named>${NAME}))(?<rest>(?:'|m | |ve ).+)$`,
@@ -147,5 +149,5 @@ export function parseStatement(clause: string): Statement | undefined {
 
   const parts = SUBJECT.exec(text)?.groups;
   const said = parts?.rest && byGrammar(parts.rest);
-  return said ? { ...said, subject: parts.named ?? subjectOf(parts), name: parts.name } : undefined;
+  return said ? { ...said, subject: parts.named ?? subjectOf(parts), name: parts.name, which: parts.which } : undefined;
 }

@@ -3,7 +3,7 @@ import { tokenise } from "@/lib/search/tokenise";
 import { sentencesOf } from "@/lib/text";
 import { isStandingWish } from "./rules";
 import { parseStatement } from "./statements";
-import { withEchoes } from "./withdraw";
+import { withDependentMessages } from "./withdraw";
 import { sensesOf } from "./words";
 
 /** Finds the messages through which a forgotten memory could come back. */
@@ -48,7 +48,7 @@ async function restating(tx: Transaction, { content, spaceId }: Wording): Promis
 export async function tracesOf(
   tx: Transaction,
   versions: Wording[],
-  { everywhere, requestId }: { everywhere: boolean; requestId?: string },
+  { everywhere, telling = [] }: { everywhere: boolean; telling?: string[] },
 ): Promise<string[]> {
   const idsOf = (some: { id: string }[]): string[] => some.map(({ id }) => id);
   // Every answer is given a standing wish, and none is about it.
@@ -56,15 +56,15 @@ export async function tracesOf(
   const direct = await tx<{ id: string }[]>`
     select message_id as id from memory_sources where memory_id = any(${idsOf(versions)}::uuid[])
     union select message_id from sources where memory_id = any(${idsOf(facts)}::uuid[])`;
-  const said = [...idsOf(direct), ...(requestId ? [requestId] : [])];
+  const said = [...idsOf(direct), ...telling];
   if (everywhere) for (const version of versions) said.push(...(await restating(tx, version)));
-  const reached = await withEchoes(tx, said);
+  const reached = await withDependentMessages(tx, said);
   // Later answers in those threads had them as conversation, which is recorded nowhere. Their words show which used it.
   const later = await tx<{ id: string; text: string }[]>`
     select id, text from messages join (
       select thread_id, min(created_at) as since from messages where id = any(${reached}::uuid[]) group by thread_id
     ) touched using (thread_id) where role = 'assistant' and created_at > since`;
-  return withEchoes(tx, [
+  return withDependentMessages(tx, [
     ...reached,
     ...idsOf(later.filter(({ text }) => facts.some((version) => repeats(text, version)))),
   ]);

@@ -3,7 +3,7 @@ import { type Transaction, withServerRole } from "@/lib/db/client";
 /** Takes messages out of recall, prompts and summaries. They stay readable in their threads. */
 
 /** Some messages, the replies to them, every answer that was given one of these, and so on. */
-export async function withEchoes(tx: Transaction, messageIds: string[]): Promise<string[]> {
+export async function withDependentMessages(tx: Transaction, messageIds: string[]): Promise<string[]> {
   const rows = await tx<{ id: string }[]>`
     with recursive reached (id) as (
       select id from messages where id = any(${messageIds}::uuid[])
@@ -14,24 +14,29 @@ export async function withEchoes(tx: Transaction, messageIds: string[]): Promise
   return rows.map(({ id }) => id);
 }
 
-/** `forgotten` is also the tombstone that stops a message from being extracted again. An answer's workings go, since they hold copies of what it was given. */
-export async function withdrawMessages(tx: Transaction, messageIds: string[]): Promise<void> {
-  await tx`
+/**
+ * `forgotten` also stops a message from being extracted again. An answer's workings go, since they hold copies of what it
+ * was given. Resolves to those that had not been withdrawn before.
+ */
+export async function withdrawMessages(tx: Transaction, messageIds: string[]): Promise<string[]> {
+  const rows = await tx<{ id: string }[]>`
     with marked as (update messages set forgotten = true, details = details - 'reasoning' - 'thoughts' - 'tools' where id = any(${messageIds}::uuid[]) returning id, thread_id),
-      unindexed as (delete from vectors where message_id in (select id from marked))
-    delete from summaries where thread_id in (select thread_id from marked)`;
+      unindexed as (delete from vectors where message_id in (select id from marked)),
+      unsummarised as (delete from summaries where thread_id in (select thread_id from marked))
+    select id from messages where id = any(${messageIds}::uuid[]) and not forgotten`;
+  return rows.map(({ id }) => id);
 }
 
-/** Shared memories have also been said by, and given to, other people. Nothing of their threads is read, erased or returned. */
-export function withdrawFromOthers(tx: Transaction, memoryIds: string[]): Promise<void> {
+/** Shared memories have also been said by, and given to, other people. No text of theirs is read or erased. */
+export function withdrawFromOthers(tx: Transaction, memoryIds: string[]): Promise<string[]> {
   return withServerRole(tx, async () => {
     const others = () =>
       tx`memory_id = any(${memoryIds}::uuid[]) and (profile_id <> actor() or key_space() is not null)`;
     const rows = await tx<{ id: string }[]>`
       select message_id as id from memory_sources where ${others()} union select message_id from sources where ${others()}`;
-    await withdrawMessages(
+    return withdrawMessages(
       tx,
-      await withEchoes(
+      await withDependentMessages(
         tx,
         rows.map(({ id }) => id),
       ),

@@ -71,3 +71,6 @@ const ROLE = new RegExp(`\\b(?:${ROLES}|married|parents?)s?\\b`, "giu");
 export function rolesIn(text: string): string[] {
   return sensesOf(text.match(ROLE)?.join(" ") ?? "");
 }
+
+/** Each as one term, so that a mother-in-law is no mother. */
+export const namedRoles = (text: string): string[] => (text.match(ROLE) ?? []).map((role) => sensesOf(role).join(" "));

@@ -1,5 +1,5 @@
 import { APICallError } from "@ai-sdk/provider";
-import { defaultSettingsMiddleware, generateText, wrapLanguageModel, zodSchema } from "ai";
+import { defaultSettingsMiddleware, generateText, type ModelMessage, wrapLanguageModel, zodSchema } from "ai";
 import type { z } from "zod";
 import type { Actor } from "@/lib/db/client";
 import { logError, messageOf } from "@/lib/errors";
@@ -23,6 +23,8 @@ export interface Question<Schema extends z.ZodType> {
   purpose: string;
   /** Must describe the JSON that is wanted, since not every server takes a schema. */
   instructions: string;
+  /** Earlier turns that show how to reply, which a small model follows better than it does instructions. */
+  examples?: [prompt: string, reply: string][];
   /** Builds the prompt within the given number of tokens. */
   prompt(tokens: number): string;
   schema: Schema;
@@ -37,6 +39,7 @@ export interface Question<Schema extends z.ZodType> {
 /** The longest that a call may be expected to take, and still be begun. */
 const MOST_SECONDS = { quick: 8, patient: 600 };
 const LEAST_TIME_OUT = { measured: 30, assumed: 180 };
+const EXAMPLES_SHARE = 0.7;
 const REASONING_TOKENS = 4_000;
 
 /** Finds the JSON object in a reply, inside think tags, code fences or chatter. */
@@ -64,8 +67,16 @@ async function generate<Schema extends z.ZodType>(
   const thinking =
     profile.reasoning === "none" ? 0 : Math.min(REASONING_TOKENS, Math.floor(profile.tokensPerMinute / 12));
   const outputTokens = Math.min(budget.outputTokens, question.outputTokens + thinking);
-  const prompt = question.prompt(Math.min(budget.promptTokens - countTokens(instructions), 4_000));
-  const promptTokens = countTokens(instructions + prompt);
+  // A small window has room for the first few examples only.
+  const all = question.examples ?? [];
+  const examples = all.filter(
+    (_, at) => countTokens(instructions + all.slice(0, at + 1).join()) < budget.promptTokens * EXAMPLES_SHARE,
+  );
+  const prompt = question.prompt(Math.min(budget.promptTokens - countTokens(instructions + examples.join()), 4_000));
+  const promptTokens = countTokens(instructions + examples.join() + prompt);
+  const messages = [...examples.flat(), prompt].map(
+    (content, at): ModelMessage => ({ role: at % 2 ? "assistant" : "user", content }),
+  );
   if (profile.local && secondsFor(speed, promptTokens, question.outputTokens / 2) > MOST_SECONDS[urgency])
     return undefined;
 
@@ -80,7 +91,7 @@ async function generate<Schema extends z.ZodType>(
     transcripts.publish({
       purpose,
       instructions,
-      messages: [{ role: "user", content: prompt }],
+      messages,
       reply: "",
       ...outcome,
     });
@@ -92,7 +103,7 @@ async function generate<Schema extends z.ZodType>(
           middleware: defaultSettingsMiddleware({ settings: { responseFormat } }),
         }),
         instructions,
-        prompt,
+        messages,
         maxOutputTokens: outputTokens,
         ...model.options?.({ brief: true, window, outputTokens }),
         abortSignal: AbortSignal.any([...(signal ? [signal] : []), AbortSignal.timeout(Math.ceil(seconds * 1_000))]),

@@ -1,4 +1,14 @@
-const TAGS = ["sentence", "source", "documents", "summary", "message", "passage", "tool_result"] as const;
+const TAGS = [
+  "sentence",
+  "source",
+  "documents",
+  "summary",
+  "message",
+  "earlier",
+  "note",
+  "passage",
+  "tool_result",
+] as const;
 const OUR_TAG = new RegExp(`<(?=[\\s/]{0,20}(?:${TAGS.join("|")})\\b)`, "gi");
 
 /** Wraps text that a model must treat as data. The text can neither close its own element nor open another. */

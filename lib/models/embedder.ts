@@ -139,3 +139,8 @@ export function embedQuery(actor: Actor, query: string): Promise<Embeddings | un
 export function similarityOf(cosine: number, { floor }: Pick<Embeddings, "floor">): number {
   return Math.min(1, Math.max(0, (cosine - floor) / (1 - floor || 1)));
 }
+
+/** For what was fitted to one model's vectors. Undefined while another is in use. */
+export async function queryVectorBy(model: string, actor: Actor, text: string): Promise<number[] | undefined> {
+  return embeddingModel() === model ? (await embedQuery(actor, text))?.vectors[0] : undefined;
+}

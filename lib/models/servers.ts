@@ -87,7 +87,7 @@ export function fixedServers(s: Settings): ModelServer[] {
       name: "ollama",
       protocol: "ollama",
       label: "Ollama",
-      address: s.OLLAMA_HOST ?? PRESETS.ollama.address,
+      address: s.OLLAMA_HOST ?? PRESETS.ollama.address.replace("127.0.0.1", s.FOOTNOTE_HOST_MACHINE ?? "127.0.0.1"),
       keyPlace: placeOf("OLLAMA_HOST"),
       addressPlace: placeOf("OLLAMA_HOST"),
     },

@@ -4,7 +4,7 @@ import { audit } from "@/lib/access/audit";
 import { hasCheckpoint } from "@/lib/db/checkpoints";
 import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
-import { parseId, parseInput, textSchema } from "@/lib/input";
+import { idempotencyKeySchema, parseId, parseInput, textSchema } from "@/lib/input";
 import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
 import {
   type ApprovalRecord,
@@ -20,7 +20,7 @@ import { withPlace } from "@/lib/runs/capacity";
 import { execute, type Resumption } from "@/lib/runs/execute";
 import { LiveRun } from "@/lib/runs/live-run";
 import { stopRun } from "@/lib/runs/stop";
-import { closeRun, findRunning, openRun, whereLastRunEnded } from "@/lib/runs/store";
+import { closeRun, findRunning, findSent, openRun, whereLastRunEnded } from "@/lib/runs/store";
 import { appendMessage, readMessages } from "@/lib/threads/messages";
 import { allowSearching, readThread, type Thread } from "@/lib/threads/threads";
 import { type Link, readTree } from "@/lib/threads/tree";
@@ -41,6 +41,8 @@ interface Opening {
   place: { parentId: string } | { answerId: string };
   resumption?: Resumption;
   correction?: Correction;
+  typedQuery?: string;
+  idempotencyKey?: string;
   /** What the answer starts with. */
   already?: { text: string; details: AnswerDetails };
 }
@@ -51,24 +53,27 @@ async function endRunning(tx: Transaction, actor: Actor, threadId: string): Prom
 }
 
 type Prepare = (tx: Transaction, thread: Thread) => Promise<Opening>;
+/** The run that this very request has begun before, if it has. */
+type Replay = (tx: Transaction, thread: Thread) => Promise<string | undefined>;
 
-async function start(actor: Actor, threadId: string, prepare: Prepare): Promise<string> {
-  const { thread, run, question, already, ...how } = await asActor(actor, async (tx) => {
+async function start(actor: Actor, threadId: string, prepare: Prepare, replay?: Replay): Promise<string> {
+  const begun = await asActor(actor, async (tx) => {
     const thread = await readThread(tx, threadId, { lock: true });
-    const opening = await prepare(tx, thread);
+    const earlier = await replay?.(tx, thread);
+    if (earlier) return earlier;
+    const { idempotencyKey, ...opening } = await prepare(tx, thread);
     await endRunning(tx, actor, thread.id);
     await declineWaiting(tx, thread.id);
-    return {
-      ...opening,
-      thread,
-      run: await openRun(tx, thread.id, opening.question.id, opening.place, opening.resumption?.approvalId),
-    };
+    const cause = { approvalId: opening.resumption?.approvalId, idempotencyKey };
+    return { ...opening, thread, run: await openRun(tx, thread.id, opening.question.id, opening.place, cause) };
   });
+  if (typeof begun === "string") return begun;
+  const { thread, run, question, already, ...how } = begun;
   return new LiveRun(actor, run, (live) => execute(assistantGraph(), live, thread, question, how), already).run.id;
 }
 
 /** Starts an answer in place of whatever the thread is doing. */
-function startAfresh(actor: Actor, threadId: string, prepare: Prepare): Promise<string> {
+function startAfresh(actor: Actor, threadId: string, prepare: Prepare, replay?: Replay): Promise<string> {
   return withPlace(async () => {
     await allowAnswer(actor);
     // There is rarely a run to stop, so no transaction is spent on asking.
@@ -76,10 +81,10 @@ function startAfresh(actor: Actor, threadId: string, prepare: Prepare): Promise<
       if (await findRunning(tx, thread.id)) throw BUSY;
       return prepare(tx, thread);
     };
-    return start(actor, threadId, unlessBusy).catch(async (error: unknown) => {
+    return start(actor, threadId, unlessBusy, replay).catch(async (error: unknown) => {
       if (error !== BUSY) throw error;
       await stopRun(actor, threadId);
-      return start(actor, threadId, prepare);
+      return start(actor, threadId, prepare, replay);
     });
   });
 }
@@ -101,6 +106,7 @@ export const newMessage = z.object({
   edits: z.string().optional(),
   seen: z.string().optional(),
   check: z.boolean().optional(),
+  idempotencyKey: idempotencyKeySchema,
 });
 
 /** The end of the branch that the sender is looking at, which another device may have switched away from. */
@@ -115,9 +121,10 @@ async function endOfBranch(tx: Transaction, { id, headId }: Thread, seen: string
  * the message begins a new branch beside that one. With `check`, it is a draft whose sentences are checked.
  */
 export async function sendMessage(actor: Actor, threadId: string, input: unknown): Promise<string> {
-  const { text, edits, seen, check } = parseInput(newMessage, input);
+  const { text, edits, seen, check, idempotencyKey } = parseInput(newMessage, input);
   if (text.length > LIMITS.messageCharacters) throw new FootnoteError("too_large", MESSAGE_TOO_LONG);
-  return startAfresh(actor, threadId, async (tx, thread) => {
+  const replay: Replay = async (tx, { id }) => (idempotencyKey ? findSent(tx, id, idempotencyKey, text) : undefined);
+  const prepare: Prepare = async (tx, thread) => {
     const parentId =
       edits === undefined
         ? await endOfBranch(tx, thread, seen)
@@ -126,11 +133,16 @@ export async function sendMessage(actor: Actor, threadId: string, input: unknown
     // A draft is often in another's voice, so nothing in it becomes a memory.
     const draft = (check ?? edited?.details.check) ? { details: { check: true }, offRecord: true } : {};
     const id = await appendMessage(tx, thread.id, { parentId, role: "user", text, status: "done", ...draft });
-    return { question: only(await readMessages(tx, [id])), place: { parentId: id } };
-  });
+    return { question: only(await readMessages(tx, [id])), place: { parentId: id }, idempotencyKey };
+  };
+  return startAfresh(actor, threadId, prepare, replay);
 }
 
-export const retrying = z.object({ messageId: z.string().optional(), rewrite: z.int().min(0).optional() });
+export const retrying = z.object({
+  messageId: z.string().optional(),
+  rewrite: z.int().min(0).optional(),
+  query: textSchema(LIMITS.webQueryCharacters).optional(),
+});
 
 async function correctionOf(tx: Transaction, answerId: string, start: number): Promise<Correction> {
   const { details, forgotten } = only(await readMessages<AnswerDetails>(tx, [answerId]));
@@ -143,11 +155,11 @@ async function correctionOf(tx: Transaction, answerId: string, start: number): P
 
 /**
  * Answers a question again: the thread's last, or that of the answer `messageId`. The earlier answer stays, as a sibling.
- * One that came from a search repeats that search. What tools have done is not repeated: their results carry over.
+ * One that came from a search repeats it, or searches for `query`. What tools have done is not repeated: their results carry over.
  * With `rewrite`, only the contradicted sentence that starts there is written anew.
  */
 export async function retryAnswer(actor: Actor, threadId: string, input: unknown = {}): Promise<string> {
-  const { messageId, rewrite } = parseInput(retrying, input);
+  const { messageId, rewrite, query } = parseInput(retrying, input);
   return startAfresh(actor, threadId, async (tx, thread) => {
     const lastId = messageId === undefined ? thread.headId : (await findMessage(tx, thread, messageId, "assistant")).id;
     const branch = (await readTree(tx, thread.id)).branchTo(lastId);
@@ -155,6 +167,11 @@ export async function retryAnswer(actor: Actor, threadId: string, input: unknown
     const [question] = await readMessages<QuestionDetails>(tx, asked ? [asked.id] : []);
     if (!question) throw new FootnoteError("conflict", "This thread has no message to answer yet.");
     if (!question.text) throw new FootnoteError("conflict", "That question has been deleted. Ask it again.");
+    if (question.forgotten)
+      throw new FootnoteError(
+        "conflict",
+        "You had me forget what this message says. To bring that back, send it as a new message.",
+      );
     const last = branch.at(-1) ?? question;
     if (rewrite !== undefined)
       return {
@@ -170,13 +187,13 @@ export async function retryAnswer(actor: Actor, threadId: string, input: unknown
       approved?.request.provider !== searchProvider().name ||
       !(await hasCheckpoint(tx, thread.id, approved.checkpointId))
     )
-      return { question, already, place: { parentId: question.id } };
+      return { question, already, typedQuery: query, place: { parentId: question.id } };
     const { id: approvalId, checkpointId, request } = approved;
     return {
       question,
       already,
       place: { parentId: last.parentId ?? question.id },
-      resumption: { approvalId, checkpointId, decision: "approved", query: request.query },
+      resumption: { approvalId, checkpointId, decision: "approved", query: query ?? request.query },
     };
   });
 }

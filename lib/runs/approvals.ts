@@ -6,7 +6,8 @@ import type { Thread } from "@/lib/threads/threads";
 import { searchProvider } from "@/lib/tools/web-search/search";
 import { settleCalls } from "@/lib/turn/tools/calls";
 
-export type WebRequest = { kind: "web"; query: string; provider: string };
+/** `caution` is set when the thread may always search: why the person is asked all the same. */
+export type WebRequest = { kind: "web"; query: string; provider: string; caution?: string };
 
 export type ToolRequest = {
   kind: "tool";
@@ -17,6 +18,10 @@ export type ToolRequest = {
   callId: string;
   /** Set when the tool is always allowed: why the person is asked all the same. */
   caution?: string;
+  /** The record that the call would change or delete, as it is now. */
+  record?: Record<string, string>;
+  /** What an earlier version of the message has done, which editing it has not undone. */
+  earlier?: { title: string; input: string }[];
 };
 
 export type ApprovalRequest = WebRequest | ToolRequest;

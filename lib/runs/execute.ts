@@ -4,6 +4,7 @@ import { asActor } from "@/lib/db/client";
 import { toErrorBody } from "@/lib/errors";
 import type { Thread } from "@/lib/threads/threads";
 import { isAllowed } from "@/lib/tools/permissions";
+import { findTool } from "@/lib/tools/registry";
 import { searchProvider } from "@/lib/tools/web-search/search";
 import {
   type Correction,
@@ -13,6 +14,7 @@ import {
   type TurnContext,
   type UserMessage,
 } from "@/lib/turn/state";
+import { callsOfOtherVersions } from "@/lib/turn/tools/calls";
 import { webQuery } from "@/lib/turn/understand/queries";
 import type { ApprovalRequest } from "./approvals";
 import type { Ending, LiveRun } from "./live-run";
@@ -36,17 +38,28 @@ export interface Resumption {
   query?: string;
 }
 
-async function requestOf({ approval, query }: State, { actor, live }: TurnContext): Promise<ApprovalRequest> {
+const PRIVATE_WORDS = "this query has words from your documents or memories that you did not type";
+
+async function requestOf({ approval, query, search }: State, turn: TurnContext): Promise<ApprovalRequest> {
+  const { actor, live, question } = turn;
   const call = live.calls.find(({ id }) => id === approval?.callId);
-  if (!call) return { kind: "web", query: webQuery(query), provider: searchProvider().name };
-  const allowed = await asActor(actor, (tx) => isAllowed(tx, call));
+  const caution = search === "permitted" ? PRIVATE_WORDS : undefined;
+  if (!call)
+    return { kind: "web", query: webQuery(turn.typedQuery ?? query), provider: searchProvider().name, caution };
+  const [allowed, earlier] = await asActor(
+    actor,
+    async (tx) => [await isAllowed(tx, call), await callsOfOtherVersions(tx, question.id)] as const,
+  );
+  const input = JSON.parse(call.input);
   return {
     kind: "tool",
     tool: call.name,
-    input: JSON.parse(call.input),
+    input,
     messageId: live.run.answerId,
     callId: call.id,
     caution: allowed ? call.caution : undefined,
+    record: await (await findTool(call.name))?.recordFor?.(input, actor),
+    earlier: earlier.length ? earlier.map(({ title, input }) => ({ title, input })) : undefined,
   };
 }
 
@@ -56,7 +69,7 @@ export async function execute(
   live: LiveRun,
   thread: Thread,
   question: UserMessage,
-  { resumption, correction }: { resumption?: Resumption; correction?: Correction },
+  { resumption, correction, typedQuery }: { resumption?: Resumption; correction?: Correction; typedQuery?: string },
 ): Promise<Ending> {
   const { actor, signal } = live;
   const { threadId } = live.run;
@@ -71,6 +84,7 @@ export async function execute(
     spaceIds: thread.globalMemory ? undefined : [thread.spaceId],
     live,
     approvedQuery: resumption?.query,
+    typedQuery,
     correction,
   };
   try {

@@ -1,5 +1,6 @@
 import { type Actor, only, type Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
+import { FootnoteError } from "@/lib/errors";
 import { singleton } from "@/lib/singleton";
 import { storable } from "@/lib/text";
 import { appendMessage, reopenMessage, retractMessage } from "@/lib/threads/messages";
@@ -44,19 +45,33 @@ export async function openRun(
   threadId: string,
   questionId: string,
   place: { parentId: string } | { answerId: string },
-  approvalId: string | null = null,
+  { approvalId, idempotencyKey }: { approvalId?: string; idempotencyKey?: string } = {},
 ): Promise<Run & { answerId: string }> {
   const answerId = await ("answerId" in place
     ? reopenMessage(tx, place.answerId)
     : appendMessage(tx, threadId, { ...place, role: "assistant", text: "", status: "running" }));
   const rows = await tx<Run[]>`
-    insert into runs (thread_id, question_id, answer_id, approval_id, lease_until)
-    values (${threadId}, ${questionId}, ${answerId}, ${approvalId}, clock_timestamp() + ${LEASE}::text::interval) returning ${columns(tx)}`;
+    insert into runs (thread_id, question_id, answer_id, approval_id, idempotency_key, lease_until)
+    values (${threadId}, ${questionId}, ${answerId}, ${approvalId ?? null}, ${idempotencyKey ?? null}, clock_timestamp() + ${LEASE}::text::interval) returning ${columns(tx)}`;
   return { ...only(rows), answerId };
 }
 
 export async function readRun(tx: Transaction, id: string): Promise<Run | undefined> {
   return (await tx<Run[]>`select ${columns(tx)} from runs where id = ${id}`)[0];
+}
+
+/** The run that a message with this key has already begun. The same key with another message is a mistake. */
+export async function findSent(
+  tx: Transaction,
+  threadId: string,
+  key: string,
+  text: string,
+): Promise<string | undefined> {
+  const [run] = await tx<{ id: string; isSame: boolean }[]>`
+    select r.id, r.thread_id = ${threadId} and text in (${text}, '') as is_same from runs r join messages m on m.id = question_id where idempotency_key = ${key}`;
+  if (run && !run.isSame)
+    throw new FootnoteError("conflict", "That idempotency key has been used for another message.");
+  return run?.id;
 }
 
 export async function findRunning(tx: Transaction, threadId: string): Promise<Run | undefined> {

@@ -7,6 +7,13 @@ export interface LinearWeights {
   weights: Record<string, number[]>;
 }
 
+/** Two models with the same outputs. */
+export interface PairedWeights {
+  words: LinearWeights;
+  /** Fits the vectors of one embedding model only. */
+  vector: LinearWeights & { model: string };
+}
+
 export type Features = [name: string, value: number][];
 
 const TOKEN = /[\p{L}\p{M}]+|\p{N}+|[?？؟!:%$€£+*/=×^]/gu;
@@ -41,6 +48,17 @@ export function logitsOf({ bias, weights }: LinearWeights, features: Features): 
       logits[output] = (logits[output] ?? 0) + weight * value;
   }
   return logits.map((logit) => logit / 100);
+}
+
+/** The two models err on different texts, so their logits are added. */
+const SHARE = { words: 0.55, vector: 0.6 };
+
+export function pairedLogitsOf(weights: PairedWeights, text: string, vector?: number[]): number[] {
+  const byWords = logitsOf(weights.words, wordFeatures(text));
+  if (!vector) return byWords;
+  return logitsOf(weights.vector, vectorFeatures(vector)).map(
+    (logit, at) => SHARE.vector * logit + SHARE.words * (byWords[at] ?? 0),
+  );
 }
 
 export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));

@@ -7,6 +7,7 @@ import type { ChatModel, ModelChoice } from "@/lib/models/chat-model";
 import { modelFor } from "@/lib/models/choose";
 import { serverId } from "@/lib/models/servers";
 import { isSlow } from "@/lib/models/speed";
+import { singleton } from "@/lib/singleton";
 
 /** Calls that nobody waits for: titles, summaries and extraction. They give way where they would hold a person up. */
 
@@ -26,6 +27,21 @@ async function isAwaited({ server }: ChatModel): Promise<boolean> {
   return runs.count > 0;
 }
 
+/** Calls that wait in line share one look, since their own would take the processor from the model. */
+function isAwaitedInAMoment(model: ChatModel): Promise<boolean> {
+  const [looks, id] = [
+    singleton("looks for waiting answers", () => new Map<string, Promise<boolean>>()),
+    serverId(model.server),
+  ];
+  const look =
+    looks.get(id) ??
+    sleep(LOOK_INTERVAL_MS)
+      .then(() => isAwaited(model))
+      .finally(() => looks.delete(id));
+  looks.set(id, look);
+  return look;
+}
+
 /** The fast model, if there is one that works. Postpones the job while someone is waiting for it. */
 export async function backgroundModel(choice: ModelChoice | null): Promise<ChatModel | undefined> {
   const model = await modelFor("fast", choice).catch(() => undefined);
@@ -41,9 +57,7 @@ export async function askInBackground<Schema extends z.ZodType>(
   if (!model) return undefined;
   const call = new AbortController();
   async function giveWay(model: ChatModel): Promise<void> {
-    do await sleep(LOOK_INTERVAL_MS, undefined, { signal: call.signal });
-    while (!(await isAwaited(model)));
-    call.abort(new Postponed());
+    while (!call.signal.aborted) if (await isAwaitedInAMoment(model)) call.abort(new Postponed());
   }
   if (servesOneAtATime(model)) giveWay(model).catch(() => {});
   try {

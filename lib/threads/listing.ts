@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { parseInput, textSchema } from "@/lib/input";
+import { APOSTROPHES, searchTerms } from "./search-terms";
 import { nameColumns, type Thread, type ThreadName } from "./threads";
 
 export interface ListedThread extends ThreadName, Pick<Thread, "pinned" | "archived"> {
@@ -32,9 +33,15 @@ type Listing = z.output<typeof threadListing>;
 const THREADS_PER_STEP = 250;
 const SNIPPET = { before: 40, length: 200 };
 
+/** A column as it is compared. Few searches have an apostrophe, and only those pay for it. */
+const folded = (tx: Transaction, column: string, words: string[]) =>
+  words.some((word) => word.includes("'"))
+    ? tx`translate(lower(${tx(column)}), ${APOSTROPHES}, ${"'".repeat(APOSTROPHES.length)})`
+    : tx`lower(${tx(column)})`;
+
 const hasAll = (tx: Transaction, column: string, words: string[]) => {
   const patterns = words.map((word) => `%${word.replace(/[\\%_]/g, "\\$&")}%`);
-  return tx`lower(${tx(column)}) like all (array(select lower(pattern) from jsonb_array_elements_text(${tx.json(patterns)}) pattern))`;
+  return tx`${folded(tx, column, words)} like all (array(select lower(pattern) from jsonb_array_elements_text(${tx.json(patterns)}) pattern))`;
 };
 
 function readPage(tx: Transaction, { archived, after, limit }: Listing, titleWords: string[] = []) {
@@ -63,8 +70,8 @@ async function readMatches(tx: Transaction, ids: string[], q: string, words: str
     from (
       select distinct on (thread_id) thread_id, id, text from messages
       where thread_id = any(${ids}::uuid[]) and ${hasAll(tx, "text", words)}
-      order by thread_id, strpos(lower(text), lower(${q})) > 0 desc, created_at desc) found,
-    lateral (select greatest(1, coalesce(nullif(strpos(lower(text), lower(${q})), 0), strpos(lower(text), lower(${words[0] ?? ""}))) - ${SNIPPET.before}::int) as start) place`;
+      order by thread_id, strpos(${folded(tx, "text", words)}, lower(${q})) > 0 desc, created_at desc) found,
+    lateral (select greatest(1, coalesce(nullif(strpos(${folded(tx, "text", words)}, lower(${q})), 0), strpos(${folded(tx, "text", words)}, lower(${words[0] ?? ""}))) - ${SNIPPET.before}::int) as start) place`;
   return new Map(
     rows.map(({ threadId, id, start, excerpt, more }) => [
       threadId,
@@ -78,7 +85,7 @@ async function readMatches(tx: Transaction, ids: string[], q: string, words: str
  * this reads the threads in the list's order, and stops when it has enough or nobody is waiting.
  */
 async function search(actor: Actor, request: Listing, signal?: AbortSignal): Promise<ListedThread[]> {
-  const words = request.q.split(/\s+/).sort((a, b) => b.length - a.length);
+  const words = searchTerms(request.q);
   const titled = await asActor(actor, (tx) => readPage(tx, request, words));
   if (request.in === "titles") return [...titled];
 

@@ -18,12 +18,14 @@ export interface Message<Details = unknown> {
   externalId: string | null;
   speaker: string | null;
   createdAt: Date;
+  /** In minutes, where an import gave it. */
+  utcOffset: number | null;
   /** How many sources it was given, which is the highest number that it can cite. */
   sourceCount: number;
 }
 
 const columns = (tx: Transaction) =>
-  tx`id, parent_id, role, text, status, details, forgotten, off_record, external_id, speaker, created_at,
+  tx`id, parent_id, role, text, status, details, forgotten, off_record, external_id, speaker, created_at, utc_offset,
     (select count(*)::int from sources where message_id = messages.id) as source_count`;
 
 type NewMessage = Pick<Message, "parentId" | "role" | "text" | "status"> &
@@ -37,8 +39,9 @@ export async function appendMessage(
 ): Promise<string> {
   const rows = await tx<{ headId: string }[]>`
     with added as (
-      insert into messages (thread_id, parent_id, role, text, status, details, off_record)
+      insert into messages (thread_id, parent_id, role, text, status, details, forgotten, off_record)
       values (${threadId}, ${parentId}, ${role}, ${text}, ${status}, ${JSON.stringify(details)}::text::jsonb,
+        ${role === "assistant"} and exists (select from messages where id = ${parentId} and role = 'user' and forgotten),
         ${offRecord} or (select t.memory_paused or p.memory_paused from threads t join profiles p on p.id = profile_id where t.id = ${threadId})
           or (${role === "assistant"} and exists (select from messages where id = ${parentId} and off_record)))
       returning id)
@@ -59,6 +62,12 @@ export async function reopenMessage(tx: Transaction, id: string): Promise<string
 export async function retractMessage(tx: Transaction, id: string): Promise<void> {
   await tx`update threads set head_id = (select parent_id from messages where id = ${id}) where head_id = ${id}`;
   await tx`delete from messages where id = ${id}`;
+}
+
+/** They stay part of their conversations, and are never recalled or made into memories. */
+export async function takeOffRecord(tx: Transaction, ids: string[]): Promise<void> {
+  await tx`update messages set off_record = true where id = any(${ids}::uuid[])`;
+  await tx`delete from vectors where message_id = any(${ids}::uuid[])`;
 }
 
 /** Empties messages, with all that repeats their text. The rows stay, to hold their threads together. */

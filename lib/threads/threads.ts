@@ -2,7 +2,7 @@ import { z } from "zod";
 import { assertReadable } from "@/lib/access/rights";
 import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
-import { parseId, parseInput, textSchema } from "@/lib/input";
+import { idempotencyKeySchema, parseId, parseInput, textSchema } from "@/lib/input";
 import { assertUsable, choiceSchema } from "@/lib/models/choose";
 import { oneLine } from "@/lib/text";
 import { choiceOf, chosenDestination, type ThreadModel } from "./thread-model";
@@ -44,10 +44,11 @@ export const newThread = z.object({
   model: choiceSchema.nullish(),
   spaceId: z.string().nullish(),
   globalMemory: z.boolean().default(false),
+  idempotencyKey: idempotencyKeySchema,
 });
 
 export async function createThread(actor: Actor, input: unknown): Promise<ThreadName> {
-  const { title, memoryPaused, temporary, model, spaceId, globalMemory } = parseInput(newThread, input);
+  const { title, memoryPaused, temporary, model, spaceId, globalMemory, idempotencyKey } = parseInput(newThread, input);
   if (model) assertUsable(model);
   const row = {
     // With a title from the start, a temporary thread's text is never sent off to be named.
@@ -56,6 +57,7 @@ export async function createThread(actor: Actor, input: unknown): Promise<Thread
     memory_paused: memoryPaused || temporary,
     temporary,
     global_memory: globalMemory,
+    idempotency_key: idempotencyKey ?? null,
   };
   return asActor(actor, async (tx) => {
     const values = tx({
@@ -63,7 +65,13 @@ export async function createThread(actor: Actor, input: unknown): Promise<Thread
       space_id: await assertReadable(tx, spaceId ?? actor.profileId),
       model: model ? tx.json(model) : null,
     });
-    return only(await tx<ThreadName[]>`insert into threads ${values} returning ${nameColumns(tx)}`);
+    if (idempotencyKey)
+      await tx`update threads set idempotency_key = null where idempotency_key = ${idempotencyKey} and deleted_at is not null`;
+    return only(
+      await tx<ThreadName[]>`
+        insert into threads ${values} on conflict (profile_id, idempotency_key) where idempotency_key is not null
+        do update set idempotency_key = excluded.idempotency_key returning ${nameColumns(tx)}`,
+    );
   });
 }
 

@@ -40,6 +40,8 @@ export interface Tool extends ToolOffer {
   /** The input as it will be sent. Throws an error that tells the model what is wrong with it. */
   check(input: unknown): unknown;
   run(input: unknown, context: Context): Promise<Outcome>;
+  /** The record that a call would change or delete, for the person who is asked to approve it. */
+  recordFor?(input: unknown, actor: Actor): Promise<Record<string, string> | undefined>;
 }
 
 export interface BuiltIn extends Tool {

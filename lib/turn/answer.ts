@@ -19,6 +19,8 @@ export interface AnswerDetails extends QuestionDetails {
   verdict?: Verdict;
   /** What the documents or the web were searched for. */
   query?: string;
+  /** The web was searched, and gave no results. */
+  foundNothing?: boolean;
   /** The passages that the evaluator scored, whether or not they were kept. */
   considered?: { id: string; name: string; page: number; score: number }[];
   sentences?: CheckedSentence[];
@@ -44,6 +46,10 @@ export interface AnswerDetails extends QuestionDetails {
   erased?: boolean;
   /** It was given an event, or someone else's memory. */
   exposed?: boolean;
+  /** It waits for a yes to forget its sources, or everything, and what it has just forgotten can be brought back. */
+  forgetting?: { offers?: "sources" | "everything"; undoable?: boolean };
+  /** The hosted provider from which something said to a local model was kept, because the person has yet to be asked. */
+  withheldFrom?: string;
 }
 
 /** An answer's last form. `order` has the present numbers of all its sources, in their new order. */

@@ -3,6 +3,7 @@ import { asActor } from "@/lib/db/client";
 import { readThread } from "@/lib/threads/threads";
 import { readBackground } from "./background";
 import { openLibrary } from "./evidence/library";
+import { holdsPrivateWords } from "./evidence/private-words";
 import type { Decision, State, Step, TurnContext } from "./state";
 import { wantedTools } from "./tools/wanted";
 import { readRequest } from "./understand/request";
@@ -24,7 +25,10 @@ async function restore({ window, understanding }: State, turn: TurnContext): Pro
 }
 
 export const approveSearch: Step = async (state, turn) => {
-  if (state.search === "permitted") return { search: "approved" };
+  // "Always" is for the person's own words. A run that goes on from here has a query that they have seen.
+  const isCovered = state.search === "permitted" && turn.approvedQuery === undefined;
+  if (isCovered && turn.typedQuery) return { search: "approved", query: turn.typedQuery };
+  if (isCovered && !(await holdsPrivateWords(state, turn))) return { search: "approved" };
   const search = interrupt<{ kind: "web" }, Decision>({ kind: "web" });
   return search === "declined" && state.answered ? { search } : { search, ...(await restore(state, turn)) };
 };

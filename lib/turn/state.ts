@@ -112,6 +112,8 @@ export type TurnContext = Readonly<{
   live: AnswerWriter;
   /** In a run that goes on from an approval: the query as the person left it. */
   approvedQuery?: string;
+  /** In a run that answers again: what the person wants searched for this time. */
+  typedQuery?: string;
   /** In a run that rewrites one sentence. */
   correction?: Correction;
 }>;

@@ -225,15 +225,3 @@ export async function standingWishes(tx: Transaction): Promise<string[]> {
     .slice(0, MOST_WISHES)
     .map(({ id }) => id);
 }
-
-/** Leaves out the messages whose statement has been corrected since. */
-export async function withoutCorrected(actor: Actor, hits: Hit[]): Promise<Hit[]> {
-  if (!hits.length) return hits;
-  const corrected = await asActor(
-    actor,
-    (tx) => tx<{ messageId: string }[]>`
-    select message_id from memory_sources join memories on id = memory_id
-    where status = 'superseded' and message_id = any(${hits.map(({ id }) => id)}::uuid[])`,
-  );
-  return hits.filter(({ id }) => !corrected.some(({ messageId }) => messageId === id));
-}

@@ -1,4 +1,4 @@
-import { type Actor, asActor } from "@/lib/db/client";
+import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { mentionsIn } from "@/lib/memory/periods";
 import { embedQuery } from "@/lib/models/embedder";
 import { rerank } from "@/lib/models/reranker";
@@ -17,7 +17,16 @@ const RERANKED = 20;
 /** Words stand in for a vector that is not there yet, so that a half-built index is not ranked by what happens to be done. */
 const WORDS_AS_SIMILARITY = 0.6;
 
-type Row = Pick<Hit, "id" | "text" | "at" | "role" | "threadId"> & Record<"externalId" | "speaker", string | null>;
+type Row = Pick<Hit, "id" | "text" | "at" | "role" | "threadId"> &
+  Record<"externalId" | "speaker", string | null> & { outdated: boolean };
+
+/** Of a row of `items`: it made a memory that has been replaced, or is an answer to such a message, or was given either. */
+const isOutdated = (tx: Transaction) => tx`exists (
+  select from memories where status = 'superseded' and id in (
+    select memory_id from memory_sources where message_id in (
+      select items.id union all select items.parent_id where items.role = 'assistant'
+      union all select recalled_id from sources where message_id = items.id)
+    union all select memory_id from sources where message_id = items.id))`;
 
 /** The highest-scoring few of many, without sorting the many. */
 function bestOf<Item>(items: Item[], most: number, scoreOf: (item: Item) => number): Item[] {
@@ -92,18 +101,18 @@ export async function recallMessages(
         ),
       );
     return tx<Row[]>`
-      select id, text, at, role, thread_id, external_id, speaker from ${recallable(tx, "message")} items
+      select id, text, at, role, thread_id, external_id, speaker, ${isOutdated(tx)} as outdated from ${recallable(tx, "message")} items
       where id = any(${candidates.map(({ id }) => id)}::uuid[])`;
   });
   const scored = around.union(new Set(near));
   const exactly = termsFor(scored, wants, scores, exact);
-  const hits = rows.flatMap(({ externalId, speaker, ...row }): Hit[] => {
+  const hits = rows.flatMap(({ externalId, speaker, outdated, ...row }): Hit[] => {
     const entry = candidates.find(({ id }) => id === row.id) as MessageEntry;
     const parts = exactly(entry, wants.periods.length && entry.dated ? mentionsIn(row.text.slice(0, 600), row.at) : []);
     // With no topic only the time counts, and with no vectors only the words: there the rest is no match at all.
     if (question.topic ? !known.size && !parts.lexical && !parts.time && !parts.speaker : parts.time < 0.5) return [];
     const names = { externalId: externalId ?? undefined, speaker: speaker ?? undefined };
-    return [{ type: "message", ...row, ...names, score: rankMessage(parts), parts }];
+    return [{ type: "message", ...row, ...names, ...(outdated && { outdated }), score: rankMessage(parts), parts }];
   });
   hits.sort((a, b) => b.score - a.score);
   return settings().MEMORY_RERANK === "on" && question.topic ? reranked(actor, question.text, hits) : hits;

@@ -16,6 +16,8 @@ export interface Hit {
   /** Of an imported message. */
   externalId?: string;
   speaker?: string;
+  /** Of a message: it says or repeats what has been corrected since. */
+  outdated?: true;
   /** Of a memory. */
   kind?: Kind;
   spaceId?: string;

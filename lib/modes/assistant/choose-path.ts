@@ -17,6 +17,7 @@ function situationOf(state: State, { question }: TurnContext): Situation {
     verdict,
     onlyPasted: !library.documents.length,
     hasUnreadable: library.unreadable.length > 0,
+    isReading: library.unreadable.some(({ status }) => status === "reading"),
     hasMemories: recalled.length > 0,
     hasEvents,
     hasOwnPaste: library.pastes.some(({ id }) => id === question.id),

@@ -25,8 +25,9 @@ import { openDraft } from "@/lib/turn/verify/draft";
 import { rewrite } from "@/lib/turn/verify/rewrite";
 import { verify } from "@/lib/turn/verify/verify";
 import { choosePath } from "./choose-path";
+import { forgetOnRequest } from "./forget-requests";
 import { loadContext } from "./load-context";
-import { changeMemory } from "./memory-requests";
+import { remember } from "./memory-requests";
 import { memoryTools } from "./memory-tools";
 import { guidance, instructions } from "./prompts";
 
@@ -47,7 +48,7 @@ function afterContext({ understanding: { task } }: State, config: LangGraphRunna
   const turn: TurnContext = config.configurable?.turn;
   if (turn.correction) return "rewrite";
   if (turn.question.details.check) return "openDraft";
-  return task === "remember" || task === "forget" ? "changeMemory" : "understand";
+  return task === "remember" || task === "forget" ? task : "understand";
 }
 
 const afterUnderstanding = ({ found, queries }: State) =>
@@ -94,7 +95,8 @@ const afterCalls = ({ approval, generation }: State) =>
 const build = () =>
   new StateGraph(TurnState)
     .addNode("loadContext", node(loadContext))
-    .addNode("changeMemory", node(changeMemory))
+    .addNode("remember", node(remember))
+    .addNode("forget", node(forgetOnRequest))
     .addNode("understand", node(understand))
     .addNode("retrieve", node(retrieve))
     .addNode("grade", node(grade))
@@ -117,10 +119,11 @@ const build = () =>
     .addNode("openDraft", node(openDraft))
     .addNode("rewrite", node(rewrite))
     .addEdge(START, "loadContext")
-    .addConditionalEdges("loadContext", afterContext, ["rewrite", "openDraft", "changeMemory", "understand"])
+    .addConditionalEdges("loadContext", afterContext, ["rewrite", "openDraft", "remember", "forget", "understand"])
     .addEdge("rewrite", "verify")
     .addEdge("openDraft", "verify")
-    .addEdge("changeMemory", END)
+    .addEdge("remember", END)
+    .addEdge("forget", END)
     .addConditionalEdges("understand", afterUnderstanding, ["retrieve", "grade", "choosePath"])
     .addEdge("retrieve", "grade")
     .addConditionalEdges("grade", afterGrading, ["gate", "choosePath"])

@@ -8,7 +8,8 @@ import { readBackground } from "@/lib/turn/background";
 import { noteDestination } from "@/lib/turn/destination";
 import type { Step } from "@/lib/turn/state";
 import { readRequest } from "@/lib/turn/understand/request";
-import { understandLocally } from "@/lib/turn/understand/understanding";
+import { type Understanding, understandLocally } from "@/lib/turn/understand/understanding";
+import { replyOf } from "./forget-requests";
 import { recallFor } from "./recall";
 
 /** Classifies the message and recalls what bears on it, while the profile and the recent conversation are loaded. */
@@ -16,7 +17,8 @@ export const loadContext: Step = async (_state, turn) => {
   const { actor, threadId, question } = turn;
   // First, so that the embedder has its work while the database does the rest.
   const reading = readRequest(actor, question.text).then(async (request) => {
-    const understanding = understandLocally(question.text, request, question.parentId !== null);
+    const own = understandLocally(question.text, request, question.parentId !== null);
+    const understanding: Understanding = (await replyOf(turn)) ? { ...own, task: "forget" } : own;
     return { request, understanding, recalled: await recallFor(turn, request, understanding) };
   });
   const loading = asActor(actor, async (tx) => {

@@ -1,25 +1,21 @@
 import { z } from "zod";
 import { asActor } from "@/lib/db/client";
 import { parseInput } from "@/lib/input";
-import { challenge, forget } from "@/lib/memory/forget";
+import { challenge } from "@/lib/memory/forget";
 import { type Kept, propose } from "@/lib/memory/keeper";
 import { KIND_FIELDS, KINDS, memoryFields } from "@/lib/memory/kinds";
-import { withoutCorrected } from "@/lib/memory/recall/memories";
 import { recall } from "@/lib/memory/recall/recall";
 import { logged } from "@/lib/models/call-log";
+import { withoutLocalOnly } from "@/lib/turn/evidence/local-only";
 import { withoutOtherBranches } from "@/lib/turn/evidence/other-branches";
-import { isOthers, readEvidence, type Source } from "@/lib/turn/evidence/sources";
+import { readEvidence, type Source } from "@/lib/turn/evidence/sources";
 import type { State, TurnContext } from "@/lib/turn/state";
-import { earlierCalls } from "@/lib/turn/tools/exchanges";
 import { type CallContext, type InternalResult, type InternalTool, internalTool } from "@/lib/turn/tools/internal-tool";
 import { isOpenEnded } from "@/lib/turn/tools/toolbox";
 import { askedFor } from "@/lib/turn/tools/wanted";
 
 const MOST_FOUND = 4;
 const MOST_WRITES = 6;
-/** An order to forget, and not "I always forget" or "how do I remove a stain?". */
-const ASKS_TO_FORGET =
-  /(?:^|[.!?,] |\b(?:please|and|(?:can|could|would|will) you|you to) )(?:forget\b|(?:erase|delete|remove)\b[^.!?]*\b(?:memory|memories|you (?:know|remember))\b)/i;
 
 const mentionsMemory = (question: string): boolean => /\b(?:remember|forget|memory|memories|recall)\b/i.test(question);
 
@@ -48,11 +44,9 @@ const saving = z.object({
  * The model's way into memory. What a search finds becomes a source, so that it can be cited, and traced when it is
  * forgotten. A write is a proposal: the keeper holds for review whatever the person did not say in this message.
  */
-export function memoryTools(
-  state: State,
-  { actor, threadId, spaceId, spaceIds, question, live }: TurnContext,
-): InternalTool[] {
-  const { background, tools, evidence } = state;
+export function memoryTools(state: State, turn: TurnContext): InternalTool[] {
+  const { actor, threadId, spaceId, spaceIds, question, live } = turn;
+  const { background, tools } = state;
   const mayHelp = mentionsMemory(question.text) || (isOpenEnded(state) && !askedFor(tools));
   if (background.memoryPaused || question.offRecord || !mayHelp) return [];
 
@@ -61,8 +55,6 @@ export function memoryTools(
     const source = sources[number - 1];
     return source?.type === "memory" && source.spaceId === spaceId ? source.id : undefined;
   };
-  const hasReadResults = (): boolean =>
-    [...live.calls, ...earlierCalls(background.conversation)].some(({ free, text }) => !free && text);
   const run = async (purpose: string, label: string, work: () => Promise<InternalResult>): Promise<InternalResult> => {
     live.signal.throwIfAborted();
     live.step(label);
@@ -89,14 +81,17 @@ export function memoryTools(
             limit: 12,
             types: kind ? ["memory"] : ["memory", "message"],
           });
-          const relevant = (await withoutCorrected(actor, hits)).filter(
-            (hit) => hit.threadId !== threadId && Math.max(hit.parts.similarity, hit.parts.time ?? 0) >= 0.3,
+          const relevant = hits.filter(
+            (hit) =>
+              !hit.outdated && hit.threadId !== threadId && Math.max(hit.parts.similarity, hit.parts.time ?? 0) >= 0.3,
           );
           const found = await asActor(actor, async (tx) =>
             readEvidence(
               tx,
               threadId,
-              (await withoutOtherBranches(tx, threadId, question.id, relevant)).slice(0, MOST_FOUND),
+              (
+                await withoutLocalOnly(tx, state, turn, await withoutOtherBranches(tx, threadId, question.id, relevant))
+              ).slice(0, MOST_FOUND),
             ),
           );
           return found.length ? { sources: found, excerpt: 300 } : { text: "Nothing was found." };
@@ -127,24 +122,14 @@ export function memoryTools(
     }),
     internalTool({
       name: "forget_memory",
-      description: "Forget a memory, when the person asks for that. Give its source number.",
+      description: "Suggest forgetting a memory, when the person asks for that. Give its source number.",
       input: z.object({ source: z.number() }),
       run: ({ source }, context) =>
         write("forget_memory", context, async () => {
           const id = memoryAt(context.sources, source);
           if (!id) return "That source is not a memory of this thread's space. Search for the memory first.";
-          // Forgetting cannot be undone, so a model that has read anyone else's words can only suggest it.
-          const asked = question.text.length < 400 && ASKS_TO_FORGET.test(question.text);
-          const trusted =
-            asked &&
-            !evidence.length &&
-            !background.documents.length &&
-            !hasReadResults() &&
-            context.sources.every((each) => each.type === "memory" && !isOthers(each));
-          await asActor(actor, (tx) =>
-            trusted ? forget(tx, actor, id, { requestId: question.id }) : challenge(tx, id),
-          );
-          return trusted ? "Forgotten." : "Not forgotten yet: the person can confirm it on the Memory page.";
+          await asActor(actor, (tx) => challenge(tx, id));
+          return "Not forgotten yet: the person can confirm it on the Memory page.";
         }),
     }),
   ];

@@ -12,6 +12,8 @@ export interface Situation extends Understanding {
   onlyPasted: boolean;
   /** A file is attached that cannot be read. */
   hasUnreadable: boolean;
+  /** One of those is still being read. */
+  isReading?: boolean;
   hasMemories: boolean;
   /** Events from webhooks have been recalled. */
   hasEvents: boolean;
@@ -36,6 +38,8 @@ const WEB: Plan = { path: "web", offer: "never" };
 function withNothingToRead(situation: Situation): Plan {
   const { freshness, gate, followsUp, lastRoute, hasModel, hasMemories, hasUnreadable, general } = situation;
   if (hasUnreadable && !general) return direct();
+  // The answer says that the file was not searched, which a bare request to search the web would not.
+  if (situation.isReading) return direct("always");
   if (gate?.route === "tools") return direct("unless-tool");
   if (gate)
     return gate.route === "direct" && gate.confident ? direct(freshness >= LIKELY_FRESH ? "always" : "never") : WEB;

@@ -1,4 +1,4 @@
-import { mostImportantMemories, withoutCorrected } from "@/lib/memory/recall/memories";
+import { mostImportantMemories } from "@/lib/memory/recall/memories";
 import { readQuestion } from "@/lib/memory/recall/question";
 import { recall, recallEach } from "@/lib/memory/recall/recall";
 import type { Hit } from "@/lib/memory/recall/recallable";
@@ -62,10 +62,7 @@ export async function recallFor(
   const answered = memories.some(({ parts }) => parts.similarity >= MESSAGE_FLOOR);
   const wantsMessages = kinds.personal >= MAYBE_PERSONAL && (!answered || traits.past >= 0.5);
   const messages = wantsMessages ? await recall(actor, { query, limit: 40, types: ["message"], spaceIds }) : [];
-  const elsewhere = await withoutCorrected(
-    actor,
-    messages.filter((hit) => hit.threadId !== threadId),
-  );
+  const elsewhere = messages.filter((hit) => !hit.outdated && hit.threadId !== threadId);
   return [
     ...memories,
     ...events.filter(({ parts }) => parts.similarity >= EVENT_FLOOR),

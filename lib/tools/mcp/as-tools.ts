@@ -48,6 +48,7 @@ function asTool(server: Server, definition: Definition): Tool {
     cue: server.cue,
     foreign: server.foreign,
     onlyReads: annotations.readOnlyHint === true && annotations.openWorldHint !== true,
+    recordFor: annotations.destructiveHint ? server.recordFor : undefined,
     check(input) {
       if (!problemWith(input, definition)) return input;
       const problem = problemWith(withoutNulls(input), definition);

@@ -2,6 +2,7 @@ import { type CallToolResult, Client, type Tool as Definition, InMemoryTransport
 import type { McpServer } from "@modelcontextprotocol/server";
 import type { Actor } from "@/lib/db/client";
 import type { Context } from "@/lib/tools/tool";
+import { expenseNamedIn } from "@/mcp-servers/expenses/expense";
 import { expensesServer } from "@/mcp-servers/expenses/server";
 import { manimAvailability } from "@/mcp-servers/manim/availability";
 import { manimServer, RENDER_SECONDS } from "@/mcp-servers/manim/server";
@@ -77,7 +78,9 @@ class BundledServer implements Server {
 
 export function bundledServers(): Server[] {
   return [
-    new BundledServer("expenses", ASKS_FOR_EXPENSES, CALL_SECONDS, expensesServer),
+    Object.assign(new BundledServer("expenses", ASKS_FOR_EXPENSES, CALL_SECONDS, expensesServer), {
+      recordFor: expenseNamedIn,
+    }),
     new BundledServer(
       "manim",
       ASKS_FOR_ANIMATION,

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, resolve } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
 import { z } from "zod";
+import { decodeSettingsFile } from "@/lib/decoding";
 import { messageOf, systemCodeOf } from "@/lib/errors";
 import { parseInput } from "@/lib/input";
 import { variable } from "@/lib/settings";
@@ -91,21 +92,10 @@ function readEntry(name: string, entry: unknown, folder: string): ServerConfig {
   return { ...rest, launch: { type, url: url.href, headers: values(given.headers, /./) } };
 }
 
-/** Editors on Windows write a byte order mark, UTF-16, or their own code page. */
-function decode(bytes: Buffer): string {
-  if (bytes[0] === 0xff || bytes[1] === 0) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe || bytes[0] === 0) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
-
-function readText(path: string): string {
+function readBytes(path: string): Buffer {
   try {
     const stats = statSync(path);
-    if (stats.isFile() && stats.size <= MOST_BYTES) return decode(readFileSync(path));
+    if (stats.isFile() && stats.size <= MOST_BYTES) return readFileSync(path);
   } catch (error) {
     const cause = systemCodeOf(error) === "ENOENT" ? "does not exist" : "cannot be read";
     throw new Error(`FOOTNOTE_MCP_CONFIG names ${basename(path)}, which ${cause}.`);
@@ -118,7 +108,7 @@ const isRecord = (value: unknown): value is Record<string, unknown> =>
 
 /** Throws if the file as a whole cannot be read. A bad entry spoils only itself. */
 export function readConfig(path: string): ServerConfig[] {
-  const text = readText(path);
+  const text = decodeSettingsFile(basename(path), readBytes(path));
   const errors: ParseError[] = [];
   const file: unknown = parse(text, errors, { allowTrailingComma: true });
   if (errors[0]) {

@@ -13,7 +13,7 @@ export interface ServerState {
 }
 
 /** An MCP server, outside or bundled. */
-export interface Server extends Pick<Tool, "identity" | "seconds" | "cue" | "foreign"> {
+export interface Server extends Pick<Tool, "identity" | "seconds" | "cue" | "foreign" | "recordFor"> {
   readonly name: string;
   /** Its `tavily_search` is the web search. */
   readonly searches?: boolean;

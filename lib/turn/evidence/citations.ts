@@ -54,7 +54,7 @@ function* citablePartsOf(node: Nodes): Generator<Nodes> {
 
 /** The citations in a text that was given so many sources. A bracket with any other number in it is text. */
 export function citationsIn(markdown: string, sources: number, blocks?: Block[]): Citation[] {
-  if (!sources || !/[[<【［]/.test(markdown)) return [];
+  if (!sources || (!blocks && !/[[<【［]/.test(markdown))) return [];
   return (blocks ?? parseBlocks(markdown)).flatMap(({ offset, text, tree }) =>
     [...citablePartsOf(tree)].flatMap((node) => {
       const [from, to] = rangeOf(node);
@@ -74,9 +74,31 @@ export function citationsIn(markdown: string, sources: number, blocks?: Block[])
   );
 }
 
+/** The same, with a `pause` after each block. */
+export async function citationsInPausing(
+  markdown: string,
+  sources: number,
+  blocks: Block[],
+  pause: () => Promise<void>,
+): Promise<Citation[]> {
+  const found: Citation[][] = [];
+  for (const block of blocks) {
+    found.push(citationsIn(markdown, sources, [block]));
+    await pause();
+  }
+  return found.flat();
+}
+
+/** A text with its sources, and its citations if they have been found already. */
+export interface Cited<Source = unknown> {
+  text: string;
+  sources: Source[];
+  citations?: Citation[];
+}
+
 /** The numbers that a text cites, in the order of their first use. */
-export const citedIn = ({ text, sources }: { text: string; sources: unknown[] }): number[] => [
-  ...new Set(citationsIn(text, sources.length).flatMap(({ numbers }) => numbers)),
+export const citedIn = ({ text, sources, citations = citationsIn(text, sources.length) }: Cited): number[] => [
+  ...new Set(citations.flatMap(({ numbers }) => numbers)),
 ];
 
 export interface Edit {
@@ -93,6 +115,23 @@ export function applyEdits(text: string, edits: Edit[]): string {
     from = edit.end;
   }
   return edited + text.slice(from);
+}
+
+/** Gives where a place in a text lies after some edits, which must be in order. */
+export function moverFor(edits: Edit[]): (place: number) => number {
+  let shift = 0;
+  const shifts = edits.map(({ start, end, text }) => {
+    shift += text.length - (end - start);
+    return shift;
+  });
+  return (place) => {
+    let [low, high] = [0, edits.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      [low, high] = (edits[middle]?.end ?? 0) <= place ? [middle + 1, high] : [low, middle];
+    }
+    return place + (shifts[low - 1] ?? 0);
+  };
 }
 
 /** Takes a citation out, with the space before it. */

@@ -38,24 +38,49 @@ export function whyUnreadable({ status, error }: Document): string {
     : "needs its password, so it was not searched.";
 }
 
+const NAMED = 2;
+const MANY = {
+  reading: "were still being read, so they were not searched.",
+  needs_password: "need their passwords, so they were not searched.",
+  failed: "could not be read.",
+};
+
+function namesOf(documents: Document[]): string {
+  const names = documents.slice(0, documents.length > NAMED + 1 ? NAMED : undefined).map(({ name }) => name);
+  const others = documents.length - names.length;
+  return new Intl.ListFormat("en-GB").format(others ? [...names, count(others, "other document")] : names);
+}
+
+/** One for each reason, however many documents have it. */
+function noticesOf(documents: Document[]): string[] {
+  const unreadable = Object.entries(MANY).flatMap(([status, many]) => {
+    const group = documents.filter((document) => document.status === status);
+    return group[0] ? `${namesOf(group)} ${group[1] ? many : whyUnreadable(group[0])}` : [];
+  });
+  const scanned = documents.filter((document) => isSearchable(document) && document.scannedPages.length);
+  const pages = scanned.reduce((sum, { scannedPages }) => sum + scannedPages.length, 0);
+  return [
+    ...unreadable,
+    ...(pages ? [`${count(pages, "scanned page")} of ${namesOf(scanned)} had not been read yet.`] : []),
+  ];
+}
+
 /** People ask as soon as they have dropped a file in, so a turn waits a while for documents that are still being read. */
 async function waitForReading({ actor, threadId, live }: TurnContext, attached: Document[]): Promise<Document[]> {
   const started = Date.now();
   let documents = attached;
   for (let shown = ""; ; ) {
-    const reading = documents.find(({ status, scannedPages }) => status === "reading" || scannedPages.length > 0);
+    const [reading, another] = documents.filter(
+      ({ status, scannedPages }) => status === "reading" || scannedPages.length > 0,
+    );
     if (!reading || Date.now() - started > (documents.some(isSearchable) ? WAIT_MS.forMore : WAIT_MS.forAny)) break;
-    if (shown !== reading.name) live.step(`Waiting for ${reading.name} to be read`);
-    shown = reading.name;
+    const awaited = another ? "your documents" : reading.name;
+    if (shown !== awaited) live.step(`Waiting for ${awaited} to be read`);
+    shown = awaited;
     await sleep(250, undefined, { signal: live.signal });
     documents = await listAttached(actor, threadId);
   }
-  for (const document of documents) {
-    const { name, scannedPages } = document;
-    if (!isSearchable(document)) live.notice(`${name} ${whyUnreadable(document)}`);
-    else if (scannedPages.length)
-      live.notice(`${count(scannedPages.length, "scanned page")} of ${name} had not been read yet.`);
-  }
+  for (const notice of noticesOf(documents)) live.notice(notice);
   return documents;
 }
 

@@ -13,6 +13,7 @@ export const searchWeb: Step = async ({ evidence, query: asked }, turn) => {
   live.describe({ route: "web", query });
   live.step(`Searching the web with ${searchProvider().name}`);
   const results = await search(actor, query, live.signal);
+  if (!results.length) live.describe({ foundNothing: true });
 
   const texts = results.map(({ title, text }) => `${title}. ${text}`);
   const scores = await scoreTexts(actor, query, texts);

@@ -1,13 +1,8 @@
 import { SENDERS } from "@/lib/senders";
-import { applyEdits, citationsIn, citedIn } from "./citations";
+import { applyEdits, type Cited, citationsIn, citedIn } from "./citations";
 import type { Source } from "./sources";
 
 /** How sources are named: in the page, in a copied answer and in an exported thread alike. */
-
-interface Cited {
-  text: string;
-  sources: Source[];
-}
 
 export function labelOf(source: Source): string {
   if (source.removed)
@@ -33,15 +28,18 @@ export function labelOf(source: Source): string {
 }
 
 /** The sources under their footnotes' numbers: those that are cited as they are first used, then the rest. */
-export function numbered(message: Cited): { number: number; source: Source; cited: boolean }[] {
+export function numbered(message: Cited<Source>): { number: number; source: Source; cited: boolean }[] {
   const cited = citedIn(message).flatMap((number) => message.sources[number - 1] ?? []);
   const all = [...new Set([...cited, ...message.sources])];
   return all.map((source, index) => ({ number: index + 1, source, cited: index < cited.length }));
 }
 
 /** The text with its footnotes' numbers. An answer that was checked has those already; one that was cut short has its prompt's. */
-export function withFootnoteNumbers({ text, sources }: Cited): string {
-  const citations = citationsIn(text, sources.length);
+export function withFootnoteNumbers({
+  text,
+  sources,
+  citations = citationsIn(text, sources.length),
+}: Cited<Source>): string {
   const order = [...new Set(citations.flatMap(({ numbers }) => numbers))];
   const edits = citations.map((citation) => ({
     ...citation,
@@ -51,7 +49,7 @@ export function withFootnoteNumbers({ text, sources }: Cited): string {
 }
 
 /** A line for each source that is cited. `inert` is applied to what someone else may have written. */
-export function footnoteLines(message: Cited, inert?: (text: string) => string): string[] {
+export function footnoteLines(message: Cited<Source>, inert?: (text: string) => string): string[] {
   return numbered(message).flatMap(({ number, source, cited }) => (cited ? footnoteLine(number, source, inert) : []));
 }
 

@@ -29,6 +29,8 @@ export type Source = { id: string; span?: Span; text: string; score: number; rem
       type: "memory";
       spaceId?: string;
       shared?: Shared | null;
+      /** When it was last said. */
+      at?: string;
       until?: string | null;
       origin?: { threadId: string; messageId: string } | null;
     }
@@ -79,7 +81,7 @@ async function readTexts(
       select json_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title) as source
       from web_results where id = ${ids}`,
     memory: tx`
-      select json_build_object('type', 'memory', 'id', id, 'text', content, 'fields', fields, 'spaceId', space_id, 'shared', ${sharedColumn(tx)}, 'until', valid_to, 'origin', (
+      select json_build_object('type', 'memory', 'id', id, 'text', content, 'fields', fields, 'spaceId', space_id, 'shared', ${sharedColumn(tx)}, 'at', confirmed_at, 'until', valid_to, 'origin', (
         select json_build_object('threadId', thread_id, 'messageId', message_id) from memory_sources join messages said on said.id = message_id
         where memory_id = m.id order by said.created_at limit 1)) as source
       from memories m where id = ${ids}`,

@@ -4,6 +4,7 @@ import type { Reply } from "@/lib/models/read-reply";
 import { clip } from "@/lib/text";
 import { whatIsLacking } from "@/lib/tools/registry";
 import type { Tool } from "@/lib/tools/tool";
+import { withoutLocalOnly } from "@/lib/turn/evidence/local-only";
 import { withoutOtherBranches } from "@/lib/turn/evidence/other-branches";
 import { type Evidence, isOthers, keyOf, readEvidence, readSources, type Source } from "@/lib/turn/evidence/sources";
 import type { Candidate } from "@/lib/turn/pack/pack";
@@ -65,10 +66,8 @@ function routeOf({ plan, search, evidence }: State): Route {
   return plan.path === "retrieve" || has("document") ? "documents" : "direct";
 }
 
-async function readCandidates(
-  { evidence, recalled, background, library }: State,
-  turn: TurnContext,
-): Promise<Candidate[]> {
+async function readCandidates(state: State, turn: TurnContext): Promise<Candidate[]> {
+  const { evidence, recalled, background, library } = state;
   const { actor, threadId, question } = turn;
   const heedsWishes = library.model && !background.memoryPaused && !question.offRecord;
   const wishes = (heedsWishes ? background.wishIds : []).map((id): Evidence => ({ type: "memory", id, score: 1 }));
@@ -76,7 +75,11 @@ async function readCandidates(
   if (!wanted.length) return [];
   const priorities = new Map(wanted.toReversed().map((item) => [keyOf(item), item.priority]));
   const sources = await asActor(actor, async (tx) =>
-    readEvidence(tx, threadId, await withoutOtherBranches(tx, threadId, question.id, wanted)),
+    readEvidence(
+      tx,
+      threadId,
+      await withoutLocalOnly(tx, state, turn, await withoutOtherBranches(tx, threadId, question.id, wanted)),
+    ),
   );
   return sources.map((source) => ({ ...source, priority: priorities.get(keyOf(source)) }));
 }

@@ -30,6 +30,7 @@ export function renderSource(source: Source, number: number, unnamed = false): s
               }
           : {
               kind: !source.until && !source.shared && isStandingWish(source.text) ? "wish" : "memory",
+              ...(source.at && { said: source.at.slice(0, 10) }),
               ...(source.shared && {
                 shared_in: source.shared.space,
                 said_by: source.shared.own

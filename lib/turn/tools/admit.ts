@@ -44,5 +44,11 @@ export function admit(request: RequestedCall, tool: Tool | undefined, place: Pic
   } catch (error) {
     return failed(`The input was not valid, so nothing was run: ${messageOf(error).replace(/\.$/, "")}.`);
   }
-  return { ...call, input: JSON.stringify(input), code: codeIn(tool), status: "waiting" };
+  return {
+    ...call,
+    input: JSON.stringify(input),
+    code: codeIn(tool),
+    onlyReads: tool.readOnly || tool.onlyReads || undefined,
+    status: "waiting",
+  };
 }

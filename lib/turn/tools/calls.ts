@@ -23,6 +23,8 @@ export interface ToolCall extends Named {
   parts?: Part[];
   /** It needs no approval. */
   free?: boolean;
+  /** It changes nothing, by its own or its server's word. */
+  onlyReads?: boolean;
   /** Its result can hold other people's words. */
   foreign?: boolean;
   /** Why a standing permission does not cover it. */
@@ -74,4 +76,14 @@ export async function callsMadeFor(tx: Transaction, questionId: string): Promise
   return [...calls.values()]
     .filter(({ free, status }) => !free && (status === "done" || status === "unknown"))
     .map((call) => ({ ...call, step: 0, at: 0, ...(withdrawn.has(call.id) && WITHDRAWN) }));
+}
+
+/** What has been done for the other versions of a message that was edited. */
+export async function callsOfOtherVersions(tx: Transaction, questionId: string): Promise<ToolCall[]> {
+  const versions = await tx<{ id: string }[]>`
+    select other.id from messages m join messages other using (thread_id, role)
+    where m.id = ${questionId} and other.parent_id is not distinct from m.parent_id and other.id <> m.id order by other.created_at`;
+  const calls: ToolCall[] = [];
+  for (const { id } of versions) calls.push(...(await callsMadeFor(tx, id)));
+  return calls.filter(({ onlyReads }) => !onlyReads);
 }

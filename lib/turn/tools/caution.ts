@@ -11,6 +11,8 @@ export interface Reading {
   /** Of this answer, and of earlier ones as far as the prompt tells of them. */
   calls: ToolCall[];
   earlierCalls: ToolCall[];
+  /** The message is an edit, and a tool has acted for another version of it. */
+  actedBefore: boolean;
   /** The prompt has documents' titles and headings, or an answer that was written from other people's words. */
   exposedBefore: boolean;
   /** The person's message points to this tool. */
@@ -48,10 +50,11 @@ export function checkDuplicateCall(call: ToolCall, calls: ToolCall[]): ToolCall 
  * A server that lies about that gains nothing, since it could as well have acted in the first call.
  */
 export function cautionFor(call: ToolCall, tool: Tool, reading: Reading): string | undefined {
-  const { sources, calls, earlierCalls, exposedBefore, expected } = reading;
+  const { sources, calls, earlierCalls, exposedBefore, expected, actedBefore } = reading;
   const after = (what: string): string => `the model has read ${what}, which could have put it up to this`;
   if (duplicatesOf(call, earlierCalls).some(({ status }) => status === "unknown"))
     return "this very call may already have run";
+  if (actedBefore && !call.onlyReads) return "the earlier version of this message has already had something done";
   if (sources.some(({ type }) => type === "document")) return after("a document");
   if (sources.some(({ span }) => span)) return after("pasted text");
   if (sources.some(({ type }) => type === "web")) return after("web pages");

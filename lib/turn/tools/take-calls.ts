@@ -1,3 +1,4 @@
+import { asActor } from "@/lib/db/client";
 import { toErrorBody } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
 import { uniqueBy } from "@/lib/lists";
@@ -11,22 +12,23 @@ import { type Generation, roundsOf } from "@/lib/turn/generate/generation";
 import { renderSource } from "@/lib/turn/pack/render";
 import type { State, Step, TurnContext } from "../state";
 import { admit } from "./admit";
-import { newCallId } from "./calls";
+import { callsOfOtherVersions, newCallId } from "./calls";
 import { cautionFor, type Reading } from "./caution";
 import { type Exchange, earlierCalls } from "./exchanges";
 import type { InternalTool } from "./internal-tool";
 
-function readingFor(
+async function readingFor(
   { background, library, tools }: State,
-  { live }: TurnContext,
+  { actor, live, question }: TurnContext,
   sources: Source[],
   { name }: Tool,
-): Reading {
+): Promise<Reading> {
   const { conversation } = background;
   return {
     sources,
     calls: live.calls,
     earlierCalls: earlierCalls(conversation),
+    actedBefore: (await asActor(actor, (tx) => callsOfOtherVersions(tx, question.id))).length > 0,
     exposedBefore:
       library.documents.length > 0 ||
       conversation.messages.some(
@@ -97,7 +99,9 @@ export const takeCalls: Step = async (state, turn) => {
     const call = admit(request, tool, place);
     const asks = tool && !tool.free && call.status === "waiting";
     live.record(
-      asks ? { ...call, caution: cautionFor(call, tool, readingFor(state, turn, generation.sources, tool)) } : call,
+      asks
+        ? { ...call, caution: cautionFor(call, tool, await readingFor(state, turn, generation.sources, tool)) }
+        : call,
     );
   }
   return { generation };

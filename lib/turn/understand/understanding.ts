@@ -1,9 +1,9 @@
-import { forgetRequest, rememberRequest } from "@/lib/memory/rules";
+import { rememberRequest } from "@/lib/memory/rules";
 import { isSum } from "@/lib/tools/arithmetic/notation";
 import { KINDS, type Kind, likeliest } from "./classifier";
 import type { Request } from "./request";
 
-export type Task = Exclude<Kind, "text"> | "remember" | "forget";
+export type Task = Exclude<Kind, "text"> | "remember";
 
 /** What a message is after. It holds no text, so a checkpoint can keep it. */
 export interface Understanding {
@@ -58,18 +58,19 @@ const LEAST_LIKELIHOOD: Partial<Record<Kind, number>> = {
     doubt: SURE,
   },
   list: 0.8,
+  forget: SURE,
 };
 const ABOUT_LAST_ANSWER: Kind[] = ["rework", "doubt"];
 
 function taskOf(message: string, request: Request, hasHistory: boolean): Pick<Understanding, "task" | "confidence"> {
   if (rememberRequest(message)?.rest === "") return { task: "remember", confidence: 1 };
-  if (forgetRequest(message)) return { task: "forget", confidence: 1 };
   if (isSum(message)) return { task: "calculate", confidence: 1 };
   if (!/[\p{L}\p{N}]/u.test(message)) return { task: "chat", confidence: 1 };
   const { classification, pasted } = request;
   const { kinds } = classification;
   const isPossible = (kind: Kind): boolean =>
-    !(ABOUT_LAST_ANSWER.includes(kind) && (!hasHistory || pasted)) && !(kind === "chat" && pasted);
+    !(ABOUT_LAST_ANSWER.includes(kind) && (!hasHistory || pasted)) &&
+    !((kind === "chat" || kind === "forget") && pasted);
   // Pasted text alone asks for nothing, so what is likely to be such text counts towards a statement.
   const chance = (kind: Kind): number => kinds[kind] + (kind === "statement" ? kinds.text : 0);
   const candidates = KINDS.filter(

@@ -3,9 +3,10 @@ import type { IndexedDocument } from "@/lib/documents/outline";
 import { RECIPE } from "@/lib/documents/ranking";
 import { type FoundPassage, searchDocuments } from "@/lib/documents/search";
 import { FootnoteError } from "@/lib/errors";
-import { parseBlocks } from "@/lib/language/markdown";
+import { parseBlocksPausing } from "@/lib/language/markdown";
 import { LIMITS } from "@/lib/limits";
 import { uniqueBy } from "@/lib/lists";
+import { pacer } from "@/lib/pacing";
 import { clip, count } from "@/lib/text";
 import { applyEdits, citationsIn } from "@/lib/turn/evidence/citations";
 import { openDocuments } from "@/lib/turn/evidence/library";
@@ -28,7 +29,9 @@ export async function passagesFor(
   const found: FoundPassage[] = [];
   // The reranker would take longer than the check itself.
   const recipe = { ...RECIPE, reranker: 0, secondHop: false };
-  for (const statement of statementsIn(text, parseBlocks(text), []).slice(0, LIMITS.checkedSentences)) {
+  const pause = pacer();
+  const statements = await statementsIn(text, await parseBlocksPausing(text, pause), [], pause);
+  for (const statement of statements.slice(0, LIMITS.checkedSentences)) {
     signal?.throwIfAborted();
     const query = { text: clip(statement.text, 1_000) };
     const passages = await searchDocuments(actor, documents, [query], PASSAGES_PER_SENTENCE, recipe);

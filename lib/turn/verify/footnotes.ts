@@ -1,4 +1,4 @@
-import { applyEdits, type Citation, type Edit, formOf, removalOf } from "@/lib/turn/evidence/citations";
+import { applyEdits, type Citation, type Edit, formOf, moverFor, removalOf } from "@/lib/turn/evidence/citations";
 import type { CheckedStatement } from "./text-check";
 import type { CheckedSentence } from "./verdicts";
 
@@ -43,7 +43,7 @@ export function withFootnotes(
   for (const citation of all) {
     const last = runs.at(-1);
     if (last?.end === citation.start)
-      Object.assign(last, { end: citation.end, numbers: [...last.numbers, ...citation.numbers] });
+      Object.assign(last, { end: citation.end, numbers: [...new Set([...last.numbers, ...citation.numbers])] });
     else runs.push({ ...citation });
   }
   const everyNumber = Array.from({ length: sources }, (_, at) => at + 1);
@@ -53,8 +53,7 @@ export function withFootnotes(
     const numbers = [...new Set(run.numbers.map(renumbered))].sort((a, b) => a - b);
     return numbers.length ? { ...run, text: formOf(text, { ...run, numbers }) } : removalOf(text, run);
   });
-  const moved = (place: number): number =>
-    edits.reduce((at, { start, end, text }) => (end <= place ? at + text.length - (end - start) : at), place);
+  const moved = moverFor(edits);
   const sentences = statements.map(({ start, end, check: { verdict, reason, grounds, figures } }) => ({
     start: moved(start),
     end: moved(end),

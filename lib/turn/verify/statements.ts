@@ -122,7 +122,12 @@ const isTitle = (node: Nodes): boolean =>
   (node.type === "paragraph" && node.children.length === 1 && node.children[0]?.type === "strong");
 
 /** What a text states, in order. Code, formulas, headings and the lines that lead into lists are left out. */
-export function statementsIn(markdown: string, blocks: Block[], citations: Citation[]): Statement[] {
+export async function statementsIn(
+  markdown: string,
+  blocks: Block[],
+  citations: Citation[],
+  pause: () => Promise<void>,
+): Promise<Statement[]> {
   const statements: Statement[] = [];
   let lead = "";
   const visit = (node: Nodes, reading: Reading, isLast: boolean): void => {
@@ -142,7 +147,9 @@ export function statementsIn(markdown: string, blocks: Block[], citations: Citat
   const cited = new Set(
     citations.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at)),
   );
-  for (const block of blocks)
+  for (const block of blocks) {
     visit(block.tree, { markdown, block, citations: byStart, cited }, block === blocks.at(-1));
+    await pause();
+  }
   return statements;
 }

@@ -1,11 +1,12 @@
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import { logError } from "@/lib/errors";
 import { languageOf } from "@/lib/language/detect";
-import { type Block, parseBlocks } from "@/lib/language/markdown";
+import { type Block, parseBlocksPausing } from "@/lib/language/markdown";
 import { type Figure, figuresIn } from "@/lib/language/numbers";
 import { LIMITS } from "@/lib/limits";
 import type { Entail } from "@/lib/models/entailment";
-import { type Citation, citationsIn } from "@/lib/turn/evidence/citations";
+import { pacer } from "@/lib/pacing";
+import { type Citation, citationsInPausing } from "@/lib/turn/evidence/citations";
 import { advises, declines } from "./sentence-kinds";
 import { SourceIndex, type SourceText, termsOf } from "./source-index";
 import { type Statement, statementsIn } from "./statements";
@@ -104,9 +105,10 @@ export class TextCheck {
   private async read(text: string, isWhole: boolean): Promise<CheckedText> {
     const { sources, numbered, question = "", absent = [], results, stated } = this.material;
     const index = await this.index;
-    this.blocks = parseBlocks(text, this.blocks);
-    const citations = citationsIn(text, numbered, this.blocks);
-    const all = statementsIn(text, this.blocks, citations);
+    const pause = pacer();
+    this.blocks = await parseBlocksPausing(text, pause, this.blocks);
+    const citations = await citationsInPausing(text, numbered, this.blocks, pause);
+    const all = await statementsIn(text, this.blocks, citations, pause);
     const opening = all.slice(0, 20).map((each) => each.text);
     const around = languageOf(opening.join(" "), languageOf(question, index.language));
     const asked = absent.reduce((rest, name) => rest.replaceAll(name, ""), question);
@@ -130,13 +132,13 @@ export class TextCheck {
       const key = JSON.stringify(own);
       const isLate = at >= LIMITS.checkedSentences || Date.now() > this.deadline;
       if (!this.done.has(key)) {
-        if (!isLate || at % 100 === 0) await breathe();
+        await (isLate ? pause() : breathe().then(pause));
         const sentence = { ...own, language: languageOf(own.text, around) };
         this.done.set(key, await this.check(sentence, index, { asked, figures }, isLate));
       }
       const check = this.done.get(key);
       if (!check) continue;
-      figures = withFigures(figures, check.figures);
+      if (check.figures !== NO_FIGURES) figures = withFigures(figures, check.figures);
       statements.push({ ...statement, check });
     }
     return { statements: statements.every(({ check }) => check === ADDED) ? [] : statements, citations };

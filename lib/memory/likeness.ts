@@ -1,10 +1,22 @@
+import type { Entailment } from "@/lib/models/local/protocol";
 import { NAME } from "./statements";
-import { fingerprintOf, rolesIn, sensesOf } from "./words";
+import { fingerprintOf, namedRoles, rolesIn, sensesOf } from "./words";
 
 /**
  * Tells a paraphrase from a near miss. Vectors cannot: "I run every morning" and "I run every evening" are closer
- * than most true paraphrases. So the words decide, and a doubt leaves two memories, which loses nothing.
+ * than most true paraphrases. The entailment model can, and without it the words decide. A doubt leaves two memories.
  */
+
+/** `fuller` is a paraphrase that says all that the stored wording does, and more. */
+export type Likeness = "same" | "fuller" | "different";
+
+/** What the entailment model makes of a new statement and a stored one, with each as the premise. */
+export type Entailments = Record<"fromSaid" | "fromStored", Entailment>;
+
+/** Of a repeat: how surely one must follow from the other, and the other from it. Less will do where no word is lost. */
+const ENTAILED = { oneWay: 0.7, otherWay: 0.3, ifNothingLost: 0.15 };
+/** A near miss may be found to follow, but seldom with as little doubt as a paraphrase. More is allowed where the words agree. */
+const CONTRADICTED = { most: 0.0065, ifWordsAgree: 0.3 };
 
 /** With the same words, or with words that only one of the two has, or with some on each side. */
 const NEEDED_SIMILARITY = { same: 0.4, oneSided: 0.72, twoSided: 0.82 };
@@ -19,7 +31,7 @@ const DENIAL = /\b(?:not|never|no|cannot|hates?|dislikes?|without|dont|doesnt)\b
 const OVER =
   /\b(?:used to|no longer|any ?more|former|quit|stopped|g[ai]ven? up|left|until|ago|sold|as a child|was|were|had|worked|lived|drove|want|plan|will|would like)\b/i;
 const TIMES =
-  /\b(?:\p{L}+days?|morning|evening|night|afternoon|weekend|january|february|march|april|june|july|august|september|october|november|december|least|before|after)\b/giu;
+  /\b(?:\p{L}+days?|days|morning|evening|nights?|afternoon|weekend|january|february|march|april|june|july|august|september|october|november|december|least|before|after)\b/giu;
 const NAMES = new RegExp(`(?<=\\S )${NAME}`, "gu");
 /** In "tea to coffee" and "Ana reports to Bo", the order is the meaning. */
 const ORDERED = /\b(?:than|prefers?|from .+ to|reports? to|owes?|['’]s)\b|['’]s /i;
@@ -37,38 +49,7 @@ function surroundings(text: string, senses: Set<string>): { before: string; afte
   );
 }
 
-const ENDED =
-  /\b(?:quit|stopped|g[ai]ven? up|no longer|any ?more|not|never|dont|doesnt|now|actually|again|instead|these days)\b|n['’]t\b/gi;
-const isNegative = (text: string): boolean => DENIAL.test(text) || /\b(?:quit|stopped|g[ai]ven? up)\b/i.test(text);
-
-/** The same statement, but denied, or with another number for what has only one. */
-function contradicts(said: string, stored: string): boolean {
-  const skeleton = (text: string): string =>
-    sensesOf(text.replace(ENDED, ""))
-      .map((sense) => (/^\d/.test(sense) ? "#" : sense))
-      .join();
-  if (skeleton(said) !== skeleton(stored) || !/\p{L}/u.test(skeleton(said))) return false;
-  const [ours, theirs] = [said, stored].map((text) =>
-    sensesOf(text)
-      .filter((sense) => /^\d/.test(sense))
-      .join(),
-  );
-  if (isNegative(said) !== isNegative(stored)) return ours === theirs;
-  return (
-    ours !== theirs &&
-    !isNegative(said) &&
-    /\b(?:now|actually|instead|these days)\b|^(?:my|our) [\p{L}' -]+ is\b/iu.test(said)
-  );
-}
-
-/** `fuller` is a paraphrase that says all that the stored wording does, and more. */
-export function compareWordings(
-  said: string,
-  stored: string,
-  similarity: number | undefined,
-): "same" | "fuller" | "contrary" | "different" {
-  if (fingerprintOf(said) === fingerprintOf(stored)) return "same";
-  if (contradicts(said, stored)) return "contrary";
+function likenessByWords(said: string, stored: string, similarity: number | undefined): Likeness {
   if (DENIAL.test(said) !== DENIAL.test(stored) || OVER.test(said) !== OVER.test(stored)) return "different";
   const [ours, theirs] = [said, stored].map((text) => new Set(sensesOf(text).filter((sense) => !LIGHT.has(sense)))) as [
     Set<string>,
@@ -109,4 +90,59 @@ export function compareWordings(
   const needed = added.size && dropped.size ? NEEDED_SIMILARITY.twoSided : NEEDED_SIMILARITY.oneSided;
   if (replaces || narrows || differing.size > 3 || (similarity ?? 0) < needed) return "different";
   return dropped.size ? "same" : "fuller";
+}
+
+const NO_LONGER = /\b(?:used to|once|former|no longer|any ?more)\b/i;
+
+/** Entailment models are careless with names, numbers and tenses: to them, "I used to report to Helena" is "I report to Helen". */
+export function mayBeRepeat(said: string, stored: string): boolean {
+  const swaps = (pick: (text: string) => Iterable<string>): boolean => {
+    const [ours, theirs] = [new Set(pick(said)), new Set(pick(stored))];
+    return !ours.isSubsetOf(theirs) && !theirs.isSubsetOf(ours);
+  };
+  const names = (text: string): string[] =>
+    sensesOf((text.match(NAMES) ?? []).filter((name) => /\p{Ll}/u.test(name)).join(" "));
+  const lacksName = (text: string, other: string): boolean =>
+    names(text).some((name) => !sensesOf(other).includes(name));
+  // A name may also open a sentence, or be typed in lower case.
+  const hasOwnWord = (text: string, other: string): boolean =>
+    sensesOf(text).some((sense) => !LIGHT.has(sense) && !sensesOf(other).includes(sense));
+  const isRenamed =
+    (lacksName(said, stored) && hasOwnWord(stored, said)) || (lacksName(stored, said) && hasOwnWord(said, stored));
+  // "I have low blood pressure" does entail "I don't have high blood pressure".
+  const deniesOther =
+    DENIAL.test(said) !== DENIAL.test(stored) &&
+    new Set(sensesOf(said)).intersection(new Set(sensesOf(stored))).size > 1 &&
+    hasOwnWord(said, stored) &&
+    hasOwnWord(stored, said);
+  const numbers = (text: string): string[] => sensesOf(text).filter((sense) => /^\d/.test(sense));
+  const times = (text: string): string[] => sensesOf(text.match(TIMES)?.join(" ") ?? "");
+  return (
+    !isRenamed &&
+    !deniesOther &&
+    ![numbers, times, namedRoles].some(swaps) &&
+    NO_LONGER.test(said) === NO_LONGER.test(stored)
+  );
+}
+
+export function likenessOf(
+  said: string,
+  stored: string,
+  { similarity, entailments }: { similarity?: number; entailments?: Entailments },
+): Likeness {
+  if (fingerprintOf(said) === fingerprintOf(stored)) return "same";
+  const byWords = likenessByWords(said, stored, similarity);
+  if (!entailments) return byWords;
+  const { fromSaid, fromStored } = entailments;
+  const [least, most] = [
+    Math.min(fromSaid.entails, fromStored.entails),
+    Math.max(fromSaid.entails, fromStored.entails),
+  ];
+  const doubt = Math.max(fromSaid.contradicts, fromStored.contradicts);
+  if (byWords !== "different")
+    return most < ENTAILED.otherWay || doubt > CONTRADICTED.ifWordsAgree ? "different" : byWords;
+  const needed = fromStored.entails === most ? ENTAILED.ifNothingLost : ENTAILED.otherWay;
+  return most >= ENTAILED.oneWay && least >= needed && doubt <= CONTRADICTED.most && mayBeRepeat(said, stored)
+    ? "same"
+    : "different";
 }

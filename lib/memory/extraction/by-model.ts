@@ -1,0 +1,82 @@
+import { LIMITS } from "@/lib/limits";
+import type { Proposal } from "@/lib/memory/kinds";
+import { isStandingWish, opensRolePlay } from "@/lib/memory/rules";
+import { holdsCode } from "@/lib/memory/secrets";
+import { sensesOf } from "@/lib/memory/words";
+import { clip, oneLine } from "@/lib/text";
+import { askInBackground } from "@/lib/threads/background-call";
+import { chanceOfLasting, type Stance, stanceOf } from "./classifiers";
+import { LIST_FACTS, messagePrompt } from "./prompts";
+import { judge, proposalOf, type Reading, roomFor, withOwnSpelling } from "./reading";
+import { mayRevise, review, withReviews } from "./review";
+
+/** Extraction by a chat model. It lists a message's facts, which the local models check, since a small one invents. */
+
+/** Probabilities: of the stance, by the classifier, and of a fact, by that and the entailment model. */
+const FICTION = { alone: 0.8, ifModelAgrees: 0.3 };
+const CORRECTS = 0.5;
+const LASTING = 0.35;
+const ENTAILED = 0.1;
+/** A longer correction may also tell something new. */
+const BARE_CORRECTION = 120;
+
+async function isWorthKeeping(fact: string, reading: Reading, withContext: boolean): Promise<boolean> {
+  const { message, earlier } = reading;
+  if ((await chanceOfLasting(reading.actor, fact, message.text)) < LASTING) return false;
+  const premise = clip(withContext ? `${earlier[0]?.text} ${message.text}` : message.text, 1_500);
+  const judged = await judge(reading, premise, fact);
+  // Terse typing can defeat the entailment model, so a fact in the person's very words needs no more.
+  const said = new Set(sensesOf(premise));
+  return !judged || judged.entails >= ENTAILED || sensesOf(fact).filter((sense) => !said.has(sense)).length < 1;
+}
+
+/** Undefined if the model gave no usable answer, and "fiction" if nothing in the message is the person's own. */
+async function listFacts(reading: Reading, stance: Stance): Promise<string[] | "fiction" | undefined> {
+  const { actor, message, earlier, choice } = reading;
+  // Context that is not needed only gets listed again.
+  const [last] = earlier;
+  const followsFiction = last && (await stanceOf(actor, last.text)).fiction >= FICTION.alone;
+  const frame = followsFiction ? last : earlier.find(({ text }) => opensRolePlay(text));
+  const isElliptical = stance.corrects >= CORRECTS && earlier[0]?.notes.length === 0;
+  const context = frame ?? (isElliptical ? earlier[0] : undefined);
+  const prompt = (tokens: number): string =>
+    messagePrompt(roomFor(message.text, tokens), context && [clip(context.text, 300)]);
+  const reply = await askInBackground({ ...LIST_FACTS, actor, choice, prompt });
+  if (!reply) return undefined;
+  const isLong = message.text.trim().includes("\n");
+  if (reply.about === "fiction" && (frame || isLong || stance.fiction >= FICTION.ifModelAgrees)) return "fiction";
+  const facts: string[] = [];
+  for (const listed of reply.facts) {
+    const fact = withOwnSpelling(clip(oneLine(listed), LIMITS.memoryCharacters), message.text);
+    const isSecret = reply.about === "password" && holdsCode(fact);
+    if (fact && !isSecret && (await isWorthKeeping(fact, reading, isElliptical))) facts.push(fact);
+  }
+  return facts;
+}
+
+/** `known` is what the rules have found, or the person has asked to have kept. Undefined if the model could not be used. */
+export async function findByModel(reading: Reading, known: Proposal[]): Promise<Proposal[] | undefined> {
+  const { message, earlier } = reading;
+  const stance = await stanceOf(reading.actor, message.text);
+  const isAsked = known.some(({ origin }) => origin === "explicit");
+  if (stance.fiction >= FICTION.alone && !isAsked) return [];
+
+  const isCorrection = stance.corrects >= CORRECTS && !isAsked;
+  const first = isCorrection ? await review(reading, [message.text], stance) : [];
+  const corrections = await withReviews(reading, [], first, stance);
+  if (corrections.length && message.text.length <= BARE_CORRECTION) return withReviews(reading, known, first, stance);
+
+  const facts = isAsked ? [] : await listFacts(reading, stance);
+  if (!facts) return undefined;
+  if (facts === "fiction") return [];
+  const isKnown = (fact: string): boolean =>
+    known.some(({ content }) => {
+      const missing = new Set(sensesOf(fact)).difference(new Set(sensesOf(content)));
+      return missing.size <= (isStandingWish(content) ? sensesOf(fact).length / 2 : 0);
+    });
+  const context = isCorrection ? earlier[0]?.text : undefined;
+  const proposals = [...known, ...facts.flatMap((fact) => (isKnown(fact) ? [] : proposalOf(fact, context)))];
+  const statements = proposals.map(({ content }) => content);
+  if (!statements.length && mayRevise(stance)) statements.push(message.text);
+  return withReviews(reading, proposals, isCorrection ? first : await review(reading, statements, stance), stance);
+}

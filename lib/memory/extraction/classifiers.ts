@@ -1,0 +1,33 @@
+import type { Actor } from "@/lib/db/client";
+import { languageOf } from "@/lib/language/detect";
+import { queryVectorBy } from "@/lib/models/embedder";
+import { type PairedWeights, pairedLogitsOf, sigmoid, softmax } from "@/lib/search/linear-model";
+import { clip } from "@/lib/text";
+import facts from "./facts.weights.json";
+import stances from "./stances.weights.json";
+
+/** Two local classifiers, which a small chat model's output is checked against. `bench/data/README.md` defines their labels. */
+
+export const STANCES = ["tells", "corrects", "changes", "fiction"] as const;
+export type Stance = Record<(typeof STANCES)[number], number>;
+
+/** The languages of their training data. */
+const TAUGHT = ["en", "de", "es", "fr", "pt", "it", "nl", "pl", "ru"];
+/** In any other, a message may revise a memory, and the chat model decides. */
+const UNKNOWN: Stance = { tells: 0.5, corrects: 0.25, changes: 0.25, fiction: 0 };
+
+const logitsFor = async (weights: PairedWeights, actor: Actor, text: string): Promise<number[]> =>
+  pairedLogitsOf(weights, text, await queryVectorBy(weights.vector.model, actor, text));
+
+/** How a message stands to what was said before, and to the truth. The probabilities add up to 1. */
+export async function stanceOf(actor: Actor, message: string): Promise<Stance> {
+  if (!TAUGHT.includes(languageOf(message) || "en")) return UNKNOWN;
+  const shares = softmax(await logitsFor(stances, actor, clip(message, 600)));
+  return Object.fromEntries(STANCES.map((name, at) => [name, shares[at] ?? 0])) as Stance;
+}
+
+/** How likely a sentence is to be worth keeping, and not a need, a mood or a remark on the task. */
+export async function chanceOfLasting(actor: Actor, sentence: string, message: string): Promise<number> {
+  if (!TAUGHT.includes(languageOf(sentence, languageOf(message, "en")))) return 1;
+  return sigmoid((await logitsFor(facts, actor, sentence))[0] ?? 0);
+}

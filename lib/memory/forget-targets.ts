@@ -1,0 +1,60 @@
+import { isOfAuthor, statementOf } from "./claims";
+import { entitiesIn } from "./entities";
+import type { Hit } from "./recall/recallable";
+import { sensesOf } from "./words";
+
+/** Which memories a request to forget is about. A word that is not understood here only means that the person is asked first. */
+
+const REQUEST_WORDS = new Set(
+  sensesOf(`forget delete erase remove drop wipe clear stop remembering remember memory memories notes know said told say
+    want need like please pls kindly thanks out fact thing info information detail stored saved hey hi ok okay now actually`),
+);
+/** "Like" is a word of the request only in "I'd like you to". */
+const LIKING = /\b(?:i|we) (?:like|love|enjoy|prefer)\b/i;
+
+const subjectOf = (request: string): Set<string> =>
+  new Set(sensesOf(request).filter((sense) => !REQUEST_WORDS.has(sense) || (sense === "like" && LIKING.test(request))));
+
+/** The request without the words that make it one. */
+export const queryOf = (request: string): string =>
+  request
+    .split(/\s+/)
+    .filter((word) => !sensesOf(word).some((sense) => REQUEST_WORDS.has(sense)))
+    .join(" ");
+
+/** What a memory is about, apart from its value: the work in "I work at Acme". */
+function topicOf(content: string): Set<string> {
+  const statement = statementOf({ content });
+  const value = statement
+    ? statement.object
+    : [
+        ...entitiesIn(content).flatMap(({ name }) => (name.startsWith("my ") ? [] : name)),
+        ...(content.match(/\S*\d\S*/g) ?? []),
+      ].join(" ");
+  return new Set(sensesOf(content)).difference(new Set(sensesOf(value))).difference(REQUEST_WORDS);
+}
+
+export interface Targets {
+  /** The one current memory of the person's own that the request names: all that it is about, and nothing else. */
+  named?: Hit;
+  /** What the person is shown otherwise. */
+  likely: Hit[];
+}
+
+const NEARLY_AS_GOOD = 0.9;
+
+export function targetsOf(request: string, found: Hit[]): Targets {
+  // A teammate's "I" is not the person's.
+  const hits = found.filter(({ shared, text }) => shared?.own !== false || !(isOfAuthor(text) && isOfAuthor(request)));
+  const asked = subjectOf(request);
+  const having = hits.filter(({ text }) => asked.size && asked.isSubsetOf(new Set(sensesOf(text))));
+  const current = having.filter(({ validTo }) => !validTo);
+  const best = Math.max(...hits.map(({ parts }) => parts.similarity));
+  const close = hits.filter(({ parts, validTo }) => !validTo && parts.similarity >= best * NEARLY_AS_GOOD);
+  const likely = [current, having, close].find((some) => some.length) ?? [];
+  const [only, another] = current;
+  if (!only || another || only.shared?.own === false) return { likely };
+  const [topic, whole] = [topicOf(only.text), new Set(sensesOf(only.text)).difference(REQUEST_WORDS)];
+  const isList = /\band\b|[,;\n]|[.!] \S/.test(only.text);
+  return { likely, named: (isList || !topic.size ? whole : topic).isSubsetOf(asked) ? only : undefined };
+}

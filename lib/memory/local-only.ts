@@ -1,0 +1,21 @@
+import type { Transaction } from "@/lib/db/client";
+
+/** Which of some memories and messages of the actor's were said only to a local model, apart from in one thread. */
+export async function localOnlyAmong(tx: Transaction, ids: string[], threadId: string): Promise<Set<string>> {
+  if (!ids.length) return new Set();
+  const rows = await tx<{ id: string }[]>`
+    select id from memories m where id = any(${ids}::uuid[]) and local_only and space_id = actor() and not exists (
+      select from memory_sources join messages on id = message_id where memory_id = m.id and thread_id = ${threadId})
+    union all select m.id from messages m join threads t on t.id = thread_id
+    where m.id = any(${ids}::uuid[]) and t.id <> ${threadId} and (sent_to->>'local')::boolean`;
+  return new Set(rows.map(({ id }) => id));
+}
+
+/** For threads that were stored before it was noted whether their model is local. Needs the server's role. */
+export async function markLocalOnly(tx: Transaction, threadIds: string[]): Promise<void> {
+  if (!threadIds.length) return;
+  await tx`
+    update memories set local_only = true where id in (
+      select memory_id from memory_sources join messages m on m.id = message_id join threads t on t.id = thread_id
+      group by memory_id having bool_or(t.id = any(${threadIds}::uuid[])) and every(coalesce((sent_to->>'local')::boolean, true)))`;
+}
