@@ -7,6 +7,7 @@ import { actorForClaims } from "@/lib/access/accounts/people";
 import { type Claims, verifyToken } from "@/lib/access/accounts/tokens";
 import { actorForKey, KEY_PREFIX } from "@/lib/access/keys";
 import { findActor } from "@/lib/access/profiles";
+import { PATH_HEADER, returnPath } from "@/lib/access/return-path";
 import { FootnoteError, unlessRefused } from "@/lib/errors";
 import { hasAccounts } from "@/lib/settings";
 
@@ -47,7 +48,9 @@ export async function browserAuth(): Promise<Auth> {
 /** The sign-in page says why someone is refused. */
 export async function pageActor(): Promise<Actor> {
   const actor = await browserActor().catch(unlessRefused);
-  return actor ?? redirect(hasAccounts() ? "/sign-in" : "/welcome");
+  if (actor) return actor;
+  const next = returnPath((await headers()).get(PATH_HEADER));
+  return redirect(hasAccounts() ? `/sign-in${next === "/" ? "" : `?${new URLSearchParams({ next })}`}` : "/welcome");
 }
 
 async function bearerActor(header: string): Promise<Actor> {

@@ -4,7 +4,7 @@ import { readPreference } from "@/app/preferences";
 import { Shell } from "@/components/shell/shell";
 import { Toasts } from "@/components/ui/toasts";
 import { listReceived } from "@/lib/access/invitations";
-import { getProfile, listProfiles } from "@/lib/access/profiles";
+import { getProfile, listProfiles, withDistinctNames } from "@/lib/access/profiles";
 import { listSpaces } from "@/lib/access/spaces";
 import { PAGE_SIZES } from "@/lib/limits";
 import { hasAccounts } from "@/lib/settings";
@@ -15,7 +15,7 @@ export default async function ShellLayout({ children }: { children: ReactNode })
   const accounts = hasAccounts();
   const [{ name, memoryPaused }, profiles, spaces, invitations, threads, sidebar] = await Promise.all([
     getProfile(actor),
-    accounts ? [] : listProfiles(),
+    accounts ? [] : listProfiles().then(withDistinctNames),
     listSpaces(actor),
     listReceived(actor),
     listThreads(actor, { limit: PAGE_SIZES.threads }),

@@ -12,20 +12,31 @@ import {
   signOut,
   signUp,
 } from "@/lib/access/accounts/sign-in";
+import { RETURN_COOKIE, returnPath } from "@/lib/access/return-path";
 import { asPerson, attempt, type Result } from "./result";
 
 /** The request guard has checked that this is Footnote's own. */
 const origin = async (): Promise<string> => (await headers()).get("origin") ?? "";
+
+async function keepReturnPath(form: object): Promise<void> {
+  (await cookies()).set(RETURN_COOKIE, returnPath(Object(form).back), {
+    httpOnly: true,
+    sameSite: "lax",
+    maxAge: 3_600,
+  });
+}
 
 export async function signInAction(form: object): Promise<Result<void>> {
   return attempt(async () => signIn(await browserAuth(), form));
 }
 
 export async function signUpAction(form: object): Promise<Result<boolean>> {
+  await keepReturnPath(form);
   return attempt(async () => signUp(await browserAuth(), form, await origin()));
 }
 
 export async function sendSignInLinkAction(form: object): Promise<Result<void>> {
+  await keepReturnPath(form);
   return attempt(async () => sendSignInLink(await browserAuth(), form, await origin()));
 }
 

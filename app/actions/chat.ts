@@ -34,7 +34,7 @@ function following(
 
 export async function sendAction(
   threadId: string,
-  message: { text: string; edits?: string; seen?: string; check?: boolean },
+  message: { text: string; edits?: string; seen?: string; check?: boolean; idempotencyKey?: string },
 ): Promise<Result<Following>> {
   return following(threadId, (actor) => sendMessage(actor, threadId, message));
 }
@@ -48,14 +48,27 @@ export async function decideAction(
   return following(threadId, (actor) => decideApproval(actor, approvalId, { decision, query }));
 }
 
-export async function retryAction(threadId: string, messageId: string, rewrite?: number): Promise<Result<Following>> {
-  return following(threadId, (actor) => retryAnswer(actor, threadId, { messageId, rewrite }));
+export async function retryAction(
+  threadId: string,
+  messageId: string,
+  how?: { rewrite?: number; query?: string },
+): Promise<Result<Following>> {
+  return following(threadId, (actor) => retryAnswer(actor, threadId, { ...how, messageId }));
 }
 
 export async function stopAction(threadId: string): Promise<Result<Following>> {
   return following(threadId, (actor) => stopRun(actor, threadId));
 }
 
-export async function goToMessageAction(threadId: string, messageId: string): Promise<Result<Following>> {
-  return following(threadId, (actor) => switchBranch(actor, threadId, { messageId }), messageId);
+/** `left` is the end of the branch that was current, if this has changed it. */
+export async function goToMessageAction(
+  threadId: string,
+  messageId: string,
+): Promise<Result<Following & { left?: string }>> {
+  let left: string | undefined;
+  const go = async (actor: Actor): Promise<void> => {
+    left = await switchBranch(actor, threadId, { messageId });
+  };
+  const result = await following(threadId, go, messageId);
+  return result.error ? result : { value: { ...result.value, left } };
 }

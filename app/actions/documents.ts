@@ -3,11 +3,12 @@
 import {
   attachDocument,
   type Document,
-  deleteDocument,
   detachDocument,
   renameDocument,
+  retryDocument,
   unlockDocument,
 } from "@/lib/documents/documents";
+import { deleteDocument } from "@/lib/lifecycle/erase-document";
 import { asPerson, type Result } from "./result";
 
 export async function attachDocumentAction(threadId: string, id: string): Promise<Result<Document>> {
@@ -28,4 +29,8 @@ export async function unlockDocumentAction(id: string, password: string): Promis
 
 export async function deleteDocumentAction(id: string): Promise<Result<void>> {
   return asPerson((actor) => deleteDocument(actor, id));
+}
+
+export async function retryDocumentAction(id: string): Promise<Result<Document>> {
+  return asPerson((actor) => retryDocument(actor, id));
 }

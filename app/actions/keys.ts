@@ -3,7 +3,7 @@
 import { createKey, revokeKey } from "@/lib/access/keys";
 import { asPerson, type Result } from "./result";
 
-export async function createKeyAction(key: object): Promise<Result<{ key: string }>> {
+export async function createKeyAction(key: object): Promise<Result<{ id: string; name: string; key: string }>> {
   return asPerson((actor) => createKey(actor, key));
 }
 

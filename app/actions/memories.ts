@@ -1,6 +1,6 @@
 "use server";
 
-import { countTraces, forgetMemory, undoMemory } from "@/lib/memory/forget";
+import { forgetMemory, type Reach, reachOfForgetting, undoMemory } from "@/lib/memory/forget";
 import type { Kept } from "@/lib/memory/keeper";
 import { addMemory, editMemory, type Memory } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall/recall";
@@ -15,12 +15,16 @@ export async function editMemoryAction(id: string, changes: object): Promise<Res
   return asPerson((actor) => editMemory(actor, id, changes));
 }
 
-export async function forgetMemoryAction(id: string, messages: "keep" | "delete"): Promise<Result<void>> {
-  return asPerson((actor) => forgetMemory(actor, id, { messages }));
+export async function forgetMemoryAction(
+  id: string,
+  messages: "keep" | "delete",
+  copies?: "keep" | "forget",
+): Promise<Result<void>> {
+  return asPerson((actor) => forgetMemory(actor, id, { messages, copies }));
 }
 
-export async function countTracesAction(id: string): Promise<Result<number>> {
-  return asPerson((actor) => countTraces(actor, id));
+export async function reachOfForgettingAction(id: string): Promise<Result<Reach>> {
+  return asPerson((actor) => reachOfForgetting(actor, id));
 }
 
 export async function undoMemoryAction(id: string): Promise<Result<void>> {

@@ -2,19 +2,31 @@
 
 import { deleteThread, restoreThread } from "@/lib/lifecycle/erasure";
 import { sendMessage } from "@/lib/modes/turns";
-import { createThread, type Thread, type ThreadChanges, type ThreadName, updateThread } from "@/lib/threads/threads";
+import {
+  createThread,
+  getThread,
+  type Thread,
+  type ThreadChanges,
+  type ThreadName,
+  updateThread,
+} from "@/lib/threads/threads";
 import { asPerson, type Result } from "./result";
 
 export type ThreadOptions = Partial<Pick<Thread, "memoryPaused" | "temporary" | "model" | "spaceId" | "globalMemory">>;
 
 /** Makes a thread and, given a first message, starts answering it. The thread's page then follows the run. */
-export async function createThreadAction(text?: string, options: ThreadOptions = {}): Promise<Result<ThreadName>> {
+export async function createThreadAction(
+  text?: string,
+  options: ThreadOptions = {},
+  idempotencyKey?: string,
+): Promise<Result<ThreadName>> {
   return asPerson(async (actor) => {
-    const thread = await createThread(actor, options);
+    const thread = await createThread(actor, { ...options, idempotencyKey });
     try {
-      if (text !== undefined) await sendMessage(actor, thread.id, { text });
+      if (text !== undefined) await sendMessage(actor, thread.id, { text, idempotencyKey });
     } catch (error) {
-      await deleteThread(actor, thread.id);
+      // It may be the thread that an earlier try has made, and written in.
+      if (!(await getThread(actor, thread.id)).headId) await deleteThread(actor, thread.id);
       throw error;
     }
     return thread;

@@ -1,8 +1,10 @@
 import type { Metadata } from "next";
+import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { browserActor } from "@/app/identity";
 import { SignIn } from "@/components/accounts/sign-in";
+import { RETURN_COOKIE, returnPath } from "@/lib/access/return-path";
 import { toErrorBody } from "@/lib/errors";
 import { hasAccounts, settings } from "@/lib/settings";
 
@@ -23,15 +25,17 @@ export default async function SignInPage({
   searchParams: Promise<Record<string, string | undefined>>;
 }): Promise<ReactNode> {
   if (!hasAccounts()) redirect("/welcome");
-  const { failed, token_hash, type } = await searchParams;
+  const { failed, token_hash, type, next } = await searchParams;
+  const back = returnPath(next ?? (token_hash && (await cookies()).get(RETURN_COOKIE)?.value));
   const found = await browserActor().catch((error: unknown) => toErrorBody(error).message);
   // Following a link signs in, and this page is then drawn once more before the browser leaves it.
-  if (typeof found === "object" && !token_hash) redirect("/");
+  if (typeof found === "object" && !token_hash) redirect(back);
   return (
     <SignIn
       problem={typeof found === "string" ? found : failureOf(failed)}
       link={token_hash ? { token_hash, type } : undefined}
-      invitedOnly={settings().FOOTNOTE_SIGN_UP === "invited"}
+      back={back}
+      invitedOnly={settings().FOOTNOTE_SIGN_UP !== "open"}
     />
   );
 }

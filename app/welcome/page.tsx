@@ -1,10 +1,10 @@
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { Welcome } from "@/components/settings/welcome";
-import { listProfiles } from "@/lib/access/profiles";
+import { listProfiles, withDistinctNames } from "@/lib/access/profiles";
 import { hasAccounts } from "@/lib/settings";
 
 export default async function WelcomePage(): Promise<ReactNode> {
   if (hasAccounts()) redirect("/sign-in");
-  return <Welcome profiles={await listProfiles()} />;
+  return <Welcome profiles={withDistinctNames(await listProfiles())} />;
 }

@@ -8,7 +8,7 @@ import {
   signInAction,
   signUpAction,
 } from "@/app/actions/accounts";
-import { enterAfresh } from "@/components/settings/profile-switcher";
+import { enterAt } from "@/components/settings/profile-switcher";
 import { useOneProfileAtATime } from "@/components/shell/use-one-profile";
 import { Button } from "@/components/ui/button";
 import { Problem } from "@/components/ui/field";
@@ -29,10 +29,12 @@ interface Props {
   problem?: string;
   /** From an email, and not used yet. */
   link?: { token_hash: string; type?: string };
+  /** The page that was asked for. */
+  back: string;
   invitedOnly: boolean;
 }
 
-export function SignIn({ problem, link, invitedOnly }: Props): ReactNode {
+export function SignIn({ problem, link, back, invitedOnly }: Props): ReactNode {
   useOneProfileAtATime("");
   const [chosen, setWay] = useState<Way>();
   const [sentTo, setSentTo] = useState<string>();
@@ -40,15 +42,18 @@ export function SignIn({ problem, link, invitedOnly }: Props): ReactNode {
   const alive = useBrowserValue(() => true, false);
   const way = chosen ?? "password";
   const following = link && !chosen;
-  const submit = (fields: Record<string, string>): Promise<boolean> => {
-    const sent = (): void => setSentTo(fields.email);
+  const submit = (typed: Record<string, string>): Promise<boolean> => {
+    // A redirect hands the place in the page on, and never shows it to the server.
+    const fields = { ...typed, back: back.includes("#") ? back : back + location.hash };
+    const enter = (): void => enterAt(fields.back);
+    const sent = (): void => setSentTo(typed.email);
     setSentTo(undefined);
     if (following)
       return run(followLinkAction(link), () =>
-        location.replace(/^(recovery|invite)$/.test(link.type ?? "") ? "/password" : "/"),
+        location.replace(/^(recovery|invite)$/.test(link.type ?? "") ? "/password" : back),
       );
-    if (way === "password") return run(signInAction(fields), enterAfresh);
-    if (way === "join") return run(signUpAction(fields), (entered) => (entered ? enterAfresh() : sent()));
+    if (way === "password") return run(signInAction(fields), enter);
+    if (way === "join") return run(signUpAction(fields), (entered) => (entered ? enter() : sent()));
     return run((way === "link" ? sendSignInLinkAction : sendResetLinkAction)(fields), sent);
   };
   return (

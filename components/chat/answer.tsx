@@ -13,6 +13,7 @@ import { markLines } from "@/lib/turn/verify/verdicts";
 import { AnswerBody } from "./answer-body";
 import { Checks } from "./checks";
 import { Failure } from "./failure";
+import { FollowUps } from "./follow-ups";
 import { Footnotes } from "./footnotes";
 import { HowAnswered } from "./how-answered";
 import { useMessageActions } from "./message-actions";
@@ -72,6 +73,7 @@ export const Answer = memo(function Answer({ message, step, approval, last, link
           {notice}
         </p>
       ))}
+      {last && !running && <FollowUps message={message} />}
       {error && <Failure message={message} last={last} />}
       {!running && !approval && (
         <div className="-ms-2 mt-1 flex flex-wrap items-center text-xs text-muted">

@@ -4,6 +4,7 @@ import { Globe } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { LIMITS } from "@/lib/limits";
 import type { Approval, WebRequest } from "@/lib/runs/approvals";
 
@@ -24,14 +25,19 @@ export function ApprovalLine({ approval, answered, onDecide }: Props): ReactNode
   const blocked = busy || !query.trim();
 
   return (
-    <form
+    <Form
       aria-label="Web search approval"
-      action={() => decide("approve")}
+      onFields={() => blocked || decide("approve")}
       className={answered ? "-mt-3 mb-6" : "mb-6 rounded-2xl border p-4"}
     >
       <label htmlFor="web-query" className="flex items-center gap-2 text-muted">
         <Globe size={14} aria-hidden className="shrink-0" />
-        {answered ? "Look on the web too?" : "This needs the web."} Only these words go to {approval.provider}.
+        {approval.caution
+          ? `This thread may always search, but ${approval.caution}.`
+          : answered
+            ? "Look on the web too?"
+            : "This needs the web."}{" "}
+        Only these words go to {approval.provider}.
       </label>
       <div className="mt-2 flex flex-wrap gap-1.5">
         <Input
@@ -44,13 +50,15 @@ export function ApprovalLine({ approval, answered, onDecide }: Props): ReactNode
         <Button type="submit" look={answered ? "plain" : "primary"} disabled={blocked}>
           Search
         </Button>
-        <Button look="quiet" disabled={blocked} onClick={() => decide("always")}>
-          Always in this thread
-        </Button>
+        {!approval.caution && (
+          <Button look="quiet" disabled={blocked} onClick={() => decide("always")}>
+            Always in this thread
+          </Button>
+        )}
         <Button look="quiet" disabled={busy} onClick={() => decide("decline")}>
           Don’t search
         </Button>
       </div>
-    </form>
+    </Form>
   );
 }

@@ -51,7 +51,11 @@ export function Mark({ children }: { children?: ReactNode }): ReactNode {
   return (
     <Preview
       trigger={
-        <button type="button" aria-label={warning} className="px-1 text-accent">
+        <button
+          type="button"
+          aria-label={warning}
+          className="px-1 text-accent pointer-coarse:-my-4 pointer-coarse:px-2 pointer-coarse:py-4"
+        >
           <Icon size={14} aria-hidden />
         </button>
       }
@@ -84,7 +88,7 @@ export function Citation({ children }: { children?: ReactNode }): ReactNode {
       aria-label={`Source ${mark}: ${labelOf(source)}`}
       aria-disabled={source.removed}
       onClick={() => source.removed || onOpen(source)}
-      className="relative -top-1.5 -mx-0.5 rounded px-1 font-sans text-[0.7rem] leading-4 font-semibold text-accent hover:bg-tint aria-disabled:text-muted"
+      className="relative -top-1.5 -mx-0.5 rounded px-1 font-sans text-[0.7rem] leading-4 font-semibold text-accent hover:bg-tint aria-disabled:text-muted pointer-coarse:-my-3.5 pointer-coarse:min-w-7 pointer-coarse:py-3.5 pointer-coarse:text-[0.8125rem]"
     >
       {mark}
     </button>

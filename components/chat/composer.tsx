@@ -17,7 +17,7 @@ import { type DraftOptions, useDraft } from "./use-draft";
 interface Props extends AttachProps, Required<Choosing>, DraftOptions {
   error: string | undefined;
   /** Resolves to whether the message was stored. If it was not, its text comes back. */
-  onSend(text: string, check?: boolean): Promise<boolean>;
+  onSend(text: string, idempotencyKey: string, check?: boolean): Promise<boolean>;
   /** Given while an answer is being written. */
   onStop?: () => void;
   onEditLast?: () => void;
@@ -41,7 +41,7 @@ export function Composer({ error, onSend, onStop, onEditLast, onPage, choice, on
     if (text.trim() && !tooLong) void draft.send(onSend);
   };
   const check = (): void => {
-    void draft.send((written) => onSend(written, true));
+    void draft.send((written, key) => onSend(written, key, true));
     returnToComposer();
   };
   const clicking =

@@ -1,3 +1,5 @@
+const RESEND_MS = 3_600_000;
+
 /** Unsent text, by thread. It is kept in the browser, except a temporary chat's, which lasts only as long as the page. */
 export class Drafts {
   private readonly unkept = new Map<string, string>();
@@ -50,7 +52,18 @@ export class Drafts {
     const delivered = await deliver();
     const others = this.sending.get(key) ?? [];
     keep(others.toSpliced(others.indexOf(text), 1));
-    if (!delivered) this.giveBack(key, text, options);
+    if (delivered) this.set(`${key} attempt`, "");
+    else this.giveBack(key, text, options);
+  }
+
+  /** The same for a text that is sent again soon after a try that seemed to fail, so that the server can tell. */
+  idempotencyKey(key: string, text: string, options: { temporary?: boolean }): string {
+    const [, id, at, tried] = /^(\w+) (\d+) (.*)$/s.exec(this.get(`${key} attempt`)) ?? [];
+    const isUnderWay = (this.sending.get(key) ?? []).filter((each) => each === text).length > 1;
+    if (id && tried === text && Date.now() - Number(at) < RESEND_MS && !isUnderWay) return id;
+    const fresh = crypto.getRandomValues(new BigUint64Array(2)).join("");
+    this.set(`${key} attempt`, `${fresh} ${Date.now()} ${text}`, options);
+    return fresh;
   }
 
   /** Returns what an earlier page was still sending when it closed, unless that turns out to have arrived. */
@@ -58,7 +71,8 @@ export class Drafts {
     const text = this.sending.has(key) ? "" : this.get(`${key} sending`);
     if (!text) return;
     this.set(`${key} sending`, "");
-    if (text.trim() !== lastSent) this.giveBack(key, text);
+    if (text.trim() === lastSent) this.set(`${key} attempt`, "");
+    else this.giveBack(key, text);
   }
 
   /** Adds one draft to another, as when a new thread gets its id. */

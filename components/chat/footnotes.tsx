@@ -37,7 +37,7 @@ export function Footnotes({
                 type="button"
                 disabled={source.removed}
                 onClick={() => onOpen(openedAt(source, groundsIn(message.sentences, message.sources.indexOf(source))))}
-                className="flex max-w-full gap-1 py-0.5 text-start enabled:hover:text-ink"
+                className="flex max-w-full gap-1 py-0.5 text-start pointer-coarse:py-3 enabled:hover:text-ink"
               >
                 <span className="min-w-4 shrink-0 font-medium text-accent tabular-nums">{number}</span>
                 <bdi className="truncate">
@@ -49,7 +49,7 @@ export function Footnotes({
           ))}
       </ol>
       {folded.length > 0 && !all && (
-        <button type="button" onClick={() => setAll(true)} className="py-0.5 hover:text-ink">
+        <button type="button" onClick={() => setAll(true)} className="py-0.5 pointer-coarse:py-3 hover:text-ink">
           {folded.length < notes.length ? "Also read" : "Read, but not cited"}: {also.filter(Boolean).join(" and ")}
         </button>
       )}

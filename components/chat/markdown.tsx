@@ -9,11 +9,12 @@ import remarkParse from "remark-parse";
 import remend from "remend";
 import { type PluggableList, unified } from "unified";
 import { withFormulaMarks } from "@/lib/language/formulas";
+import { isTooTangled } from "@/lib/language/markdown";
 import { settledPieces } from "./blocks";
 import { ELEMENTS } from "./markdown-elements";
 import { remarkBr } from "./remark-br";
 import { remarkDirection } from "./remark-direction";
-import { remarkMarks } from "./remark-marks";
+import { remarkMarks, withoutTokens } from "./remark-marks";
 
 const PLUGINS: PluggableList = [
   [remarkGfm, { singleTilde: false }], // "~5 to ~10" is not struck through
@@ -42,6 +43,9 @@ export const Markdown = memo(function Markdown({ text, streaming }: { text: stri
   const markdown = withFormulaMarks(text);
   // Only a cache: it is checked against the text each time.
   const settled = useRef<string[]>([]);
+  // The server draws the page too, and would serve nobody else meanwhile.
+  if (isTooTangled(markdown))
+    return <div className="prose wrap-anywhere whitespace-pre-wrap">{withoutTokens(text)}</div>;
   if (streaming) settled.current = settledPieces(markdown, settled.current, (rest) => parser.parse(rest));
   else if (DEFINITION.test(markdown) || !markdown.startsWith(settled.current.join(""))) settled.current = [];
   const rest = markdown.slice(settled.current.join("").length);

@@ -1,9 +1,16 @@
 import { createContext, use } from "react";
 import type { ModelChoice } from "@/lib/models/chat-model";
+import type { Drafts } from "./drafts";
 import type { OpenedSource } from "./highlighted-words";
 
 /** What can be done from a message. It never changes, so that no message is drawn again because of it. */
 export interface MessageActions {
+  drafts: Drafts;
+  /** Nothing of a temporary chat is kept in the browser. */
+  temporary: boolean;
+  /** Sends a message that a button stands for. */
+  reply(text: string): void;
+  searchAgain(id: string, query: string): void;
   openSource(source: OpenedSource): void;
   /** Resolves to whether the new version was stored. */
   edit(id: string, text: string): Promise<boolean>;

@@ -1,13 +1,14 @@
 "use client";
 
 import { Pencil } from "lucide-react";
-import { memo, type ReactNode, useRef, useState } from "react";
+import { memo, type ReactNode, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { returnToComposer } from "@/components/shell/shortcuts";
 import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Problem } from "@/components/ui/field";
 import { isComposing, sends } from "@/components/ui/keys";
+import { useLeaveWarning } from "@/components/ui/use-leave-warning";
 import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
 import type { MessageView } from "@/lib/runs/views";
 import { useMessageActions } from "./message-actions";
@@ -57,9 +58,16 @@ export function Bubble({
   );
 }
 
+const draftKeyOf = ({ id }: Pick<MessageView, "id">): string => `${id} edit`;
+
 function Editor({ message, onClose }: { message: MessageView; onClose(sent?: boolean): void }): ReactNode {
-  const { edit } = useMessageActions();
-  const [text, setText] = useState(message.text);
+  const { edit, temporary, drafts } = useMessageActions();
+  const [text, setText] = useState(() => drafts.get(draftKeyOf(message)) || message.text);
+  const change = (changed: string): void => {
+    drafts.set(draftKeyOf(message), changed === message.text ? "" : changed, { temporary });
+    setText(changed);
+  };
+  useLeaveWarning(temporary && text !== message.text);
   const [busy, setBusy] = useState(false);
   const tooLong = text.trim().length > LIMITS.messageCharacters;
   const blocked = busy || tooLong || !text.trim();
@@ -78,7 +86,7 @@ function Editor({ message, onClose }: { message: MessageView; onClose(sent?: boo
         autoFocus
         value={text}
         onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
-        onChange={({ target }) => setText(target.value)}
+        onChange={({ target }) => change(target.value)}
         onKeyDown={(event) => {
           if (event.key === "Escape" && !isComposing(event)) onClose();
           if (!sends(event)) return;
@@ -110,6 +118,9 @@ export const Question = memo(function Question({
 }): ReactNode {
   const { id, text, speaker } = message;
   const [editing, setEditing] = useState(false);
+  const { drafts } = useMessageActions();
+  // An edit that a reload cut off goes on.
+  useEffect(() => setEditing(Boolean(drafts.get(draftKeyOf({ id })))), [drafts, id]);
   const pencil = useRef<HTMLButtonElement>(null);
   const fromPencil = useRef(false);
   const open = (): void => {
@@ -117,6 +128,7 @@ export const Question = memo(function Question({
     setEditing(true);
   };
   const close = (sent?: boolean): void => {
+    drafts.set(draftKeyOf(message), "");
     flushSync(() => setEditing(false));
     if (fromPencil.current && !sent) pencil.current?.focus({ preventScroll: true });
     else returnToComposer();

@@ -6,6 +6,10 @@ import { type CheckedSentence, isMarked } from "@/lib/turn/verify/verdicts";
 
 const TOKEN = / ?⟦(cite|mark) (\d+(?: \d+)?)⟧|⟦(open)⟧/g;
 
+/** For a text that is shown as it is. */
+export const withoutTokens = (text: string): string =>
+  text.replace(TOKEN, (_, kind, numbers = "") => (kind === "cite" ? ` [${numbers.split(" ")[0]}]` : ""));
+
 /** For the stretch of a text from `from` to `to`. A citation's token has its source's number, and its sentence's index if that was checked. */
 export function withTokens(
   text: string,

@@ -8,6 +8,7 @@ import { NOT_LOADED, onDemand } from "@/components/ui/on-demand";
 import { labelOf } from "@/lib/turn/evidence/source-labels";
 import type { Source } from "@/lib/turn/evidence/sources";
 import { HighlightedWords, type OpenedSource } from "./highlighted-words";
+import { useBackToClose } from "./use-back-to-close";
 
 const PdfViewer = onDemand(() => import("@/components/documents/pdf-viewer"));
 
@@ -33,6 +34,7 @@ export function SourcePanel({ source, onClose }: { source: OpenedSource; onClose
     close.current?.focus();
     return () => (opener instanceof HTMLElement ? opener.focus({ preventScroll: true }) : undefined);
   }, []);
+  useBackToClose(onClose);
   const quote = (
     <blockquote dir="auto" className="font-serif text-base leading-7 wrap-break-word whitespace-pre-wrap">
       <HighlightedWords text={source.text} highlights={source.highlights} />

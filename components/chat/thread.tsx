@@ -8,14 +8,14 @@ import { Attachments } from "@/components/documents/attachments";
 import { pollInterval } from "@/components/documents/document-state";
 import { useShell } from "@/components/shell/context";
 import { returnToComposer } from "@/components/shell/shortcuts";
-import { announceChange } from "@/components/threads/changes";
+import { announceChange, useThreadChanges } from "@/components/threads/changes";
 import { useThreadActions } from "@/components/threads/thread-actions";
 import { IconButton } from "@/components/ui/button";
 import { More } from "@/components/ui/more";
 import { useAction } from "@/components/ui/use-action";
 import { useResource } from "@/components/ui/use-resource";
 import type { Document } from "@/lib/documents/documents";
-import type { ThreadView } from "@/lib/runs/views";
+import type { MessageView, ThreadView } from "@/lib/runs/views";
 import { Announcer } from "./announcer";
 import { ApprovalLine } from "./approval-line";
 import { Composer } from "./composer";
@@ -42,8 +42,8 @@ export function Thread({
   initial: ThreadView;
   initialDocuments: Document[];
 }): ReactNode {
-  const { id } = initial;
-  const { uploads } = useShell();
+  const { id, temporary } = initial;
+  const { uploads, drafts } = useShell();
   const { change } = useThreadActions();
   const conversation = useConversation(initial);
   const { thread, progress, act } = conversation;
@@ -57,6 +57,12 @@ export function Thread({
   );
   const attaching = useAction();
   const [source, setSource] = useState<OpenedSource>();
+  // Its document has been deleted, here or in another tab.
+  const isGone = ({ sources }: MessageView): boolean =>
+    sources.some(({ type, removed }) => removed && type === source?.type);
+  if (source && messages.some(isGone) && !messages.some(({ sources }) => sources.some((each) => each.id === source.id)))
+    setSource(undefined);
+  useThreadChanges(({ threadId }) => threadId ?? refreshDocuments());
   const step = conversation.reconnecting ? RECONNECTING : progress?.step;
 
   const actions = useMemo(() => {
@@ -69,7 +75,11 @@ export function Thread({
       return begun;
     };
     const ofMessages: MessageActions = {
+      drafts,
+      temporary,
       openSource: setSource,
+      reply: (text) => begin(sendAction(id, { text })).then(returnToComposer),
+      searchAgain: (messageId, query) => begin(retryAction(id, messageId, { query })).then(returnToComposer),
       edit: (messageId, text) => begin(sendAction(id, { text, edits: messageId })),
       retry: async (messageId, model) => {
         if (retrying) return;
@@ -79,7 +89,7 @@ export function Thread({
         returnToComposer();
       },
       rewrite: async (messageId, start) => {
-        await begin(retryAction(id, messageId, start));
+        await begin(retryAction(id, messageId, { rewrite: start }));
         returnToComposer();
       },
       decide: async (approvalId, decision, query) => {
@@ -95,7 +105,7 @@ export function Thread({
       memoriesChanged: () => refreshMemories().then(() => announceChange(id)),
     };
     return { ...ofMessages, begin };
-  }, [id, act, change, dropLink, setFollowing, refreshMemories]);
+  }, [id, drafts, temporary, act, change, dropLink, setFollowing, refreshMemories]);
 
   const { waiting, send } = useSending(conversation, actions.begin);
   const sending = waiting.length > 0;
@@ -166,9 +176,9 @@ export function Thread({
             choice={thread.model}
             onChoose={(model) => change(id, { model })}
             lastSent={messages.findLast(({ role }) => role === "user")?.text}
-            onSend={(text, check) => {
+            onSend={(text, idempotencyKey, check) => {
               if (!thread.later) setFollowing(true);
-              return send(text, check);
+              return send(text, check, idempotencyKey);
             }}
             onPage={(pages) => scroller.current?.scrollBy({ top: pages * scroller.current.clientHeight * 0.9 })}
             onStop={thread.runId ? () => act(stopAction(id), refreshing) : undefined}

@@ -12,7 +12,7 @@ export interface Draft {
   text: string;
   edit(text: string): void;
   /** Empties the box, and puts its text back unless `deliver` resolves to true. */
-  send(deliver: (text: string) => Promise<boolean>): Promise<void>;
+  send(deliver: (text: string, idempotencyKey: string) => Promise<boolean>): Promise<void>;
 }
 
 export function useDraft(
@@ -37,7 +37,9 @@ export function useDraft(
   }, [drafts, draftKey]);
   const send: Draft["send"] = (deliver) => {
     edit("");
-    return drafts.whileSending(draftKey, text, { temporary }, () => deliver(text));
+    return drafts.whileSending(draftKey, text, { temporary }, () =>
+      deliver(text, drafts.idempotencyKey(draftKey, text, { temporary })),
+    );
   };
   return { text, edit, send };
 }

@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useState } from "react";
 import { flushSync } from "react-dom";
 import { goToMessageAction } from "@/app/actions/chat";
+import { useToast } from "@/components/ui/toasts";
 import { preceding, replacing, succeeding } from "./thread-pages";
 import type { Conversation } from "./use-conversation";
 import { type FollowScroll, useFollowScroll } from "./use-follow-scroll";
@@ -21,18 +22,29 @@ export function useNavigation({ thread, act, read, show }: Conversation): Naviga
   const { setFollowing, scroller } = scroll;
   const [linked, setLinked] = useState<{ id: string }>();
   const { id, messages } = thread;
+  const toast = useToast();
+  const dropLink = useCallback(() => {
+    setLinked(undefined);
+    if (location.hash) history.replaceState(null, "", location.pathname);
+  }, []);
 
   useEffect(() => {
     const open = async (): Promise<void> => {
       const messageId = /^#([\da-f-]{36})$/.exec(location.hash)?.[1];
       if (!messageId) return;
-      if (document.getElementById(messageId) || (await act(goToMessageAction(id, messageId), replacing)))
-        setLinked({ id: messageId });
+      const going = document.getElementById(messageId) ? undefined : goToMessageAction(id, messageId);
+      if (going && !(await act(going, replacing))) return;
+      setLinked({ id: messageId });
+      const result = await going;
+      const left = result && !result.error && result.value.left;
+      const undo = (): unknown => left && act(goToMessageAction(id, left), replacing).then(dropLink);
+      if (left)
+        toast({ text: "That message is in another version of this thread, which is now shown.", undo, seconds: 30 });
     };
     void open();
     addEventListener("hashchange", open);
     return () => removeEventListener("hashchange", open);
-  }, [id, act]);
+  }, [id, act, toast, dropLink]);
   useEffect(() => {
     const element = linked && document.getElementById(linked.id);
     if (!element) return;
@@ -61,10 +73,6 @@ export function useNavigation({ thread, act, read, show }: Conversation): Naviga
     scroller.current?.scrollBy({ top: top() - was });
     return true;
   };
-  const dropLink = useCallback(() => {
-    setLinked(undefined);
-    if (location.hash) history.replaceState(null, "", location.pathname);
-  }, []);
 
   return {
     ...scroll,

@@ -5,7 +5,7 @@ import type { Conversation } from "./use-conversation";
 export interface Sending {
   /** Sent, and not yet acknowledged. */
   waiting: { key: number; text: string }[];
-  send(text: string, check?: boolean): Promise<boolean>;
+  send(text: string, check?: boolean, idempotencyKey?: string): Promise<boolean>;
 }
 
 let nextKey = 0;
@@ -15,12 +15,17 @@ export function useSending(
   begin: (call: ReturnType<typeof sendAction>) => Promise<boolean>,
 ): Sending {
   const [waiting, setWaiting] = useState<Sending["waiting"]>([]);
-  const send = async (text: string, check?: boolean): Promise<boolean> => {
+  const send = async (text: string, check?: boolean, idempotencyKey?: string): Promise<boolean> => {
     const key = nextKey++;
     const lastAsked = thread.messages.findLast(({ role }) => role === "user")?.id;
     setWaiting((all) => [...all, { key, text }]);
     let stored = await begin(
-      sendAction(thread.id, { text, check, seen: thread.later ? undefined : thread.messages.at(-1)?.id }),
+      sendAction(thread.id, {
+        text,
+        check,
+        idempotencyKey,
+        seen: thread.later ? undefined : thread.messages.at(-1)?.id,
+      }),
     );
     if (!stored && !thread.later) {
       // It may be only the reply that was lost.

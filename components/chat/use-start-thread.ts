@@ -11,7 +11,7 @@ export interface StartThread {
   /** The first message, from when it is sent until its thread is open. */
   sent: string | undefined;
   error: string | undefined;
-  withMessage(text: string): Promise<boolean>;
+  withMessage(text: string, idempotencyKey: string): Promise<boolean>;
   withFiles(files: File[]): void;
   withDocument(id: string): void;
 }
@@ -36,9 +36,9 @@ export function useStartThread(options: ThreadOptions = {}): StartThread {
   }, [state, drafts, temporary]);
 
   /** Whatever else is sent or dropped while the thread is being made goes to that same thread. */
-  const create = (text?: string): Promise<string | undefined> => {
+  const create = (text?: string, idempotencyKey?: string): Promise<string | undefined> => {
     let made: string | undefined;
-    state.thread ??= run(createThreadAction(text, options), ({ id }) => {
+    state.thread ??= run(createThreadAction(text, options, idempotencyKey), ({ id }) => {
       made = id;
     }).then(() => {
       if (!made) state.thread = undefined;
@@ -55,12 +55,12 @@ export function useStartThread(options: ThreadOptions = {}): StartThread {
   return {
     sent,
     error,
-    async withMessage(text) {
+    async withMessage(text, idempotencyKey) {
       const first = !state.thread;
       if (first) setSent(text);
-      const id = await create(text);
+      const id = await create(text, idempotencyKey);
       if (!id) setSent(undefined);
-      if (!id || !(first || (await run(sendAction(id, { text }))))) return false;
+      if (!id || !(first || (await run(sendAction(id, { text, idempotencyKey }))))) return false;
       open(id);
       return true;
     },

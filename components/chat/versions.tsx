@@ -11,7 +11,7 @@ export function Versions({ message: { id, siblings } }: { message: MessageView }
   const place = siblings.indexOf(id);
   const to = (other: string | undefined) => ({
     "aria-disabled": !other,
-    className: "w-6! aria-disabled:opacity-40",
+    className: "pointer-fine:w-6! aria-disabled:opacity-40",
     onClick: () => other && showVersion(other),
   });
   return (

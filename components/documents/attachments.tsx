@@ -5,12 +5,13 @@ import { type ReactNode, useEffect, useState } from "react";
 import { deleteDocumentAction, detachDocumentAction } from "@/app/actions/documents";
 import { useShell } from "@/components/shell/context";
 import { useSharing } from "@/components/spaces/use-sharing";
+import { announceChange } from "@/components/threads/changes";
 import { IconButton } from "@/components/ui/button";
 import { Problem } from "@/components/ui/field";
 import { Menu } from "@/components/ui/menu";
 import { useAction } from "@/components/ui/use-action";
 import type { Document } from "@/lib/documents/documents";
-import { ConfirmDeletion, describe, PasswordForm, percent } from "./document-state";
+import { ConfirmDeletion, describe, PasswordForm, percent, RetryButton } from "./document-state";
 
 interface ChipProps {
   name: string;
@@ -24,13 +25,18 @@ interface ChipProps {
 function Chip({ name, state, troubled, progress, control, children }: ChipProps): ReactNode {
   const Icon = troubled ? FileWarning : FileText;
   return (
-    <li className="relative flex max-w-full items-start gap-2 overflow-hidden rounded-xl border bg-card py-1.5 ps-3 pe-1 sm:max-w-sm">
-      <Icon size={16} aria-hidden className="mt-2.5 shrink-0 text-accent" />
-      <div className="min-w-0">
+    <li
+      className={`relative flex max-w-full items-start gap-2 overflow-hidden rounded-xl border bg-card py-1.5 ps-3 pe-1 sm:max-w-sm ${troubled ? "order-first" : "max-sm:grow max-sm:basis-2/5 max-sm:gap-0 max-sm:py-0 max-sm:pe-0"}`}
+    >
+      <Icon size={16} aria-hidden className={`mt-2.5 shrink-0 text-accent ${troubled ? "" : "max-sm:hidden"}`} />
+      <div className="min-w-0 grow self-center">
         <p dir="auto" className="truncate font-medium">
           {name}
         </p>
-        <p role={troubled ? "alert" : undefined} className={`text-xs ${troubled ? "text-accent" : "text-muted"}`}>
+        <p
+          role={troubled ? "alert" : undefined}
+          className={`text-xs ${troubled ? "text-accent" : "text-muted max-sm:line-clamp-2"}`}
+        >
           {state}
         </p>
         {children}
@@ -60,9 +66,9 @@ function Attached({
   const { run, error } = useAction();
   const { writable, items } = useSharing("document", document);
   const [deleting, setDeleting] = useState(false);
-  const remove = (): Promise<boolean> => run(deleteDocumentAction(id), onChange);
+  const remove = (): Promise<boolean> => run(deleteDocumentAction(id), () => announceChange());
   const control =
-    status === "failed" && writable ? (
+    status === "failed" && !document.bytes && writable ? (
       <IconButton icon={X} label={`Dismiss ${name}`} onClick={remove} />
     ) : (
       <Menu
@@ -87,6 +93,7 @@ function Attached({
       control={control}
     >
       <PasswordForm document={document} onChange={onChange} />
+      <RetryButton document={document} onChange={onChange} />
       <Problem>{error}</Problem>
       {deleting && <ConfirmDeletion name={name} onConfirm={remove} onClose={() => setDeleting(false)} />}
     </Chip>
@@ -115,7 +122,7 @@ export function Attachments({
   return (
     <ul
       aria-label="Documents in this thread"
-      className="mb-2 flex max-h-44 flex-wrap items-start gap-2 overflow-y-auto"
+      className="mb-2 flex max-h-[min(18rem,35dvh)] flex-wrap items-start gap-2 overflow-y-auto"
     >
       {stored.map((document) => (
         <Attached key={document.id} threadId={threadId} document={document} onChange={onChange} />

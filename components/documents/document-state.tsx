@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { unlockDocumentAction } from "@/app/actions/documents";
+import { retryDocumentAction, unlockDocumentAction } from "@/app/actions/documents";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
 import { Input, Problem } from "@/components/ui/field";
@@ -55,6 +55,20 @@ export function PasswordForm({ document, onChange }: { document: Document; onCha
   );
 }
 
+/** For a file that was kept, because reading it only ran out of time. */
+export function RetryButton({ document, onChange }: { document: Document; onChange(): void }): ReactNode {
+  const { run, busy, error } = useAction();
+  if (document.status !== "failed" || !document.bytes) return null;
+  return (
+    <>
+      <Button className="my-1" disabled={busy} onClick={() => run(retryDocumentAction(document.id), onChange)}>
+        Try again
+      </Button>
+      <Problem>{error}</Problem>
+    </>
+  );
+}
+
 export function ConfirmDeletion({
   name,
   ...handlers
@@ -65,7 +79,8 @@ export function ConfirmDeletion({
 }): ReactNode {
   return (
     <Confirm title="Delete this PDF?" verb="Delete" {...handlers}>
-      “{name}” and its index will be removed from every thread. Answers that cited it stay, without the passages.
+      “{name}” and its index will be removed from every thread. Answers lose its passages and its name. What a chat
+      model wrote about it stays.
     </Confirm>
   );
 }

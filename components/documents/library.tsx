@@ -8,6 +8,7 @@ import { useStartThread } from "@/components/chat/use-start-thread";
 import { useShell } from "@/components/shell/context";
 import { SpaceSelect } from "@/components/spaces/space-select";
 import { useSharing } from "@/components/spaces/use-sharing";
+import { announceChange } from "@/components/threads/changes";
 import { Button, IconButton } from "@/components/ui/button";
 import { InlineEdit, Problem } from "@/components/ui/field";
 import { Menu } from "@/components/ui/menu";
@@ -15,7 +16,7 @@ import { Page } from "@/components/ui/page";
 import { useAction } from "@/components/ui/use-action";
 import { useResource } from "@/components/ui/use-resource";
 import type { Document } from "@/lib/documents/documents";
-import { ConfirmDeletion, describe, PasswordForm, pollInterval } from "./document-state";
+import { ConfirmDeletion, describe, PasswordForm, pollInterval, RetryButton } from "./document-state";
 import { SpaceUpload } from "./space-upload";
 
 const sizeOf = (bytes: number): string =>
@@ -52,6 +53,7 @@ function Row({ document, onChange }: { document: Document; onChange(): void }): 
           )}
         </p>
         {writable && <PasswordForm document={document} onChange={onChange} />}
+        {writable && <RetryButton document={document} onChange={onChange} />}
         <Problem>{error ?? start.error}</Problem>
       </div>
       {!document.error && (
@@ -79,7 +81,7 @@ function Row({ document, onChange }: { document: Document; onChange(): void }): 
       {mode === "deleting" && (
         <ConfirmDeletion
           name={name}
-          onConfirm={() => run(deleteDocumentAction(id), onChange)}
+          onConfirm={() => run(deleteDocumentAction(id), onChange).then(() => announceChange())}
           onClose={() => setMode(undefined)}
         />
       )}

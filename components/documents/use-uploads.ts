@@ -1,5 +1,7 @@
-import { useMemo, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { tabList } from "@/components/ui/tab-storage";
 import { UNREACHABLE } from "@/components/ui/use-action";
+import { useLeaveWarning } from "@/components/ui/use-leave-warning";
 import { LIMITS, PDF_TOO_LARGE } from "@/lib/limits";
 
 export interface PendingUpload {
@@ -17,10 +19,28 @@ export interface Uploads {
   start(threadId: string, files: File[]): void;
 }
 
+const CUT_OFF = tabList<Pick<PendingUpload, "threadId" | "name">>("uploads");
+
 /** Uploads go through XMLHttpRequest, since fetch reports no progress, and to a route, since an action takes only 1 MB. */
 export function useUploads(): Uploads {
   const [pending, setPending] = useState<PendingUpload[]>([]);
   const nextKey = useRef(0);
+  const sending = pending.filter(({ error }) => !error);
+  useLeaveWarning(sending.length > 0);
+  // Phones reload without asking, so what was cut off is also named afterwards.
+  const leaving = useEffectEvent(() => CUT_OFF.write(sending.map(({ threadId, name }) => ({ threadId, name }))));
+  useEffect(() => {
+    const lost = CUT_OFF.read().map((upload): PendingUpload => {
+      const key = nextKey.current++;
+      const dismiss = (): void => setPending((all) => all.filter((one) => one.key !== key));
+      return { ...upload, key, progress: 0, error: "A reload cut this upload off. Attach the file again.", dismiss };
+    });
+    CUT_OFF.write([]);
+    if (lost.length) setPending((all) => [...all, ...lost]);
+    const listening = new AbortController();
+    addEventListener("pagehide", () => leaving(), listening);
+    return () => listening.abort();
+  }, []);
 
   return useMemo(() => {
     const upload = (threadId: string, file: File): void => {

@@ -15,7 +15,7 @@ interface Props {
   origin: string;
   /** Just made, by Footnote. */
   secret: string | undefined;
-  onChange(made?: { id: string; secret: string }): void;
+  onChange(secret?: string): void;
 }
 
 export function WebhookCard({
@@ -29,13 +29,14 @@ export function WebhookCard({
   const [asking, setAsking] = useState<"rotate" | "delete">();
   const [listing, setListing] = useState(false);
   const [rotation, setRotation] = useState({ secret: "", graceHours: 0 });
+  const makesOwn = source === "slack" || source === "linear";
   const close = (): void => {
     setAsking(undefined);
     setRotation({ secret: "", graceHours: 0 });
   };
   const rotate = (): Promise<boolean> =>
     run(rotateSecretAction(id, { ...rotation, secret: rotation.secret || undefined }), (made) =>
-      onChange(rotation.secret ? undefined : made),
+      onChange(rotation.secret ? undefined : made.secret),
     );
   return (
     <li aria-label={name} className="p-4">
@@ -47,7 +48,7 @@ export function WebhookCard({
         {!active && " · Off, since its owner can no longer write here. Rotate the secret to take it over."}
       </p>
       <Copyable label={`Copy the address of ${name}`} text={origin + path} />
-      <ShownOnce what="the secret" secret={secret} />
+      <div role="status">{secret && <ShownOnce what="the secret" secret={secret} />}</div>
       <div className="mt-1 flex flex-wrap gap-2">
         <Button aria-expanded={listing} onClick={() => setListing(!listing)}>
           Deliveries
@@ -73,6 +74,7 @@ export function WebhookCard({
         <Confirm
           title="Rotate the secret?"
           verb="Rotate"
+          disabled={makesOwn && !rotation.secret.trim()}
           onConfirm={rotate}
           onClose={close}
           choice={
@@ -81,7 +83,9 @@ export function WebhookCard({
                 aria-label="New secret"
                 type="password"
                 autoComplete="new-password"
-                placeholder="The sender’s new secret, or blank to make one"
+                placeholder={
+                  makesOwn ? `The new secret from ${SENDERS[source]}` : "The sender’s new secret, or blank to make one"
+                }
                 value={rotation.secret}
                 onChange={({ target }) => setRotation({ ...rotation, secret: target.value })}
               />

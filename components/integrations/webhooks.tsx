@@ -25,15 +25,15 @@ export function Webhooks({ initial, origin }: { initial: Webhook[]; origin: stri
   const [{ webhooks }, refresh] = useResource("/api/v1/webhooks", { webhooks: initial }, () => undefined);
   const { run, busy, error } = useAction();
   const [source, setSource] = useState<Webhook["source"]>("github");
-  const [made, setMade] = useState<{ id: string; secret: string }>();
-  const changed = (fresh?: typeof made): void => {
-    setMade(fresh);
+  const [secrets, setSecrets] = useState<Record<string, string | undefined>>({});
+  const changed = (id: string, secret?: string): void => {
+    setSecrets((all) => ({ ...all, [id]: secret }));
     void refresh();
   };
   const create = (fields: Record<string, string>, form: HTMLFormElement): Promise<boolean> =>
     run(createWebhookAction(Object.fromEntries(Object.entries(fields).filter(([, value]) => value))), (fresh) => {
       for (const input of form.querySelectorAll("input")) input.value = "";
-      changed(fields.secret ? undefined : fresh);
+      changed(fresh.id, fields.secret ? undefined : fresh.secret);
     });
   return (
     <Page
@@ -78,8 +78,8 @@ export function Webhooks({ initial, origin }: { initial: Webhook[]; origin: stri
             <WebhookCard
               key={webhook.id}
               {...{ webhook, origin }}
-              secret={made?.id === webhook.id ? made.secret : undefined}
-              onChange={changed}
+              secret={secrets[webhook.id]}
+              onChange={(secret) => changed(webhook.id, secret)}
             />
           ))}
         </Rows>

@@ -6,6 +6,7 @@ import type { Result } from "@/app/actions/result";
 import { Button, IconButton } from "@/components/ui/button";
 import { Input, Problem, Select, TextArea } from "@/components/ui/field";
 import { useAction } from "@/components/ui/use-action";
+import { useLeaveWarning } from "@/components/ui/use-leave-warning";
 import { LIMITS } from "@/lib/limits";
 import type { Kind } from "@/lib/memory/kinds";
 import type { Memory } from "@/lib/memory/memories";
@@ -34,6 +35,7 @@ export function MemoryForm<Saved>({
   const [detailed, setDetailed] = useState(false);
   const { run, busy, error } = useAction();
   const id = useId();
+  useLeaveWarning(content !== (memory ?? BLANK).content || Object.keys(fields).length > 0);
   const change = (changes: Partial<typeof BLANK>): void => setBasics({ content, kind, importance, ...changes });
 
   const submit = async (): Promise<void> => {

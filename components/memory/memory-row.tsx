@@ -31,7 +31,8 @@ export function MemoryRow({
   const [mode, setMode] = useState<"editing" | "forgetting">();
   const [open, setOpen] = useState(startsOpen);
   const edit = (changes: object): Promise<boolean> => run(editMemoryAction(id, changes), onChange);
-  const forget = (messages: "keep" | "delete"): Promise<boolean> => run(forgetMemoryAction(id, messages), onChange);
+  const forget = (messages: "keep" | "delete", copies?: "keep" | "forget"): Promise<boolean> =>
+    run(forgetMemoryAction(id, messages, copies), onChange);
 
   if (mode === "editing")
     return (

@@ -46,6 +46,15 @@ export function MemorySettings({ profile: initial }: { profile: Profile }): Reac
           at its top.
         </span>
       </Checkbox>
+      <Checkbox
+        checked={profile.memoryToHosted === true}
+        onChange={({ target }) => save({ memoryToHosted: target.checked })}
+      >
+        <span className="font-medium">Give hosted models what I told local ones</span>
+        <span className="block text-muted">
+          Otherwise those memories and messages reach only models on your own machines.
+        </span>
+      </Checkbox>
       <h2 className="mt-3 border-b pb-2 font-medium">Retention</h2>
       {RETENTIONS.map((retention) => (
         <div key={retention.setting} className="flex flex-wrap items-center justify-between gap-2">

@@ -4,6 +4,7 @@ import { Check } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { disconnectAction } from "@/app/actions/settings";
 import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
 import { Problem } from "@/components/ui/field";
 import { useAction } from "@/components/ui/use-action";
 import { type ConnectionName, fieldsOf, isConnectionName } from "@/lib/connections";
@@ -57,6 +58,7 @@ export function ConnectionRow({
     : serverFields(preset);
   const { run, error } = useAction();
   const [editing, setEditing] = useState(false);
+  const [asking, setAsking] = useState(false);
   const [outcome, setOutcome] = useState("");
   const toggle = useRef<HTMLButtonElement>(null);
   const verb = editing ? "Cancel" : state === "stored" ? "Change" : "Connect";
@@ -86,11 +88,7 @@ export function ConnectionRow({
         </div>
         <div className="flex gap-1.5">
           {(state === "stored" || state === "unreadable") && (
-            <Button
-              look="quiet"
-              aria-label={`Disconnect ${title}`}
-              onClick={() => run(disconnectAction(name), () => finish("Disconnected."))}
-            >
+            <Button look="quiet" aria-label={`Disconnect ${title}`} onClick={() => setAsking(true)}>
               Disconnect
             </Button>
           )}
@@ -103,6 +101,17 @@ export function ConnectionRow({
       </div>
       {editing && (
         <ConnectionForm name={name} fields={fields} address={connection.address ?? address} onDone={finish} />
+      )}
+      {asking && (
+        <Confirm
+          title={`Disconnect ${title}?`}
+          verb="Disconnect"
+          onConfirm={() => run(disconnectAction(name), () => finish("Disconnected."))}
+          onClose={() => setAsking(false)}
+        >
+          What is stored for it is deleted, for everyone on this server. A key cannot be shown first, so you will need
+          it again to reconnect.
+        </Confirm>
       )}
       <Problem>{error}</Problem>
       <p role="status" className="mt-2 empty:m-0">

@@ -44,24 +44,21 @@ function About({ of: { prefix, spaceId, readOnly, expiresAt, usedAt } }: { of: A
 export function Keys({ initial, reach }: { initial: ApiKey[]; reach: Reach }): ReactNode {
   const [{ keys }, refresh] = useResource("/api/v1/keys", { keys: initial }, () => undefined);
   const { run, busy, error } = useAction();
-  const [made, setMade] = useState<string>();
+  const [secrets, setSecrets] = useState<{ id: string; name: string; key: string }[]>([]);
   const create = ({ name, spaceId, access, days }: Record<string, string>, form: HTMLFormElement): Promise<boolean> => {
     const expiresAt = days ? new Date(Date.now() + Number(days) * 86_400_000).toISOString() : null;
-    return run(
-      createKeyAction({ name, spaceId: spaceId || null, readOnly: access === "read", expiresAt }),
-      ({ key }) => {
-        setMade(key);
-        form.reset();
-        void refresh();
-      },
-    );
+    return run(createKeyAction({ name, spaceId: spaceId || null, readOnly: access === "read", expiresAt }), (fresh) => {
+      setSecrets((all) => [...all, fresh]);
+      form.reset();
+      void refresh();
+    });
   };
   return (
     <>
       <Section
         id="keys"
         title="API keys"
-        lead="For your own programs. A key to one space opens its memory and documents, and none of your threads."
+        lead="For your own programs. A key to one space opens its memory and documents, and none of your threads. Revoking a key revokes those that were made with it."
       >
         <Form className="mb-3 flex flex-wrap gap-2" onFields={create}>
           <Input
@@ -91,7 +88,11 @@ export function Keys({ initial, reach }: { initial: ApiKey[]; reach: Reach }): R
             Create key
           </Button>
         </Form>
-        <ShownOnce what="the key" secret={made} />
+        <div role="status">
+          {secrets.map(({ id, name, key }) => (
+            <ShownOnce key={id} what={secrets.length > 1 ? `the key “${name}”` : "the key"} secret={key} />
+          ))}
+        </div>
         <Rows label="Keys">
           {keys.map((key) => (
             <Row key={key.id} name={key.name} about={<About of={key} />}>
@@ -99,7 +100,7 @@ export function Keys({ initial, reach }: { initial: ApiKey[]; reach: Reach }): R
                 aria-label={`Revoke ${key.name}`}
                 onClick={() =>
                   run(revokeKeyAction(key.id), () => {
-                    setMade(undefined);
+                    setSecrets((all) => all.filter(({ id }) => id !== key.id));
                     void refresh();
                   })
                 }
@@ -111,7 +112,7 @@ export function Keys({ initial, reach }: { initial: ApiKey[]; reach: Reach }): R
         </Rows>
         <Problem>{error}</Problem>
       </Section>
-      <McpClients reach={reach} apiKey={made} />
+      <McpClients reach={reach} apiKey={secrets.at(-1)?.key} />
     </>
   );
 }

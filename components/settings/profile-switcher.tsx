@@ -11,26 +11,30 @@ import { Menu } from "@/components/ui/menu";
 import { useAction } from "@/components/ui/use-action";
 
 /** A full page load, so that nothing of the previous person stays on the screen or in the router's cache. */
-export function enterAfresh(): void {
+export function enterAt(path: string): void {
   document.body.hidden = true;
-  location.assign("/");
+  location.assign(path);
 }
+
+export const enterAfresh = (): void => enterAt("/");
 
 export function ProfileSwitcher(): ReactNode {
   const { profile, profiles, accounts, administrator, drafts } = useShell();
   const router = useRouter();
   const { run, error } = useAction();
-  const signOut = (): void => {
-    drafts.clear(); // the next person at this browser could read them
-    void run(signOutAction(), enterAfresh);
-  };
+  const signOut = (): Promise<boolean> =>
+    run(signOutAction(), () => {
+      drafts.clear(); // the next person at this browser could read them
+      enterAfresh();
+    });
+  const shownName = profiles.find(({ id }) => id === profile.id)?.name ?? profile.name;
   return (
     <>
       <Menu
         trigger={
           <button
             type="button"
-            aria-label={`Profile: ${profile.name}`}
+            aria-label={`Profile: ${shownName}`}
             className="flex h-10 w-full items-center gap-2.5 rounded-lg px-2 hover:bg-ink/5"
           >
             <span
@@ -38,7 +42,7 @@ export function ProfileSwitcher(): ReactNode {
               data-initial={[...profile.name][0]}
               className="grid size-6 shrink-0 place-items-center rounded-full bg-tint text-xs font-semibold text-accent uppercase before:content-[attr(data-initial)]"
             />
-            <span className="flex-1 truncate text-start">{profile.name}</span>
+            <span className="flex-1 truncate text-start">{shownName}</span>
             <ChevronsUpDown size={14} aria-hidden className="text-muted" />
           </button>
         }

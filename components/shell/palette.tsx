@@ -51,14 +51,19 @@ export default function Palette({ openThread, onClose }: { openThread?: Subject;
   const { list } = useShell();
   const threads = query ? found.threads : list.threads.slice(0, 4);
   const words = query.toLowerCase().split(/\s+/);
-  const commands = useCommands(openThread).filter(({ label, also = "" }) =>
-    words.every((word) => ` ${label} ${also}`.toLowerCase().includes(` ${word}`)),
-  );
+  const all = useCommands(openThread);
+  const fits = (text: string): boolean => words.every((word) => ` ${text}`.toLowerCase().includes(` ${word}`));
+  const commands = all.filter(({ label }) => fits(label));
+  // One that is found only by a word that it does not show comes after the threads.
+  const related = all.filter(({ label, also = "" }) => !fits(label) && fits(`${label} ${also}`));
+  const keysOf = (some: typeof all): string[] => some.map(({ key, label }) => key ?? label);
   // Results arrive after the typing, so the first stands selected until the person moves off it.
-  const values = [commands.map(({ key, label }) => key ?? label), threads.map(({ id }) => id)];
+  const values = [keysOf(commands), threads.map(({ id }) => id), keysOf(related)];
   if (!query) values.reverse();
   const [moved, setMoved] = useState("");
   const selected = values.flat().includes(moved) ? moved : (values.flat()[0] ?? "");
+  // The list selects its first item by itself, which is no move of the person's.
+  const move = (value: string): void => setMoved(value === values.flat()[0] ? "" : value);
 
   // It acts once the palette has closed, so that what it opens can take the focus and keep it.
   const choose = (action: () => void) => (): void => {
@@ -72,10 +77,10 @@ export default function Palette({ openThread, onClose }: { openThread?: Subject;
       dispatchEvent(new HashChangeEvent("hashchange"));
     } else router.push(href, { scroll: false });
   };
-  const groups = [
-    commands.length > 0 && (
-      <Command.Group key="commands" heading="Commands">
-        {commands.map(({ key, label, icon: Icon, shortcut, onSelect }) => (
+  const commandGroup = (heading: string, some: typeof all): ReactNode =>
+    some.length > 0 && (
+      <Command.Group key={heading} heading={heading}>
+        {some.map(({ key, label, icon: Icon, shortcut, onSelect }) => (
           <Command.Item key={key ?? label} value={key ?? label} onSelect={choose(onSelect)}>
             {Icon && <Icon size={15} aria-hidden className="shrink-0 text-muted" />}
             <span className="flex-1 truncate">{label}</span>
@@ -83,7 +88,9 @@ export default function Palette({ openThread, onClose }: { openThread?: Subject;
           </Command.Item>
         ))}
       </Command.Group>
-    ),
+    );
+  const groups = [
+    commandGroup("Commands", commands),
     threads.length > 0 && (
       <Command.Group key="threads" heading={query ? "Threads" : "Recent threads"}>
         {threads.map((thread) => (
@@ -93,6 +100,7 @@ export default function Palette({ openThread, onClose }: { openThread?: Subject;
         ))}
       </Command.Group>
     ),
+    commandGroup("Related", related),
   ];
   const outcome =
     threads.length >= MOST_FOUND
@@ -117,7 +125,7 @@ export default function Palette({ openThread, onClose }: { openThread?: Subject;
             vimBindings={false}
             loop
             value={selected}
-            onValueChange={setMoved}
+            onValueChange={move}
           >
             <div className="flex items-center gap-2.5 border-b ps-4 pe-2">
               <Search size={16} aria-hidden className="shrink-0 text-muted" />

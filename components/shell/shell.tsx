@@ -79,7 +79,7 @@ export function Shell({ threads, sidebarHidden, children, ...given }: Props): Re
 
   return (
     <ShellContext value={shell}>
-      <ThreadActionsProvider drafts={drafts}>
+      <ThreadActionsProvider profileId={profile.id} drafts={drafts}>
         <div data-sidebar={hidden ? "hidden" : "shown"} className="group/shell flex h-dvh">
           <Button className="fixed start-2 top-2 z-50 not-focus:-translate-y-16" onClick={focusComposer}>
             Skip the menu
@@ -88,7 +88,7 @@ export function Shell({ threads, sidebarHidden, children, ...given }: Props): Re
             <IconButton
               icon={PanelLeft}
               label="Show the sidebar"
-              className="fixed start-2 top-2 z-10 bg-paper max-md:hidden"
+              className="fixed start-2 top-2 z-10 pointer-coarse:start-0.5 pointer-coarse:top-0.5 bg-paper max-md:hidden"
               onClick={shell.toggleSidebar}
             />
           ) : (
@@ -101,7 +101,7 @@ export function Shell({ threads, sidebarHidden, children, ...given }: Props): Re
               <IconButton
                 icon={PanelLeft}
                 label="Open the menu"
-                className="fixed start-2 top-2 z-10 bg-paper md:hidden"
+                className="fixed start-2 top-2 z-10 pointer-coarse:start-0.5 pointer-coarse:top-0.5 bg-paper md:hidden"
               />
             </Dialog.Trigger>
             <Dialog.Portal>

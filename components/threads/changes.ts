@@ -2,8 +2,8 @@ import { useEffect, useEffectEvent } from "react";
 
 const CHANNEL = "threads";
 
-/** Tells every list and every open copy of a thread, in this tab and others, to read it again. `by` is left out. */
-export function announceChange(threadId: string, by?: string): void {
+/** Tells every list and every open copy of a thread, in this tab and others, to read it again. `by` is left out. With no id, any thread may have changed. */
+export function announceChange(threadId?: string, by?: string): void {
   const channel = new BroadcastChannel(CHANNEL);
   channel.postMessage({ threadId, by });
   channel.close();

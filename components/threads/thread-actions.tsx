@@ -2,10 +2,11 @@
 
 import { Archive, ArchiveRestore, Download, Pin, PinOff, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { createContext, type ReactNode, use, useMemo, useState } from "react";
+import { createContext, type ReactNode, use, useEffect, useEffectEvent, useMemo, useState } from "react";
 import { deleteThreadAction, restoreThreadAction, updateThreadAction } from "@/app/actions/threads";
 import type { Drafts } from "@/components/chat/drafts";
 import type { MenuItem } from "@/components/ui/menu";
+import { tabList } from "@/components/ui/tab-storage";
 import { useToast } from "@/components/ui/toasts";
 import { settle } from "@/components/ui/use-action";
 import { LIMITS } from "@/lib/limits";
@@ -34,7 +35,18 @@ function download(href: string): void {
   Object.assign(document.createElement("a"), { href, download: "" }).click();
 }
 
-export function ThreadActionsProvider({ drafts, children }: { drafts: Drafts; children: ReactNode }): ReactNode {
+/** Kept for as long as it can be undone, so that a reload does not take the Undo away. */
+type Deletion = Pick<Subject, "id" | "title"> & { draft: string; until: number };
+
+export function ThreadActionsProvider({
+  profileId,
+  drafts,
+  children,
+}: {
+  profileId: string;
+  drafts: Drafts;
+  children: ReactNode;
+}): ReactNode {
   const router = useRouter();
   const toast = useToast();
   const [deleting, setDeleting] = useState<Subject>();
@@ -74,18 +86,32 @@ export function ThreadActionsProvider({ drafts, children }: { drafts: Drafts; ch
     return { change, itemsFor };
   }, [toast]);
 
-  const remove = async ({ id, title }: Subject, memories: "keep" | "forget"): Promise<void> => {
-    const { error } = await settle(deleteThreadAction(id, memories));
-    if (error) return toast({ text: error.message });
-    const draft = drafts.get(id);
-    drafts.set(id, "");
+  const offerUndo = ({ id, title, draft, until }: Deletion): void => {
     const undo = async (): Promise<void> => {
+      deletions.write(deletions.read().filter((each) => each.id !== id));
       const restored = await settle(restoreThreadAction(id));
       if (restored.error) return toast({ text: restored.error.message });
       drafts.set(id, draft);
       announceChange(id);
     };
-    toast({ text: "Deleted", name: title, undo, seconds: LIMITS.undoSeconds });
+    toast({ text: "Deleted", name: title, undo, seconds: (until - Date.now()) / 1_000 });
+    setTimeout(() => deletions.write(undoable()), until - Date.now() + 100);
+  };
+  const deletions = tabList<Deletion>(`deleted:${profileId}`);
+  const undoable = (): Deletion[] => deletions.read().filter(({ until }) => until > Date.now());
+  const offerAgain = useEffectEvent(() => {
+    deletions.write(undoable());
+    for (const deletion of undoable()) offerUndo(deletion);
+  });
+  useEffect(() => offerAgain(), []);
+
+  const remove = async ({ id, title }: Subject, memories: "keep" | "forget"): Promise<void> => {
+    const { error } = await settle(deleteThreadAction(id, memories));
+    if (error) return toast({ text: error.message });
+    const deletion = { id, title, draft: drafts.get(id), until: Date.now() + LIMITS.undoSeconds * 1_000 };
+    drafts.set(id, "");
+    deletions.write([...undoable(), deletion]);
+    offerUndo(deletion);
     if (location.pathname === `/t/${id}`) router.replace("/");
     announceChange(id);
   };

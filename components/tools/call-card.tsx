@@ -29,14 +29,18 @@ function Name({ call: { title, server } }: { call: ToolCall }): ReactNode {
   );
 }
 
-function Asking({ call, approval: { id, caution } }: { call: ToolCall; approval: Approval<ToolRequest> }): ReactNode {
+function Asking({
+  call,
+  approval: { id, caution, record, earlier },
+}: {
+  call: ToolCall;
+  approval: Approval<ToolRequest>;
+}): ReactNode {
   const { decide } = useMessageActions();
   const [busy, setBusy] = useState(false);
-  // The next call's buttons can come to lie under the pointer, so the second click of two decides nothing.
   const choosing = (decision: string) => ({
     disabled: busy,
-    async onClick({ detail }: { detail: number }) {
-      if (detail > 1) return;
+    async onClick() {
       setBusy(true);
       setBusy(await decide(id, decision));
     },
@@ -55,6 +59,20 @@ function Asking({ call, approval: { id, caution } }: { call: ToolCall; approval:
         </p>
       </div>
       <CallInput call={call} />
+      {record && (
+        <div className="grid gap-1.5 border-t pt-3">
+          <p className="text-muted">It is about this record:</p>
+          <CallInput call={{ input: JSON.stringify(record) }} />
+        </div>
+      )}
+      {earlier?.map(({ title, input }) => (
+        <div key={title + input} className="grid gap-1.5 border-t pt-3">
+          <p className="text-muted">
+            Done for the earlier version, and not undone: <bdi className="text-ink">{visible(title)}</bdi>
+          </p>
+          <CallInput call={{ input }} />
+        </div>
+      ))}
       <div className="flex flex-wrap gap-1.5">
         <Button look="primary" {...choosing("approve")}>
           Allow

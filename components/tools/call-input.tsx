@@ -19,7 +19,7 @@ function written(value: unknown): string {
 }
 
 /** All of a call's input, wrapped and never cut, so that nothing in it can be out of sight. */
-export function CallInput({ call: { input, code = {} } }: { call: ToolCall }): ReactNode {
+export function CallInput({ call: { input, code = {} } }: { call: Pick<ToolCall, "input" | "code"> }): ReactNode {
   const fields = fieldsOf(input);
   if (!fields) return <p className="font-mono text-xs whitespace-pre-wrap wrap-anywhere">{visible(input)}</p>;
   if (!fields.length) return <p className="text-muted">No input.</p>;

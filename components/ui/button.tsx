@@ -1,3 +1,5 @@
+"use client";
+
 import type { LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 
@@ -11,11 +13,13 @@ type Props = ComponentProps<"button"> & { look?: keyof typeof LOOKS };
 
 const BASE = "inline-flex shrink-0 items-center justify-center rounded-lg transition-colors disabled:opacity-40";
 
-export function Button({ look = "plain", className = "", ...props }: Props): ReactNode {
+/** A double click presses it once. */
+export function Button({ look = "plain", className = "", onClick, ...props }: Props): ReactNode {
   return (
     <button
       type="button"
-      className={`${BASE} h-8 gap-1.5 px-3 font-medium whitespace-nowrap ${LOOKS[look]} ${className}`}
+      className={`${BASE} h-8 gap-1.5 px-3 font-medium whitespace-nowrap pointer-coarse:h-11 ${LOOKS[look]} ${className}`}
+      onClick={(event) => (event.detail > 1 ? event.preventDefault() : onClick?.(event))}
       {...props}
     />
   );
@@ -33,7 +37,7 @@ export function IconButton({
       type="button"
       aria-label={label}
       title={label}
-      className={`${BASE} size-8 ${LOOKS[look]} ${className}`}
+      className={`${BASE} size-8 pointer-coarse:size-11 ${LOOKS[look]} ${className}`}
       {...props}
     >
       <Icon size={16} aria-hidden />

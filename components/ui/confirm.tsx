@@ -10,12 +10,13 @@ interface Props {
   children: ReactNode;
   /** Something to decide along with it. */
   choice?: ReactNode;
+  disabled?: boolean;
   onConfirm(): void;
   onClose(): void;
 }
 
 /** Asks before something is deleted. It is open for as long as it is rendered. */
-export function Confirm({ title, verb, children, choice, onConfirm, onClose }: Props): ReactNode {
+export function Confirm({ title, verb, children, choice, disabled, onConfirm, onClose }: Props): ReactNode {
   const [opener] = useState(() => document.activeElement);
   return (
     <AlertDialog.Root open onOpenChange={onClose}>
@@ -33,7 +34,7 @@ export function Confirm({ title, verb, children, choice, onConfirm, onClose }: P
               <Button>Cancel</Button>
             </AlertDialog.Cancel>
             <AlertDialog.Action asChild>
-              <Button look="primary" onClick={onConfirm}>
+              <Button look="primary" disabled={disabled} onClick={onConfirm}>
                 {verb}
               </Button>
             </AlertDialog.Action>

@@ -13,15 +13,11 @@ export function Copyable({ label, text }: { label: string; text: string }): Reac
 }
 
 /** A secret that has just been made. */
-export function ShownOnce({ what, secret }: { what: string; secret: string | undefined }): ReactNode {
+export function ShownOnce({ what, secret }: { what: string; secret: string }): ReactNode {
   return (
-    <div role="status">
-      {secret && (
-        <div className="my-3 rounded-xl bg-tint px-4 py-3">
-          <p>Copy {what} now. It is not shown again.</p>
-          <Copyable label={`Copy ${what}`} text={secret} />
-        </div>
-      )}
+    <div className="my-3 rounded-xl bg-tint px-4 py-3">
+      <p className="wrap-anywhere">Copy {what} now. It is not shown again.</p>
+      <Copyable label={`Copy ${what}`} text={secret} />
     </div>
   );
 }

@@ -5,7 +5,7 @@ import { isComposing } from "./keys";
 const BOX = "w-full min-w-0 rounded-lg border bg-card px-3 outline-offset-0";
 
 export function Input({ className = "", ...props }: ComponentProps<"input">): ReactNode {
-  return <input dir="auto" autoComplete="off" className={`${BOX} h-8 ${className}`} {...props} />;
+  return <input dir="auto" autoComplete="off" className={`${BOX} h-8 pointer-coarse:h-11 ${className}`} {...props} />;
 }
 
 export function TextArea(props: ComponentProps<"textarea">): ReactNode {
@@ -57,7 +57,9 @@ export function InlineEdit({
 }
 
 export function Select({ className = "", ...props }: ComponentProps<"select">): ReactNode {
-  return <select className={`h-8 min-w-0 rounded-lg border bg-card px-2 ${className}`} {...props} />;
+  return (
+    <select className={`h-8 min-w-0 pointer-coarse:h-11 rounded-lg border bg-card px-2 ${className}`} {...props} />
+  );
 }
 
 export function Checkbox({ children, ...props }: ComponentProps<"input">): ReactNode {

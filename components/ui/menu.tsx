@@ -56,7 +56,7 @@ function OpenedMenu({ trigger, items }: Props): ReactNode {
                 onSelect={() => {
                   chosen.current = item;
                 }}
-                className="flex cursor-pointer items-center gap-2 rounded-lg px-2.5 py-2 outline-none data-highlighted:bg-ink/5"
+                className="flex cursor-pointer items-center gap-2 rounded-lg px-2.5 py-2 outline-none pointer-coarse:py-3 data-highlighted:bg-ink/5"
               >
                 <span className="w-4 shrink-0 text-muted">{item.icon && <item.icon size={15} aria-hidden />}</span>
                 <span className="truncate">{item.label}</span>

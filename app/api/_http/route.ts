@@ -44,6 +44,14 @@ async function readJson(request: Request): Promise<unknown> {
   }
 }
 
+/** The body, with the key from an `Idempotency-Key` header. */
+export async function withIdempotencyKey({ request, body }: Call<never>): Promise<unknown> {
+  const [given, idempotencyKey] = [await body(), request.headers.get("idempotency-key")];
+  return idempotencyKey && typeof given === "object" && given && !Array.isArray(given)
+    ? { idempotencyKey, ...given }
+    : given;
+}
+
 /** A route that needs no identity. What `work` returns is sent as JSON, and nothing as `{ok: true}`. */
 export function openRoute<Param extends string = never>(work: (call: Call<Param>) => Promise<unknown>): Handler<Param> {
   return async (request, context) => {

@@ -20,6 +20,7 @@ const profile = describing<Profile>()(
     tone: text,
     instructions: text,
     memoryPaused: flag,
+    memoryToHosted: flag.nullable(),
     keepThreadsDays: whole.nullable(),
     keepMemoriesDays: whole.nullable(),
   }),

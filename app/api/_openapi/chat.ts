@@ -30,8 +30,16 @@ const approval = describing<
   Approval<Extract<Approval, { kind: "web" }> | Omit<Extract<Approval, { kind: "tool" }>, "input">>
 >()(
   z.union([
-    z.object({ id, kind: z.literal("web"), query: text, provider: text }),
-    z.object({ id, kind: z.literal("tool"), tool: text, input: z.unknown().optional(), caution: text.optional() }),
+    z.object({ id, kind: z.literal("web"), query: text, provider: text, caution: text.optional() }),
+    z.object({
+      id,
+      kind: z.literal("tool"),
+      tool: text,
+      input: z.unknown().optional(),
+      caution: text.optional(),
+      record: z.record(text, text).optional(),
+      earlier: z.array(z.object({ title: text, input: text })).optional(),
+    }),
   ]),
 );
 const call = describing<ToolCall>()(

@@ -76,6 +76,7 @@ const kept = describing<Kept>()(
 const hit = describing<Hit>()(
   z.object({
     type: z.enum(RECALL_TYPES),
+    outdated: flag.optional(),
     id,
     externalId: text.optional(),
     text,
@@ -107,6 +108,7 @@ export const DOCUMENTS: Operations = {
   "PATCH /v1/documents/{id}": { summary: "Rename a document", body: documentName, reply: document },
   "DELETE /v1/documents/{id}": { summary: "Delete a document everywhere", reply: ok },
   "POST /v1/documents/{id}/password": { summary: "Read a protected document again", body: unlocking, reply: document },
+  "POST /v1/documents/{id}/retry": { summary: "Read a document again that ran out of time", reply: document },
   "POST /v1/documents/{id}/share": { summary: "Copy a document to a space", body: sharing, reply: document },
   "GET /v1/documents/{id}/file": {
     summary: "The PDF, whole or by Range",
@@ -141,7 +143,7 @@ export const MEMORY: Operations = {
   "POST /v1/memories": { summary: "Add a memory, through the keeper", body: newMemory.extend(kindFields), reply: kept },
   "GET /v1/memories/{id}": {
     summary: "Read a memory with its history",
-    reply: memory.extend({ history: z.array(memory) }),
+    reply: memory.extend({ history: z.array(memory), copies: z.array(z.object({ id, spaceId: id, space: text })) }),
   },
   "PATCH /v1/memories/{id}": {
     summary: "Edit a memory, or accept one that waits for review",

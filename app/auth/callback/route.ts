@@ -1,5 +1,7 @@
+import { cookies } from "next/headers";
 import { browserAuth } from "@/app/identity";
 import { followLink } from "@/lib/access/accounts/sign-in";
+import { RETURN_COOKIE, returnPath } from "@/lib/access/return-path";
 import { toErrorBody } from "@/lib/errors";
 
 const goTo = (location: string): Response =>
@@ -12,7 +14,9 @@ export async function GET(request: Request): Promise<Response> {
   if (searchParams.has("token_hash")) return goTo(`/sign-in${search}`);
   try {
     await followLink(await browserAuth(), Object.fromEntries(searchParams));
-    return goTo(searchParams.get("type") === "recovery" ? "/password" : "/");
+    return goTo(
+      searchParams.get("type") === "recovery" ? "/password" : returnPath((await cookies()).get(RETURN_COOKIE)?.value),
+    );
   } catch (error) {
     return goTo(`/sign-in?failed=${toErrorBody(error).code}`);
   }
