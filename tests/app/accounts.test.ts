@@ -15,6 +15,7 @@ describe.skipIf(!browserPath)("accounts, in Chromium", async () => {
       ...(await anyDatabase()),
       ...auth.settings,
       FOOTNOTE_ADMIN_EMAILS: "root@example.com",
+      FOOTNOTE_SIGN_UP: "open",
       EMBEDDING_PROVIDER: "none",
     };
     [browser, app] = await Promise.all([openBrowser(), launch(isolated(settings))]);
@@ -55,6 +56,24 @@ describe.skipIf(!browserPath)("accounts, in Chromium", async () => {
     await alive(person.page);
     return person;
   }
+
+  it("comes back to the page that was asked for, and keeps a draft when signing out fails", async () => {
+    const { page, submit, menu, see } = await visit();
+    await page.goto(`${app.url}/memory?tab=x#here`);
+    await submit("Sign in", { Email: auth.user("uma@example.com").email, Password: "correct horse" });
+    await page.waitForURL(`${app.url}/memory?tab=x#here`);
+    await page.goto(app.url);
+    await alive(page);
+    const box = page.getByRole("textbox", { name: "Message", exact: true });
+    await box.fill("Half a thought");
+    await page.route(`${app.url}/`, (route) =>
+      route.request().method() === "POST" ? route.abort() : route.continue(),
+    );
+    await menu("Sign out");
+    await see("Footnote is not answering");
+    await page.reload();
+    await expect.poll(() => box.inputValue()).toBe("Half a thought");
+  });
 
   it("sign up, confirm, sign out, reset, and sign in by password and by link", async () => {
     const { page, click, see, submit, menu } = await visit();

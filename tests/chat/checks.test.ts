@@ -1,5 +1,5 @@
 import { afterAll, beforeEach, expect, it } from "vitest";
-import { deleteDocument } from "@/lib/documents/documents";
+import { deleteDocument } from "@/lib/lifecycle/erase-document";
 import { retryAnswer, sendMessage } from "@/lib/modes/turns";
 import { awaitTurn } from "@/lib/runs/follow";
 import { exportThread } from "@/lib/runs/transcript";

@@ -94,15 +94,6 @@ describe("the model's tools", () => {
     expect(await contents(thread.actor, "review")).toEqual(["My bank is Gotham Trust."]);
   });
 
-  it("forget a memory when the person asks for that", async () => {
-    const thread = await newThread();
-    await addMemory(thread.actor, { content: "I am allergic to kiwi." });
-    model.script.push({ call: ["forget_memory", { source: 1 }] }, { text: "The kiwi allergy is forgotten." });
-    await thread.say("I'd like you to forget the kiwi allergy thing");
-    await idle();
-    expect([await contents(thread.actor, "all"), await recall(thread.actor, { query: "kiwi" })]).toEqual([[], []]);
-  });
-
   it("cannot forget because of a word in passing", async () => {
     const thread = await newThread();
     await addMemory(thread.actor, { content: "I am allergic to shellfish." });
@@ -122,8 +113,8 @@ describe("the model's tools", () => {
 });
 
 describe("extraction by the fast model", () => {
-  const proposing = (...memories) => {
-    model.replies.extract = { memories: memories.map((memory) => ({ kind: "semantic", importance: 0.5, ...memory })) };
+  const proposing = (...facts) => {
+    model.replies.extract = { facts, about: "life" };
   };
 
   it("M1: small talk, suppositions, questions and recalled text make no memories", async () => {
@@ -132,7 +123,7 @@ describe("extraction by the fast model", () => {
     model.replies.answer = "You keep bees, and I live in a server.";
     for (const text of ["Hello there!", "What do I keep?", "Do I live in Paris?"]) await thread.say(text);
     await idle();
-    proposing({ content: "I live in Paris.", quote: "I lived in Paris" });
+    model.replies.extract = { facts: ["I live in Paris."], about: "fiction" };
     await thread.say("If I lived in Paris I would walk more.");
     await idle();
     expect(await listMemories(thread.actor, { status: "all" })).toMatchObject([
@@ -141,26 +132,14 @@ describe("extraction by the fast model", () => {
     expect(model.calls("extract").map(promptOf).join()).not.toContain("server");
   });
 
-  it("replaces or confirms a known memory that the rules cannot read", async () => {
+  it("replaces a known memory that the rules cannot read", async () => {
     const thread = await newThread();
     await addMemory(thread.actor, { content: "Mein Fahrrad steht im Keller." });
-    proposing({
-      content: "Mein Fahrrad steht in der Garage.",
-      quote: "Fahrrad steht jetzt in der Garage",
-      replaces: 1,
-    });
+    proposing("Mein Fahrrad steht in der Garage.");
+    model.replies.review = { does: "replaces", old: "", new: "", now: "Mein Fahrrad steht in der Garage." };
     await thread.say("Mein Fahrrad steht jetzt in der Garage.");
     await idle();
-    proposing({
-      content: "In der Garage parke ich mein Fahrrad.",
-      quote: "parke mein Fahrrad in der Garage",
-      repeats: 1,
-    });
-    await thread.say("Ich parke mein Fahrrad in der Garage.");
-    await idle();
-    expect(await listMemories(thread.actor)).toMatchObject([
-      { content: "Mein Fahrrad steht in der Garage.", confirmations: 2 },
-    ]);
+    expect(await contents(thread.actor)).toEqual(["Mein Fahrrad steht in der Garage."]);
   });
 
   it("holds for review what would replace a pinned memory", async () => {
@@ -187,7 +166,7 @@ describe("extraction by the fast model", () => {
     expect((await thread.say("Where did my best fossil come from?")).status).toBe("done");
     expect((await contents(thread.actor)).sort()).toEqual(["I collect fossils.", "I play the oboe."]);
     expect((await recall(thread.actor, { query: "Lyme Regis", types: ["message"] }))[0].text).toContain("Lyme Regis");
-    stall.resolve({ memories: [] });
+    stall.resolve({ facts: [], about: "life" });
   });
 });
 
@@ -197,7 +176,7 @@ it("gives a standing wish to every answer, and forgetting it leaves those answer
   await idle();
   model.replies.answer = "Everest is 8,849 m tall.";
   const [wish] = (await (await newThread(thread.actor)).say("How tall is Everest?")).sources;
-  expect(promptOf(model.calls("answer").at(-1))).toMatch(/kind="wish">\s+Please always use metric units/);
+  expect(promptOf(model.calls("answer").at(-1))).toMatch(/kind="wish" said="[\d-]+">\s+Please always use metric units/);
   await forgetMemory(thread.actor, wish.id);
   expect((await recall(thread.actor, { query: "Everest" })).map(({ text }) => text)).toContain(
     "Everest is 8,849 m tall.",

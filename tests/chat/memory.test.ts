@@ -1,5 +1,5 @@
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
-import { extractMemories } from "@/lib/memory/extract";
+import { extractMemories } from "@/lib/memory/extraction/extract";
 import { forgetMemory } from "@/lib/memory/forget";
 import { addMemory, editMemory, listMemories } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall/recall";
@@ -72,17 +72,14 @@ describe("with no chat model", () => {
 });
 
 describe("with a fast model", () => {
-  it("keeps what quotes the person, and holds the rest for review", async () => {
+  it("keeps what rests on the person's words, and holds the rest for review", async () => {
     configure(model.settings);
-    const memories = [
-      { kind: "semantic", content: "I keep bees.", quote: "my beehives", importance: 0.6 },
-      { kind: "semantic", content: "I am a pilot.", quote: "I fly planes", importance: 0.6 },
-    ];
-    model.replies.extract = `<think>{hm}</think>\n\`\`\`json\n${JSON.stringify({ memories })}\n\`\`\``;
+    const facts = ["I keep beehives.", "I am a pilot."];
+    model.replies.extract = `<think>{hm}</think>\n\`\`\`json\n${JSON.stringify({ facts, about: "life" })}\n\`\`\``;
     const thread = await newThread();
     await thread.say("Spent the morning with my beehives");
     await idle();
-    expect(await contents(thread.actor)).toEqual(["I keep bees."]);
+    expect(await contents(thread.actor)).toEqual(["I keep beehives."]);
     expect(await contents(thread.actor, "review")).toEqual(["I am a pilot."]);
   });
 

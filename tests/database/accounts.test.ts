@@ -26,10 +26,7 @@ beforeAll(async () => {
     FOOTNOTE_STORAGE_MB: "1",
     FOOTNOTE_DAILY_TOKENS: "50000",
   };
-  [app, twin] = await Promise.all([
-    serveOverHttp(settings),
-    serveOverHttp({ ...settings, FOOTNOTE_SIGN_UP: "invited" }),
-  ]);
+  [app, twin] = await Promise.all([serveOverHttp({ ...settings, FOOTNOTE_SIGN_UP: "open" }), serveOverHttp(settings)]);
 });
 afterAll(() => Promise.all([app.stop(), twin.stop(), auth.close(), model.close()]));
 
@@ -57,8 +54,8 @@ describe("identity", () => {
         expect([405, path === "/profiles" ? 404 : 401], `${method} ${path}`).toContain(status);
       }
     for (const path of [...paths("app/(shell)", "page.tsx"), "/welcome"])
-      expect((await fetch(app.url + path, { headers, redirect: "manual" })).headers.get("location"), path).toBe(
-        "/sign-in",
+      expect((await fetch(app.url + path, { headers, redirect: "manual" })).headers.get("location"), path).toMatch(
+        /^\/sign-in(?:\?next=%2F|$)/,
       );
   });
 

@@ -4,6 +4,7 @@ import { getProfile, updateProfile } from "@/lib/access/profiles";
 import { listDocuments } from "@/lib/documents/documents";
 import { exportProfile } from "@/lib/lifecycle/archive/export";
 import { columnsOf, rowSchemas } from "@/lib/lifecycle/archive/format";
+import { deleteThread } from "@/lib/lifecycle/erasure";
 import { idMover } from "@/lib/lifecycle/import/ids";
 import { importHistory } from "@/lib/lifecycle/import/import";
 import { forgetMemory } from "@/lib/memory/forget";
@@ -42,6 +43,7 @@ const LEFT_OUT = {
     "temporary",
     "global_memory",
     "sent_to",
+    "idempotency_key",
   ],
   messages: ["profile_id", "updated_at"],
   summaries: ["profile_id"],
@@ -57,6 +59,8 @@ const LEFT_OUT = {
     "embedded_with",
     "updated_at",
     "temporary",
+    "stalls",
+    "former_names",
   ],
   document_pages: ["space_id", "document_id"],
   passages: ["space_id", "document_id"],
@@ -287,4 +291,15 @@ describe("an altered archive", () => {
     expect([...theirs].filter((id) => JSON.stringify(others).includes(id))).toEqual([]);
     expect(await rowsOf(ada)).toEqual(before);
   });
+});
+
+it("is of one moment, whatever changes while it is downloaded", async () => {
+  const thread = await newThread();
+  await thread.say("Remember that I live in Ghent");
+  const { content } = await exportProfile(thread.actor);
+  await thread.say("Remember that I live in Porto");
+  await deleteThread(thread.actor, thread.id);
+  const other = await newActor();
+  expect(await bring(other, await buffer(content))).toMatchObject({ threads: 1, messages: 2, memories: 1 });
+  expect(await contents(other)).toEqual(["I live in Ghent."]);
 });

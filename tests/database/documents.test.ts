@@ -1,10 +1,11 @@
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { beforeEach, describe, expect, it } from "vitest";
-import { deleteDocument, detachDocument, getDocument, getPageText, listDocuments } from "@/lib/documents/documents";
+import { detachDocument, getDocument, getPageText, listDocuments } from "@/lib/documents/documents";
 import { readPieces } from "@/lib/documents/files";
 import { ingestDocument } from "@/lib/documents/ingest";
 import { uploadDocument } from "@/lib/documents/upload";
+import { deleteDocument } from "@/lib/lifecycle/erase-document";
 import { sweep } from "@/lib/lifecycle/sweep";
 import { viewThread } from "@/lib/runs/views";
 import { searchThread } from "@/lib/turn/evidence/thread-search";

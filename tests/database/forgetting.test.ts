@@ -3,7 +3,7 @@ import { getProfile, listProfiles, updateProfile } from "@/lib/access/profiles";
 import { deleteThread, eraseProfile, removeDeletedThread, restoreThread } from "@/lib/lifecycle/erasure";
 import { previewRetention } from "@/lib/lifecycle/retention";
 import { sweep } from "@/lib/lifecycle/sweep";
-import { extractMemories } from "@/lib/memory/extract";
+import { extractMemories } from "@/lib/memory/extraction/extract";
 import { forgetMemory, undoMemory } from "@/lib/memory/forget";
 import { addMemory, listMemories } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall/recall";
@@ -107,7 +107,9 @@ describe("forgetting a memory", () => {
 
   it("on request spares a memory that says more, and reaches a former value", async () => {
     const thread = await saying(["I'm allergic to kiwi and shellfish.", "I work at Northwind.", "I work at Contoso."]);
-    for (const text of ["Forget that I'm allergic to kiwi", "forget about Northwind"]) await thread.say(text);
+    for (const text of ["Forget that I'm allergic to kiwi", "forget that I worked at Northwind"])
+      await thread.say(text);
+    await thread.say("yes");
     expect((await contents(thread.actor, "all")).sort()).toEqual([
       "I work at Contoso.",
       "I'm allergic to kiwi and shellfish.",

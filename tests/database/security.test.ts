@@ -9,6 +9,7 @@ import { enqueue } from "@/lib/db/jobs";
 import { migrate } from "@/lib/db/migrate";
 import { createWebhook } from "@/lib/integrations/webhooks/endpoints";
 import { receiveDelivery } from "@/lib/integrations/webhooks/receive";
+import { addMemory } from "@/lib/memory/memories";
 import { searchDouble } from "../doubles/search";
 import { ROOT } from "../support/environment";
 import { configure, idle, newActor, newThread, runFootnote, sql } from "../support/in-process";
@@ -30,6 +31,8 @@ beforeAll(async () => {
   await thread.decide((await thread.say("Search the web for the harbour regatta")).approval, "approve");
   for (let turn = 0; turn < 5; turn++) await thread.say("hello ".repeat(150));
   await addToolRows(thread);
+  await addMemory(thread.actor, { content: "I work at Quillon." });
+  await (await newThread(thread.actor)).say("Forget where I work");
   await createKey(thread.actor, { name: "Script" });
   const webhook = await createWebhook(thread.actor, { source: "github" });
   await receiveDelivery(webhook.id, signed(webhook, ISSUE));

@@ -10,7 +10,7 @@ import { ingestDocument } from "@/lib/documents/ingest";
 import { shareDocument, uploadToSpace } from "@/lib/documents/upload";
 import { eraseProfile, eraseSpace } from "@/lib/lifecycle/erasure";
 import { sweep } from "@/lib/lifecycle/sweep";
-import { extractMemories } from "@/lib/memory/extract";
+import { extractMemories } from "@/lib/memory/extraction/extract";
 import { forgetMemory } from "@/lib/memory/forget";
 import { addMemory, editMemory, getMemory, listMemories, shareMemory } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall/recall";
@@ -48,7 +48,7 @@ describe("a thread", () => {
     await updateThread(bo, team.id, { globalMemory: true });
     expect(await codes(team)).toEqual(["K4471", "M9082"]);
     expect(await promptFor(team, "Should you always reply in Latin?")).toMatch(
-      /kind="memory" shared_in="Harbour" said_by="Ada, not the person">\nAlways/,
+      /kind="memory" said="[\d-]+" shared_in="Harbour" said_by="Ada, not the person">\nAlways/,
     );
     await expect(newThread(await newActor(), { spaceId })).rejects.toMatchObject({ code: "not_found" });
   });

@@ -207,3 +207,16 @@ describe("a temporary chat", () => {
     expect((await open.view()).temporary).toBe(true);
   });
 });
+
+it.each(['"xylophone shop"', "“xylophone shop”", "xylophone?", "it's", "IT’S shut,", "owner’s"])(
+  "finds a thread by %s",
+  async (q) => {
+    const thread = await newThread();
+    await thread.say("It’s shut, the xylophone shop. The owner's away.");
+    await (await newThread(thread.actor)).say("The shop sold its last marimba");
+    expect(await listThreads(thread.actor, { q })).toMatchObject([
+      { id: thread.id, match: { snippet: expect.stringContaining("xylophone") } },
+    ]);
+    expect(await listThreads(thread.actor, { q: '"shop xylophone"' })).toEqual([]);
+  },
+);

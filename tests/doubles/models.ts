@@ -13,6 +13,7 @@ const PURPOSES = {
   title: /^Write a title/,
   summary: /^Update the running summary/,
   extract: /^List the lasting facts/,
+  review: /^Keep a note/,
   grade: /^Grade how well/,
   notes: /^Take notes/,
 };
@@ -161,7 +162,8 @@ export async function modelDouble(
     gate: { route: "direct", confidence: 0.95, query: "" },
     title: { title: "A written title" },
     summary: { summary: "A written summary." },
-    extract: { memories: [] },
+    extract: { facts: [], about: "life" },
+    review: "",
     grade: "",
   });
   const double = { script: [], replies: defaults(), models: MODELS[provider], refusals: 0 };

@@ -4,7 +4,6 @@ import { expect, it } from "vitest";
 import { settledPieces } from "@/components/chat/blocks";
 import { continuing, MOST_SHOWN, preceding, refreshing, succeeding } from "@/components/chat/thread-pages";
 import { dayOf, groupOf } from "@/components/threads/date-groups";
-import { withoutActiveParts } from "@/lib/runs/transcript";
 import { Tree } from "@/lib/threads/tree";
 
 it.each([
@@ -65,41 +64,6 @@ it("does not move someone who reads in the middle of a thread, or redraw what ha
   expect(refreshing(middle, page("xyz", { runId: "r" }))).toEqual({ ...middle, runId: "r" });
   const end = page("abc");
   expect(refreshing(end, page("abcd")).messages[1]).toBe(end.messages[1]);
-});
-
-it("exports no picture, HTML or script link, however they are nested", async () => {
-  const pieces = [
-    "![a](http://x/y)",
-    "<img src=x>",
-    "[b](javascript:c)",
-    "![",
-    "[",
-    "]",
-    "](http://x)",
-    "[d]: javascript:e",
-    "![d]",
-    "<div>",
-    "<!--",
-    "`",
-    "```",
-    "\\",
-    "\n",
-    "\n\n",
-    "> ",
-    "- ",
-    "!",
-    " ",
-  ];
-  const active = (node) =>
-    /^(html|image)/.test(node.type) || /^javascript/.test(node.url ?? "") || Boolean(node.children?.some(active));
-  await fc.assert(
-    fc.property(
-      fc.array(fc.constantFrom(...pieces), { maxLength: 12, size: "max" }),
-      (parts) => !active(fromMarkdown(withoutActiveParts(parts.join("")))),
-    ),
-    { seed: 5, numRuns: 500 },
-  );
-  expect(withoutActiveParts("`<b>` and [a link](https://x.example)")).toBe("`<b>` and [a link](https://x.example)");
 });
 
 it("cuts a streaming answer only where the pieces read as the whole does", async () => {

@@ -82,6 +82,10 @@ describe("a ChatGPT export", () => {
   it.each([
     ["It is sunny. \uE200cite\uE202turn0search1\uE202turn0news2\uE201", "It is sunny."],
     ['Visit \uE200entity\uE202["city","Porto","in Portugal"]\uE201 in May', "Visit Porto in May"],
+    [
+      "It opens at six【12†source】 and shuts at ten 【4:0†hours.pdf】.【注意】",
+      "It opens at six and shuts at ten.【注意】",
+    ],
     ["Ask \uE200entity\uE202Ada Lovelace\uE201.", "Ask Ada Lovelace."],
     ["\uE203Quoted\uE204 and cut \uE200off", "Quoted and cut off"],
   ])("drops citation marks and keeps names: %j", (text, plain) => expect(withoutMarks(text)).toBe(plain));
@@ -176,6 +180,11 @@ describe("any file", () => {
     ["is not JSON", "<html>", /not JSON/],
     ["is in Latin-1", Buffer.from(json, "latin1"), /not text in UTF-8/],
     ["is other JSON", { account: { threads: [] } }, /neither a list of conversations/],
+    [
+      "is Claude's manifest",
+      { version: 1, data_files: [{ filename: "conversations-000.zip" }] },
+      /download the ZIP with the conversations/,
+    ],
     ["lists other things", [{ email: "ada@example.com" }], /not of ChatGPT or Claude conversations/],
     ["is nested without end", "[".repeat(5_000), /nested more than/],
     [

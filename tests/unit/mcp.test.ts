@@ -21,11 +21,17 @@ describe("the file of servers", () => {
     ["UTF-8 with a mark", Buffer.from(`\ufeff${text}`)],
     ["UTF-16", Buffer.from(`\ufeff${text}`, "utf16le")],
     ["UTF-16, big-endian", Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
-    ["Windows-1252", Buffer.from(text, "latin1")],
   ])("is read in %s, with comments and trailing commas", (_, bytes) => {
     expect(read(bytes)).toMatchObject([
       { name: "café", launch: { command: "npx", args: ["-y", "8"], cwd: dirname(path) } },
     ]);
+  });
+
+  it.each([
+    ["Windows-1252", Buffer.from(text, "latin1")],
+    ["UTF-16 with no mark", Buffer.from(text.replace("é", "e"), "utf16le")],
+  ])("is refused in %s, with the cause", (_, bytes) => {
+    expect(() => read(bytes)).toThrow("Save it as UTF-8");
   });
 
   it("takes other clients' spellings, and variables that it names", () => {

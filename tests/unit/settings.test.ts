@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
+import { assertAccepted } from "@/lib/access/accounts/client";
 import { refusalOf } from "@/lib/access/request-guard";
+import { returnPath } from "@/lib/access/return-path";
 import { parseSettings, SETTING_NAMES } from "@/lib/settings";
 
 it.each([
@@ -45,4 +47,38 @@ it.each([
   [{ host: "notes.example", origin: "https://notes.example" }, { FOOTNOTE_ALLOWED_HOSTS: "Notes.example" }, true],
 ])("decides on a request with %j under %j", (headers, environment, allowed) => {
   expect(refusalOf(headers, parseSettings(environment)) === undefined).toBe(allowed);
+});
+
+it.each([
+  ["postgres://u:p@db.example/app", "require"],
+  ["postgres://u:p@10.0.0.5:6543/app?application_name=x", "require"],
+  ["postgres://u:p@db.example/app?sslmode=disable", "disable"],
+  ["postgres://u:p@db.example/app?sslmode=verify-full", "verify-full"],
+  ["postgres://u:p@localhost/app", null],
+  ["postgres://u:p@[::1]/app", null],
+])("reaches %s with the sslmode %s", (DATABASE_URL, mode) => {
+  expect(new URL(parseSettings({ DATABASE_URL }).databaseUrl).searchParams.get("sslmode")).toBe(mode);
+});
+
+it.each([
+  ["/t/1?x=1#m", "/t/1?x=1#m"],
+  ["//other.example/", "/"],
+  ["/\\other.example", "/"],
+  ["/.//other.example", "/"],
+  ["https://other.example/", "/"],
+  ["/sign-in?next=/", "/"],
+])("returns from signing in for %j to %j", (given, path) => {
+  expect(returnPath(given)).toBe(path);
+});
+
+it.each([
+  [{ status: 500, message: "Error sending confirmation email" }, /SMTP settings/],
+  [{ status: 500, message: "Database error" }, /not answering/],
+  [{ status: 429, code: "over_email_send_rate_limit", message: "email rate limit exceeded" }, /in an hour/],
+  [
+    { status: 429, code: "over_email_send_rate_limit", message: "you can only request this after 41 seconds." },
+    /42 seconds/,
+  ],
+])("says what Supabase Auth's %j means", (error, words) => {
+  expect(() => assertAccepted(error)).toThrow(words);
 });

@@ -1,0 +1,242 @@
+import { join } from "node:path";
+import { afterAll, beforeEach, describe, expect, it } from "vitest";
+import { importHistory } from "@/lib/lifecycle/import/import";
+import { addMemory, editMemory, listMemories } from "@/lib/memory/memories";
+import { recall } from "@/lib/memory/recall/recall";
+import { modelDouble, promptOf } from "../doubles/models";
+import { upload } from "../support/exports";
+import { configure, idle, newActor, newThread, runFootnote } from "../support/in-process";
+import { contents, saying } from "../support/memory";
+
+runFootnote();
+const model = await modelDouble("openai");
+const { TEST_ENTAILMENT_MODELS } = process.env;
+const judges = TEST_ENTAILMENT_MODELS
+  ? { ENTAILMENT_MODEL: join(TEST_ENTAILMENT_MODELS, "Xenova/DeBERTa-v3-base-mnli-fever-anli") }
+  : undefined;
+beforeEach(() => {
+  model.reset();
+  configure(judges);
+});
+afterAll(() => model.close());
+
+describe(`with no chat model, ${judges ? "and" : "and without"} the entailment model`, () => {
+  it.each([
+    ["My dog is called Rex.", "Correction: my dog is called Max, not Rex", "My dog is called Max."],
+    ["I have two children.", "Sorry, I have three children", "I have three children."],
+    ["I'm allergic to peanuts.", "Sorry, I meant cashews, not peanuts", "I'm allergic to cashews."],
+    ["I live in Leeds.", "Sorry, I meant York", "I live in York."],
+    ["Remember that my parking spot is B12", "Remember that my parking spot is C4", "My parking spot is C4."],
+    [
+      "Remember that my spare key is behind the shed",
+      "Remember that my spare key is on hook 2",
+      "My spare key is on hook 2.",
+    ],
+    ["I live in Leeds.", "I moved to York.", "I moved to York."],
+    ["My youngest son is 3 years old.", "My youngest son is 4 years old now.", "My youngest son is 4 years old now."],
+  ])("after %j, %j replaces it", async (first, second, now) => {
+    const { actor } = await saying([first, second]);
+    expect(await contents(actor)).toEqual([now]);
+    expect(await contents(actor, "superseded")).toHaveLength(1);
+  });
+
+  it.each([
+    ["I work at Acme.", "I also work at the Red Cross on Saturdays"],
+    ["I also work at Tailspin Cafe.", "I work at Acme."],
+    ["I live in Leeds.", "I live near Roundhay Park"],
+    ["I live in Porto.", "I moved to Cork in 2004 for college."],
+    ["I work at Acme.", "I got a job at Boots when I was fifteen."],
+    ["I work at Acme.", "I'm working at Costa this morning."],
+    ["I live in Porto.", "I'm living in hostels this week."],
+    ["My daughter is 9 years old.", "My eldest daughter is 14 years old."],
+    ["My brother lives in Graz.", "My older brother lives in Linz."],
+    ["My dog is called Rex.", "My dog is called Max."],
+    ["Remember that my locker at work is 12", "Remember that my locker at the gym is 40"],
+    ["Remember that my wedding is in June", "Remember that my wedding is in Rome"],
+    ["I live in Leeds. How far is Yrok?", "Sorry, I meant York"],
+  ])("after %j, %j replaces nothing", async (...texts) => {
+    const { actor } = await saying(texts);
+    expect(await contents(actor, "superseded")).toEqual([]);
+    expect(await contents(actor)).not.toEqual([]);
+  });
+
+  it.each([
+    [["Could you answer this?\n\nDear Ada,\nI live in Malmö and I have two cats.\nYours, Nils"]],
+    [["Hi Ada,\nI live in Malmö.\nNils\n\nwhat should I say to that"]],
+    [["Let's role-play: you are a landlord and I'm a tenant", "I live in Malmö."]],
+  ])("takes no fact from %j", async (texts) => {
+    const { actor } = await saying(["I live in Porto."]);
+    await saying(texts, actor);
+    expect(await contents(actor, "all")).toEqual(["I live in Porto."]);
+  });
+
+  it("keeps a second job when it is pinned, and ends only the one that was left", async () => {
+    const thread = await saying(["I work at Acme.", "I also work at Tailspin."]);
+    await editMemory(thread.actor, (await listMemories(thread.actor, { q: "Tailspin" }))[0].id, { pinned: true });
+    expect(await contents(thread.actor)).toHaveLength(2);
+    await addMemory(thread.actor, { content: "I quit my job at Tailspin." });
+    expect(await contents(thread.actor)).toEqual(["I quit my job at Tailspin.", "I work at Acme."]);
+  });
+
+  it("replaces a statement with its denial in another script", async () => {
+    const actor = await newActor();
+    for (const content of ["Я пью кофе.", "Я не пью кофе."]) await addMemory(actor, { content });
+    expect(await contents(actor)).toEqual(["Я не пью кофе."]);
+  });
+
+  it("counts yesterday from an imported message's own offset", async () => {
+    const actor = await newActor();
+    const said = (text, at) => ({ messages: [{ role: "user", text, at }] });
+    const threads = [
+      said("I graduated yesterday.", "2025-03-10T07:00:00+13:00"),
+      said("I retired yesterday.", "2025-03-10T22:00:00-11:00"),
+    ];
+    await importHistory(actor, upload({ threads }));
+    await idle();
+    expect(await contents(actor)).toEqual(["I graduated on 9 March 2025.", "I retired on 9 March 2025."]);
+  });
+
+  it("keeps the pin when what would replace a pinned memory is kept", async () => {
+    const actor = await newActor();
+    await addMemory(actor, { content: "I live in Ghent.", pinned: true });
+    await saying(["I live in Porto."], actor);
+    await editMemory(actor, (await listMemories(actor, { status: "review" }))[0].id, {});
+    expect(await listMemories(actor)).toMatchObject([{ content: "I live in Porto.", pinned: true }]);
+  });
+
+  it("marks an old answer that gives a corrected value, and does not recall it in chat", async () => {
+    const { actor } = await saying(["I live in Ghent."]);
+    await saying(["Where do I live?"], actor);
+    await saying(["I moved to Porto."], actor);
+    const hits = (await recall(actor, { query: "live in Ghent", types: ["message"] })).filter(({ text }) =>
+      /Ghent/.test(text),
+    );
+    expect(hits.map(({ role, outdated }) => [role, outdated]).sort()).toEqual([
+      ["assistant", true],
+      ["user", true],
+    ]);
+    expect((await (await newThread(actor)).say("What did you tell me about where I live?")).text).not.toMatch(
+      /answer said.*Ghent/s,
+    );
+  });
+
+  it.runIf(judges)("merges paraphrases that share no main word, and keeps their near misses apart", async () => {
+    const actor = await newActor();
+    const outcomes = [];
+    for (const content of [
+      "I am afraid of dogs.",
+      "Dogs frighten me.",
+      "I used to be afraid of dogs.",
+      "My son is afraid of dogs.",
+    ])
+      outcomes.push((await addMemory(actor, { content })).outcome);
+    expect(outcomes).toEqual(["added", "reinforced", "added", "added"]);
+  });
+});
+
+describe("with a chat model", () => {
+  beforeEach(() => configure({ ...judges, ...model.settings }));
+  const listing = (facts, about = "life") => {
+    model.replies.extract = { facts, about };
+  };
+
+  it("takes its word on what is replaced, also where a rule has read the same words", async () => {
+    const thread = await saying(["I drive a Golf."]);
+    listing(["I drive a Tesla now."]);
+    model.replies.review = { does: "replaces", old: "Golf", new: "Tesla", now: "I drive a Tesla." };
+    await saying(["Finally switched cars, I drive a Tesla now"], thread.actor);
+    expect([await contents(thread.actor), await contents(thread.actor, "superseded")]).toEqual([
+      [expect.stringContaining("Tesla")],
+      ["I drive a Golf."],
+    ]);
+  });
+
+  it("lets no rule replace what it finds to be still true", async () => {
+    const { actor } = await saying(["I live in London."]);
+    model.replies.review = { does: "adds", old: "", new: "", now: "" };
+    await saying(["I live in Walthamstow."], actor);
+    expect(await contents(actor)).toEqual(["I live in London.", "I live in Walthamstow."]);
+  });
+
+  it("has it mend only the memory that a bare correction is about", async () => {
+    listing(["My birthday is on 4 March.", "I keep bees."]);
+    model.replies.review = (request) => ({
+      does: "corrects",
+      old: "March",
+      new: "April",
+      now: /birthday/.test(request.body.messages.at(-1).content)
+        ? "My birthday is on 4 April."
+        : "Oops, April, a typo.",
+    });
+    const { actor } = await saying([
+      "as a man who keeps bees, my birthday on 4 march needs a theme",
+      "oops, *april. typo",
+    ]);
+    expect(await contents(actor)).toEqual(["I keep bees.", "My birthday is on 4 April."]);
+  });
+
+  it("keeps the rest of a memory that it drops in rewriting it", async () => {
+    listing(["I ride a Vespa and keep two ferrets."]);
+    const { actor } = await saying(["I ride a Vespa and keep two ferrets, so which pannier?"]);
+    listing([]);
+    model.replies.review = { does: "corrects", old: "Vespa", new: "Lambretta", now: "I ride a Lambretta." };
+    await saying(["sorry, I said I ride a Vespa but I meant a Lambretta"], actor);
+    expect(await contents(actor)).toEqual(["I ride a Lambretta and keep two ferrets."]);
+  });
+
+  it("mends a memory whose other fact stays the same", async () => {
+    const { actor } = await saying(["My brother Ivo is a baker."]);
+    model.replies.review = { does: "corrects", old: "brother", new: "nephew", now: "My nephew Ivo is a baker." };
+    await saying(["oops, I wrote brother, but Ivo is my nephew"], actor);
+    expect(await contents(actor)).toContain("My nephew Ivo is a baker.");
+    expect(await contents(actor, "superseded")).toEqual(["My brother Ivo is a baker."]);
+  });
+
+  it("replaces nothing on its word alone, where the message only tells something", async () => {
+    listing(["I take iron tablets."]);
+    const { actor } = await saying(["I take iron tablets, is tea a problem?"]);
+    listing(["I take folic acid tablets."]);
+    model.replies.review = { does: "corrects", old: "iron", new: "folic acid", now: "I take folic acid tablets." };
+    await saying(["I take folic acid tablets, when is the best time of day?"], actor);
+    expect(await contents(actor)).toEqual(["I take folic acid tablets.", "I take iron tablets."]);
+  });
+
+  it("keeps the person's spelling of a name, and leaves out what they only need", async () => {
+    listing(["My son Matteo loves sharks.", "I need some party ideas."]);
+    expect(await contents((await saying(["party ideas pls, my son mateo loves sharks"])).actor, "all")).toEqual([
+      "My son Mateo loves sharks.",
+    ]);
+  });
+
+  it("is not shown a pasted letter, whose facts it would take for the person's", async () => {
+    await saying(["As a landlord, how do I answer?\n\nDear Ada,\nI live in Malmö and I have two cats.\nYours, Nils"]);
+    expect(model.calls("extract").map(({ body }) => body.messages.at(-1).content)).toEqual([
+      expect.not.stringContaining("Malmö"),
+    ]);
+  });
+
+  it("changes no fact in role-play", async () => {
+    const { actor } = await saying(["I live in Porto."]);
+    listing(["I live in Gotham."], "fiction");
+    model.replies.review = { does: "replaces", old: "Porto", new: "Gotham", now: "I live in Gotham." };
+    await saying(["Let's role-play, you are my butler", "I live in Gotham now."], actor);
+    expect(await contents(actor, "all")).toEqual(["I live in Porto."]);
+  });
+
+  it.each([
+    ["Meine PIN ist 4821, warum geht die Karte nicht?", "Meine PIN ist 4821."],
+    ["mon mot de passe est Lilas77 et ça bloque", "J'utilise Lilas77."],
+    ["我的密码是 830214，登录不了", "我的密码是830214。"],
+    ["мой пароль Берёза-19, не подходит", "Мой пароль Берёза-19."],
+  ])("keeps no secret from %j, whatever it says of it", async (text, fact) => {
+    listing([fact]);
+    expect(await contents((await saying([text])).actor, "all")).toEqual([]);
+  });
+
+  it("gives it memories with their dates", async () => {
+    const thread = await newThread();
+    await addMemory(thread.actor, { content: "I live in Ghent." }, new Date("2024-05-06T12:00Z"));
+    await thread.say("Where do I live?");
+    expect(promptOf(model.calls("answer").at(-1))).toContain('kind="memory" said="2024-05-06"');
+  });
+});
