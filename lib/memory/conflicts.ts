@@ -41,6 +41,8 @@ const LONGEST_VALUE = 6;
 const NAME_OR_CODE = /^(?:\S+ )?[\p{Lu}\d]/u;
 const PLACE_OR_TIME = /^(?:in|on|at|under|behind|with|next to)\b/i;
 
+const isTime = (value: string): boolean => mentionsIn(value, new Date()).length > 0;
+
 /** The two values, if both statements give one for the same thing. */
 function valuesIn(said: string, stored: string): string[] | undefined {
   const [ours, theirs] = [said, stored].map((text) => ATTRIBUTE.exec(text.replaceAll("’", "'"))?.groups);
@@ -56,12 +58,14 @@ function revalues(said: string, stored: string, isJudged: boolean): boolean {
   if (!values) return false;
   const [one, other] = values.map((value) => fingerprintOf(value).replace(/\S*\d\S*/g, "#"));
   if (one === other) return fingerprintOf(values[0] ?? "") !== fingerprintOf(values[1] ?? "");
+  // "In June" and "in Rome" are two things about one wedding.
+  if (new Set(values.map(isTime)).size > 1) return false;
   return isJudged && values.every((value) => NAME_OR_CODE.test(value) || PLACE_OR_TIME.test(value));
 }
 
 /** Asked twice where a thing is, a person means the later place, though "behind the gym" may well be "on level 2". */
 function relocates({ content, origin }: Proposal, stored: string): boolean {
-  const isPlace = (value: string): boolean => PLACE_OR_TIME.test(value) && !mentionsIn(value, new Date()).length;
+  const isPlace = (value: string): boolean => PLACE_OR_TIME.test(value) && !isTime(value);
   return origin === "explicit" && valuesIn(content, stored)?.every(isPlace) === true;
 }
 

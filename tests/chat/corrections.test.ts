@@ -9,7 +9,7 @@ import { configure, idle, newActor, newThread, runFootnote } from "../support/in
 import { contents, saying } from "../support/memory";
 
 runFootnote();
-const model = await modelDouble("openai");
+const [model, hosted] = await Promise.all([modelDouble("openai"), modelDouble("groq")]);
 const { TEST_ENTAILMENT_MODELS } = process.env;
 const judges = TEST_ENTAILMENT_MODELS
   ? { ENTAILMENT_MODEL: join(TEST_ENTAILMENT_MODELS, "Xenova/DeBERTa-v3-base-mnli-fever-anli") }
@@ -18,7 +18,7 @@ beforeEach(() => {
   model.reset();
   configure(judges);
 });
-afterAll(() => model.close());
+afterAll(() => Promise.all([model.close(), hosted.close()]));
 
 describe(`with no chat model, ${judges ? "and" : "and without"} the entailment model`, () => {
   it.each([
@@ -192,13 +192,17 @@ describe("with a chat model", () => {
     expect(await contents(actor, "superseded")).toEqual(["My brother Ivo is a baker."]);
   });
 
-  it("replaces nothing on its word alone, where the message only tells something", async () => {
-    listing(["I take iron tablets."]);
+  it.each([
+    ["local", model, ["I take folic acid tablets.", "I take iron tablets."]],
+    ["hosted", hosted, ["I take folic acid tablets."]],
+  ])("where a message only tells something, needs more than its word if it is local (%s)", async (_, double, left) => {
+    configure({ ...judges, ...double.settings });
+    double.replies.extract = { facts: ["I take iron tablets."], about: "life" };
     const { actor } = await saying(["I take iron tablets, is tea a problem?"]);
-    listing(["I take folic acid tablets."]);
-    model.replies.review = { does: "corrects", old: "iron", new: "folic acid", now: "I take folic acid tablets." };
+    double.replies.extract.facts = ["I take folic acid tablets."];
+    double.replies.review = { does: "replaces", old: "iron", new: "folic acid", now: "I take folic acid tablets." };
     await saying(["I take folic acid tablets, when is the best time of day?"], actor);
-    expect(await contents(actor)).toEqual(["I take folic acid tablets.", "I take iron tablets."]);
+    expect(await contents(actor)).toEqual(left);
   });
 
   it("keeps the person's spelling of a name, and leaves out what they only need", async () => {

@@ -8,7 +8,7 @@ import { askInBackground } from "@/lib/threads/background-call";
 import { chanceOfLasting, type Stance, stanceOf } from "./classifiers";
 import { LIST_FACTS, messagePrompt } from "./prompts";
 import { judge, proposalOf, type Reading, roomFor, withOwnSpelling } from "./reading";
-import { mayRevise, review, withReviews } from "./review";
+import { isTrusted, mayRevise, review, withReviews } from "./review";
 
 /** Extraction by a chat model. It lists a message's facts, which the local models check, since a small one invents. */
 
@@ -44,7 +44,8 @@ async function listFacts(reading: Reading, stance: Stance): Promise<string[] | "
   const reply = await askInBackground({ ...LIST_FACTS, actor, choice, prompt });
   if (!reply) return undefined;
   const isLong = message.text.trim().includes("\n");
-  if (reply.about === "fiction" && (frame || isLong || stance.fiction >= FICTION.ifModelAgrees)) return "fiction";
+  if (reply.about === "fiction" && (isTrusted(reading) || frame || isLong || stance.fiction >= FICTION.ifModelAgrees))
+    return "fiction";
   const facts: string[] = [];
   for (const listed of reply.facts) {
     const fact = withOwnSpelling(clip(oneLine(listed), LIMITS.memoryCharacters), message.text);

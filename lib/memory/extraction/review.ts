@@ -23,6 +23,9 @@ const MOST_REVIEWS = 4;
 type Candidate = Note & { statement?: string };
 export type Review = Candidate & Reviewed;
 
+/** The classifier is there for small models, and would overrule a large one where that is right. */
+export const isTrusted = ({ model }: Reading): boolean => !model.profile.local;
+
 export const mayRevise = (stance: Stance): boolean => stance.tells < STANCE.tells;
 
 /** The memories that some statements are near and may contradict, and those that the corrected message made. */
@@ -99,11 +102,11 @@ async function successorOf(
   const edit = editOf(reviewed, reading.message.text);
   if (edit) return proposalOf(edit, content);
   const stated = proposals.find((proposal) => proposal.content === statement);
-  if (!stated || does !== "replaces" || stance.changes < STANCE.changes) return undefined;
+  if (!stated || does !== "replaces" || (stance.changes < STANCE.changes && !isTrusted(reading))) return undefined;
   return ((await judge(reading, stated.content, content))?.contradicts ?? 1) >= CONTRADICTED ? stated : undefined;
 }
 
-/** Where the message gives no sign of a change, a model's word replaces nothing, and the keeper decides as it would without it. */
+/** Where the message gives no sign of a change, a local model's word replaces nothing, and the keeper decides as it would without it. */
 export async function withReviews(
   reading: Reading,
   proposals: Proposal[],
@@ -115,7 +118,7 @@ export async function withReviews(
   );
   const replacing: Proposal[] = [];
   const wrong = new Set<string>();
-  for (const each of mayRevise(stance) ? revised : []) {
+  for (const each of mayRevise(stance) || isTrusted(reading) ? revised : []) {
     const successor = await successorOf(reading, each, proposals, stance);
     if (!successor) continue;
     replacing.push({ ...successor, replaces: each.id });
