@@ -15,3 +15,18 @@ export function pacer(): () => Promise<void> {
     since = performance.now();
   };
 }
+
+/** For items that mostly come one at a time, and now and then thousands at once. Only such a burst is paced, and not the waits. */
+export async function* paced<Item>(items: AsyncIterable<Item>): AsyncGenerator<Item> {
+  let pause: (() => Promise<void>) | undefined;
+  for await (const item of items) {
+    yield item;
+    if (pause) await pause();
+    else {
+      pause = pacer();
+      setImmediate(() => {
+        pause = undefined;
+      });
+    }
+  }
+}

@@ -1,6 +1,7 @@
 import type { TextStreamPart, ToolSet } from "ai";
 import { FootnoteError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
+import { paced } from "@/lib/pacing";
 import type { Usage } from "./call-log";
 import type { ChatModel } from "./chat-model";
 import { BrokenReply } from "./failures";
@@ -57,7 +58,7 @@ export async function readReply(
   let firstAt: number | undefined;
   let ending: "whole" | "tokens" | undefined;
   try {
-    for await (const part of stream) {
+    for await (const part of paced(stream)) {
       const written = "delta" in part ? part.delta : "text" in part ? part.text : "";
       if (written || part.type === "tool-call") {
         firstAt ??= performance.now();

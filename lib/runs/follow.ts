@@ -4,6 +4,7 @@ import { z } from "zod";
 import { type Actor, asActor } from "@/lib/db/client";
 import { notFound, toErrorBody } from "@/lib/errors";
 import { parseId } from "@/lib/input";
+import { paced } from "@/lib/pacing";
 import { readThread } from "@/lib/threads/threads";
 import type { RunEvent } from "./events";
 import { liveRuns, readEvents, readRun, settleAbandoned } from "./store";
@@ -63,7 +64,7 @@ export function followRun(
     generateId: () => id,
     onError: (error) => toErrorBody(error).message,
     async execute({ writer }) {
-      for await (const event of eventsOf(actor, id, from, Date.now() + limitMs)) {
+      for await (const event of paced(eventsOf(actor, id, from, Date.now() + limitMs))) {
         if (event === "pause") return;
         writer.write(event);
       }

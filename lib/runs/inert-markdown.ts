@@ -15,6 +15,13 @@ export function asText(text: string): string {
     .replace(/(?<=[^\n])\n(?=[^\n])/g, "  \n");
 }
 
+/** Ends between a mark and what follows it, where a cut parts no entity, line break or list marker. */
+const STRETCH = /.{1,2000}.*?(?:(?<=[^\s\w&#])(?=\S)|$)/gs;
+
+export function* textPieces(text: string): Generator<string> {
+  for (const [stretch] of text.matchAll(STRETCH)) yield asText(stretch);
+}
+
 /** Without one of these, a piece has nothing to disarm, and is not parsed. */
 const MAY_BE_ACTIVE = /<|!\[|\]\((?!https?:\/\/)|\]:|```|~~~|(?:^|[\s>])#{1,2}(?:\s|$)|^[ \t>]*(?:=+|-+)[ \t]*$/m;
 const escaped = (markdown: string): string => markdown.replace(/[\\<[\]`]/g, "\\$&");
@@ -60,5 +67,9 @@ function fenced(code: string): string {
 
 /** An answer, piece by piece, with its formatting. A viewer would load its pictures and run its HTML, which the page does not. */
 export function* inertPieces(markdown: string): Generator<string> {
-  for (const { text, isFenced } of piecesOf(markdown)) yield isFenced ? fenced(text) : disarmed(text);
+  for (const { text, isFenced } of piecesOf(markdown)) {
+    if (isFenced) yield fenced(text);
+    else if (MAY_BE_ACTIVE.test(text) && isCostly(text)) yield* textPieces(text);
+    else yield disarmed(text);
+  }
 }

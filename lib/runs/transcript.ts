@@ -7,7 +7,7 @@ import { footnoteLines, withFootnoteNumbers } from "@/lib/turn/evidence/source-l
 import { plain } from "@/lib/turn/generate/quotes";
 import type { ToolCall } from "@/lib/turn/tools/calls";
 import { markLines } from "@/lib/turn/verify/verdicts";
-import { asText, inertPieces } from "./inert-markdown";
+import { inertPieces, textPieces } from "./inert-markdown";
 import { type MessageView, viewThread } from "./views";
 
 const UNFINISHED = {
@@ -30,7 +30,7 @@ async function section(message: MessageView, pause: () => Promise<void>): Promis
   const blocks = sources.length ? await parseBlocksPausing(text, pause) : [];
   const cited = { text, sources, citations: await citationsInPausing(text, sources.length, blocks, pause) };
   let body = "";
-  for (const piece of role === "user" ? [asText(text)] : inertPieces(withFootnoteNumbers(cited))) {
+  for (const piece of role === "user" ? textPieces(text) : inertPieces(withFootnoteNumbers(cited))) {
     body += piece;
     await pause();
   }

@@ -36,7 +36,7 @@ async function chat({ messages, stream, model }, response) {
   for (const content of words) {
     if (response.destroyed) return;
     response.write(`data: ${reply({ delta: { content } })}\n\n`);
-    await sleep(script?.gapMs ?? Number(gap));
+    if (script?.gapMs !== 0) await sleep(script?.gapMs ?? Number(gap));
   }
   response.end(`data: ${reply({ delta: {}, finish_reason: "stop" })}\n\ndata: [DONE]\n\n`);
 }

@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect, it } from "vitest";
 import { isCostly, parseBlocks } from "@/lib/language/markdown";
-import { asText, inertPieces } from "@/lib/runs/inert-markdown";
+import { asText, inertPieces, textPieces } from "@/lib/runs/inert-markdown";
 import { citationsIn } from "@/lib/turn/evidence/citations";
 
 const inert = (markdown) => [...inertPieces(markdown)].join("");
@@ -80,3 +80,10 @@ it.each([">".repeat(100_000), "[".repeat(100_000), "The fee is due [1]. ".repeat
     expect(citationsIn(text, 1, blocks)).toHaveLength(text.includes("[1]") ? 2_000 : 0);
   },
 );
+
+it("escapes a person's long text in short pieces, as it would whole", () => {
+  const text = "<b>&amp;</b>\n# [1]: x\n".repeat(2_000);
+  const pieces = [...textPieces(text)];
+  expect(Math.max(...pieces.map(({ length }) => length))).toBeLessThan(4_000);
+  expect(pieces.join("")).toBe(asText(text));
+});
