@@ -3,6 +3,7 @@ import pg from "pg";
 import postgres from "postgres";
 import { logError } from "@/lib/errors";
 import { watchedDisk } from "@/lib/outages";
+import { goFirst } from "@/lib/pacing";
 import { settings } from "@/lib/settings";
 import { dropSingletons, singleton } from "@/lib/singleton";
 import { metrics } from "@/lib/telemetry/metrics";
@@ -118,10 +119,12 @@ async function transaction<Result>(
   );
   const stop = metrics().transactions.startTimer();
   try {
-    const result = await client().begin(mode, async (tx) => {
-      await tx.unsafe(`select ${preamble.join(", ")}`);
-      return work(tx);
-    });
+    const result = await goFirst(() =>
+      client().begin(mode, async (tx) => {
+        await tx.unsafe(`select ${preamble.join(", ")}`);
+        return work(tx);
+      }),
+    );
     stop({ outcome: "committed" });
     return result as Result;
   } catch (error) {

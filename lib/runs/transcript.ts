@@ -52,8 +52,8 @@ async function section(message: MessageView, pause: () => Promise<void>): Promis
 
 /** A thread's current branch as Markdown, with each answer's sources under it. */
 export async function exportThread(actor: Actor, threadId: string): Promise<{ title: string; markdown: string }> {
-  const { title, messages } = await viewThread(actor, threadId);
   const pause = pacer();
+  const { title, messages } = await viewThread(actor, threadId);
   const sections = [`# ${plain(title)}`];
   for (const message of messages) sections.push(await section(message, pause));
   return { title, markdown: `${sections.join("\n\n")}\n` };

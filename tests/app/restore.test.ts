@@ -1,4 +1,4 @@
-import { readdirSync, utimesSync, writeFileSync } from "node:fs";
+import { globSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { rowsIn, withBackup } from "../support/backups";
@@ -59,7 +59,7 @@ it("leaves the secret and temporary chats out of an automatic backup", { timeout
   utimesSync(join(folder, "postgres", "PG_VERSION"), old, old);
   app = await launch(app.settings);
 
-  const made = () => readdirSync(folder, { recursive: true }).find((name) => /daily-.*\.zip$/.test(name));
+  const made = () => globSync("backups/daily-*.zip", { cwd: folder })[0];
   await expect.poll(made, { timeout: 120_000 }).toBeTruthy();
   const rows = JSON.stringify(await rowsIn(join(folder, made())));
   expect([rows.includes("lasting"), rows.includes("fleeting"), rows.includes(id)]).toEqual([true, false, false]);

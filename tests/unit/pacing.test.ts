@@ -1,5 +1,6 @@
-import { expect, it } from "vitest";
-import { paced } from "@/lib/pacing";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, it, vi } from "vitest";
+import { goFirst, paced, pacer } from "@/lib/pacing";
 
 it("lets the event loop turn during a burst, and passes every item on in order", async () => {
   let turns = 0;
@@ -14,4 +15,23 @@ it("lets the event loop turn during a burst, and passes every item on in order",
   clearInterval(timer);
   expect(items).toEqual([...Array(20).keys()]);
   expect(turns).toBeGreaterThan(0);
+});
+
+it("rests until what goes first is done, though not for ever", async ({ onTestFinished }) => {
+  const clock = vi.spyOn(performance, "now").mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  const resting = async (release) => {
+    const [pause, urgent, rested] = [pacer(), Promise.withResolvers(), vi.fn()];
+    const first = goFirst(() => urgent.promise);
+    clock.mockReturnValue(performance.now() + 3);
+    const rest = pause().then(rested);
+    await sleep(30);
+    expect(rested).not.toHaveBeenCalled();
+    release(urgent);
+    await rest;
+    urgent.resolve();
+    await first;
+  };
+  await resting((urgent) => urgent.resolve());
+  await resting(() => clock.mockReturnValue(performance.now() + 1_000));
 });
