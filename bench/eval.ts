@@ -7,6 +7,7 @@ import { evaluateAnswers } from "./answers/whole-answers";
 import { measureChat } from "./chat";
 import { evaluateClaims } from "./claims";
 import { evaluateClassifier } from "./classifier/classifier";
+import { trainExtraction } from "./classifier/extraction";
 import { evaluateConversations } from "./conversations";
 import { evaluateDocuments } from "./documents";
 import { evaluateExchanges } from "./exchanges";
@@ -118,6 +119,11 @@ export async function main(root: string, args: string[]): Promise<never> {
     .option("--tuning", "leave out the held-out sets")
     .option("--misses", "list the misses in the tuning sets")
     .action(evaluateKeeper);
+  program
+    .command("train-extraction")
+    .description("fit the classifiers of stances, lasting facts and revisions again, and write them into lib")
+    .option("--folds", "cross-validate them too")
+    .action(trainExtraction);
   program
     .command("exchanges")
     .description("whether memory ends up right, with the chat model that the environment configures, or with none")

@@ -1,19 +1,13 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { z } from "zod";
 import type { Actor } from "@/lib/db/client";
-import { STANCES } from "@/lib/memory/extraction/classifiers";
 import { embeddingModel, embedQuery } from "@/lib/models/embedder";
 import {
-  type Features,
   type LinearWeights,
   logitsOf,
   type PairedWeights,
-  pairedLogitsOf,
   vectorFeatures,
   wordFeatures,
 } from "@/lib/search/linear-model";
-import { settings } from "@/lib/settings";
 import {
   type Classification,
   classifyWith,
@@ -25,13 +19,11 @@ import {
 import shipped from "@/lib/turn/understand/classifier.weights.json";
 import { dataFile, openWorkbench, percent, readJsonLines, withProgress } from "../workbench";
 import { fitLinear } from "./fit";
+import { crossValidate, FOLDS, store, WRITTEN_IN } from "./training";
 
 const messageSchema = z.object({ text: z.string(), task: z.enum(KINDS), traits: z.array(z.enum(TRAITS)).default([]) });
 type Labelled = z.output<typeof messageSchema> & { vector: number[] };
 
-/** The year in which the messages were written, from which the years in them count. */
-const WRITTEN_IN = 2026;
-const FOLDS = 4;
 /** These traits are labelled for some kinds of message only. */
 const ONLY_OF: Partial<Record<(typeof TRAITS)[number], Kind[]>> = {
   whole: ["summarise", "compare", "write", "personal", "forget"],
@@ -101,75 +93,15 @@ function report(title: string, tested: [Labelled, PairedWeights][], misses?: boo
   console.table({ "words and meaning": scoresOf(results(true)), "words alone": scoresOf(results(false)) });
 }
 
-interface Example {
-  text: string;
-  targets: number[];
-  vector: number[];
-}
-
-/** With one label a model says yes or no, and with several it chooses among them. */
-function readExamples(file: string, field: string, labels: readonly unknown[]): Example[] {
-  return readJsonLines(dataFile(file), z.looseObject({ text: z.string() })).map((each) => ({
-    text: each.text,
-    targets: labels.map((label) => Number(each[field] === label)),
-    vector: [],
+function trainOnWords(file: string, field: string, label: boolean): LinearWeights {
+  const examples = readJsonLines(dataFile(file), z.looseObject({ text: z.string() })).map((each) => ({
+    features: wordFeatures(each.text, WRITTEN_IN),
+    targets: [Number(each[field] === label)],
   }));
-}
-
-function fitTo(examples: Example[], featuresOf: (example: Example) => Features): LinearWeights {
-  const outputs = examples[0]?.targets.length ?? 0;
-  return fitLinear(
-    examples.map((each) => ({ features: featuresOf(each), targets: each.targets })),
-    { exclusive: outputs > 1 ? outputs : 0, penalty: 0.05, leastExamples: 2 },
-  );
-}
-
-function crossValidated<Weights>(
-  file: string,
-  examples: Example[],
-  fitted: (some: Example[]) => Weights,
-  logitsFor: (weights: Weights, example: Example) => number[],
-): Weights {
-  const isRight = (logits: number[], targets: number[]): boolean =>
-    targets.length > 1
-      ? targets[logits.indexOf(Math.max(...logits))] === 1
-      : Number((logits[0] ?? 0) > 0) === targets[0];
-  const outcomes = Array.from({ length: FOLDS }, (_, fold) => {
-    const weights = fitted(examples.filter((_, at) => at % FOLDS !== fold));
-    return examples
-      .filter((_, at) => at % FOLDS === fold)
-      .map((each) => isRight(logitsFor(weights, each), each.targets));
-  });
-  console.log(`${file}, cross-validated: ${percent(outcomes.flat())}% of ${examples.length}`);
+  const fitted = (some: typeof examples): LinearWeights =>
+    fitLinear(some, { exclusive: 0, penalty: 0.05, leastExamples: 2 });
+  crossValidate(file, examples, fitted, (weights, { features }) => logitsOf(weights, features));
   return fitted(examples);
-}
-
-const wordsOf = ({ text }: Example): Features => wordFeatures(text, WRITTEN_IN);
-
-function trainOnWords(file: string, field: string, labels: readonly unknown[]): LinearWeights {
-  const fit = (some: Example[]): LinearWeights => fitTo(some, wordsOf);
-  return crossValidated(file, readExamples(file, field, labels), fit, (weights, each) =>
-    logitsOf(weights, wordsOf(each)),
-  );
-}
-
-async function trainPair(
-  actor: Actor,
-  file: string,
-  field: string,
-  labels: readonly unknown[],
-): Promise<PairedWeights> {
-  const examples = await withVectors(actor, readExamples(file, field, labels));
-  const fit = (some: Example[]): PairedWeights => ({
-    words: fitTo(some, wordsOf),
-    vector: { model: embeddingModel() ?? "", ...fitTo(some, ({ vector }) => vectorFeatures(vector)) },
-  });
-  return crossValidated(file, examples, fit, (weights, { text, vector }) => pairedLogitsOf(weights, text, vector));
-}
-
-function store(path: string, weights: object): void {
-  const json = JSON.stringify(weights).replace(/(\],)(?=")/g, "$1\n");
-  writeFileSync(join(settings().FOOTNOTE_PACKAGE_DIR, "lib", path), `${json}\n`);
 }
 
 export async function evaluateClassifier(options: {
@@ -193,12 +125,7 @@ export async function evaluateClassifier(options: {
   }
   if (options.train) {
     store("turn/understand/classifier.weights.json", train(messages));
-    store("turn/verify/declines.weights.json", trainOnWords("answers-training.jsonl", "lacks", [true]));
-    store("turn/verify/advice.weights.json", trainOnWords("sentences-training.jsonl", "claim", [false]));
-    store(
-      "memory/extraction/stances.weights.json",
-      await trainPair(actor, "stances-training.jsonl", "stance", STANCES),
-    );
-    store("memory/extraction/facts.weights.json", await trainPair(actor, "facts-training.jsonl", "lasting", [true]));
+    store("turn/verify/declines.weights.json", trainOnWords("answers-training.jsonl", "lacks", true));
+    store("turn/verify/advice.weights.json", trainOnWords("sentences-training.jsonl", "claim", false));
   }
 }

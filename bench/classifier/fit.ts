@@ -55,11 +55,9 @@ function addGradient(
 /** Logistic regression, by Adam on the whole batch, so that the same examples always give the same weights. */
 export function fitLinear(examples: Example[], { exclusive, penalty, leastExamples }: Fitting): LinearWeights {
   const outputs = examples[0]?.targets.length ?? 0;
-  const uses = Map.groupBy(
-    examples.flatMap(({ features }) => features),
-    ([name]) => name,
-  );
-  const names = [...uses].flatMap(([name, all]) => (all.length >= leastExamples ? name : [])).sort();
+  const uses = new Map<string, number>();
+  for (const { features } of examples) for (const [name] of features) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const names = [...uses].flatMap(([name, count]) => (count >= leastExamples ? name : [])).sort();
   // Row 0 is the bias.
   const rowOf = new Map(names.map((name, at) => [name, (at + 1) * outputs]));
   const rows = examples.map(({ features, targets }) => {

@@ -16,7 +16,7 @@ const CONTRADICTED = { least: 0.05, oneWay: 0.5 };
 const DENIAL =
   /\b(?:quit|stopped|g[ai]ven? up|no longer|not|never|dont|doesnt|cannot)\b|n['’]t\b|(?<!\p{L})(?:не|nicht|kein\p{L}*|pas|no|não|non|niet|nie)(?!\p{L})|[不没]/giu;
 const SINCE_THEN = /\b(?:any ?more|now|actually|again|instead|these days)\b/gi;
-const isDenied = (text: string): boolean => text.search(DENIAL) >= 0;
+export const isDenied = (text: string): boolean => text.search(DENIAL) >= 0;
 const termsOf = (text: string): string[] => sensesOf(text.replace(DENIAL, "").replace(SINCE_THEN, ""));
 const isNumber = (term: string): boolean => /^\d/.test(term);
 

@@ -1,4 +1,4 @@
-/** A linear model over a text's words or its embedding. `npm run eval -- routing --train` fits the weights. */
+/** A linear model over a text's words or its embedding. `bench/classifier` fits the weights. */
 
 export interface LinearWeights {
   /** In hundredths, for each output. */
@@ -53,8 +53,8 @@ export function logitsOf({ bias, weights }: LinearWeights, features: Features): 
 /** The two models err on different texts, so their logits are added. */
 const SHARE = { words: 0.55, vector: 0.6 };
 
-export function pairedLogitsOf(weights: PairedWeights, text: string, vector?: number[]): number[] {
-  const byWords = logitsOf(weights.words, wordFeatures(text));
+export function pairedLogitsOf(weights: PairedWeights, words: Features, vector?: number[]): number[] {
+  const byWords = logitsOf(weights.words, words);
   if (!vector) return byWords;
   return logitsOf(weights.vector, vectorFeatures(vector)).map(
     (logit, at) => SHARE.vector * logit + SHARE.words * (byWords[at] ?? 0),

@@ -143,7 +143,7 @@ describe("with a chat model", () => {
   it("takes its word on what is replaced, also where a rule has read the same words", async () => {
     const thread = await saying(["I drive a Golf."]);
     listing(["I drive a Tesla now."]);
-    model.replies.review = { does: "replaces", old: "Golf", new: "Tesla", now: "I drive a Tesla." };
+    model.replies.review = { why: "", note: "outdated", old: "Golf", new: "Tesla", now: "I drive a Tesla." };
     await saying(["Finally switched cars, I drive a Tesla now"], thread.actor);
     expect([await contents(thread.actor), await contents(thread.actor, "superseded")]).toEqual([
       [expect.stringContaining("Tesla")],
@@ -153,7 +153,7 @@ describe("with a chat model", () => {
 
   it("lets no rule replace what it finds to be still true", async () => {
     const { actor } = await saying(["I live in London."]);
-    model.replies.review = { does: "adds", old: "", new: "", now: "" };
+    model.replies.review = { why: "", note: "true", old: "", new: "", now: "" };
     await saying(["I live in Walthamstow."], actor);
     expect(await contents(actor)).toEqual(["I live in London.", "I live in Walthamstow."]);
   });
@@ -161,7 +161,8 @@ describe("with a chat model", () => {
   it("has it mend only the memory that a bare correction is about", async () => {
     listing(["My birthday is on 4 March.", "I keep bees."]);
     model.replies.review = (request) => ({
-      does: "corrects",
+      why: "",
+      note: "outdated",
       old: "March",
       new: "April",
       now: /birthday/.test(request.body.messages.at(-1).content)
@@ -179,14 +180,20 @@ describe("with a chat model", () => {
     listing(["I ride a Vespa and keep two ferrets."]);
     const { actor } = await saying(["I ride a Vespa and keep two ferrets, so which pannier?"]);
     listing([]);
-    model.replies.review = { does: "corrects", old: "Vespa", new: "Lambretta", now: "I ride a Lambretta." };
+    model.replies.review = { why: "", note: "outdated", old: "Vespa", new: "Lambretta", now: "I ride a Lambretta." };
     await saying(["sorry, I said I ride a Vespa but I meant a Lambretta"], actor);
     expect(await contents(actor)).toEqual(["I ride a Lambretta and keep two ferrets."]);
   });
 
   it("mends a memory whose other fact stays the same", async () => {
     const { actor } = await saying(["My brother Ivo is a baker."]);
-    model.replies.review = { does: "corrects", old: "brother", new: "nephew", now: "My nephew Ivo is a baker." };
+    model.replies.review = {
+      why: "",
+      note: "outdated",
+      old: "brother",
+      new: "nephew",
+      now: "My nephew Ivo is a baker.",
+    };
     await saying(["oops, I wrote brother, but Ivo is my nephew"], actor);
     expect(await contents(actor)).toContain("My nephew Ivo is a baker.");
     expect(await contents(actor, "superseded")).toEqual(["My brother Ivo is a baker."]);
@@ -200,7 +207,13 @@ describe("with a chat model", () => {
     double.replies.extract = { facts: ["I take iron tablets."], about: "life" };
     const { actor } = await saying(["I take iron tablets, is tea a problem?"]);
     double.replies.extract.facts = ["I take folic acid tablets."];
-    double.replies.review = { does: "replaces", old: "iron", new: "folic acid", now: "I take folic acid tablets." };
+    double.replies.review = {
+      why: "",
+      note: "outdated",
+      old: "iron",
+      new: "folic acid",
+      now: "I take folic acid tablets.",
+    };
     await saying(["I take folic acid tablets, when is the best time of day?"], actor);
     expect(await contents(actor)).toEqual(left);
   });
@@ -222,7 +235,7 @@ describe("with a chat model", () => {
   it("changes no fact in role-play", async () => {
     const { actor } = await saying(["I live in Porto."]);
     listing(["I live in Gotham."], "fiction");
-    model.replies.review = { does: "replaces", old: "Porto", new: "Gotham", now: "I live in Gotham." };
+    model.replies.review = { why: "", note: "outdated", old: "Porto", new: "Gotham", now: "I live in Gotham." };
     await saying(["Let's role-play, you are my butler", "I live in Gotham now."], actor);
     expect(await contents(actor, "all")).toEqual(["I live in Porto."]);
   });

@@ -136,7 +136,7 @@ describe("extraction by the fast model", () => {
     const thread = await newThread();
     await addMemory(thread.actor, { content: "Mein Fahrrad steht im Keller." });
     proposing("Mein Fahrrad steht in der Garage.");
-    model.replies.review = { does: "replaces", old: "", new: "", now: "Mein Fahrrad steht in der Garage." };
+    model.replies.review = { why: "", note: "outdated", old: "", new: "", now: "Mein Fahrrad steht in der Garage." };
     await thread.say("Mein Fahrrad steht jetzt in der Garage.");
     await idle();
     expect(await contents(thread.actor)).toEqual(["Mein Fahrrad steht in der Garage."]);

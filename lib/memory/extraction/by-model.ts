@@ -7,8 +7,8 @@ import { clip, oneLine } from "@/lib/text";
 import { askInBackground } from "@/lib/threads/background-call";
 import { chanceOfLasting, type Stance, stanceOf } from "./classifiers";
 import { LIST_FACTS, messagePrompt } from "./prompts";
-import { judge, proposalOf, type Reading, roomFor, withOwnSpelling } from "./reading";
-import { isTrusted, mayRevise, review, withReviews } from "./review";
+import { isTrusted, judge, proposalOf, type Reading, roomFor, withOwnSpelling } from "./reading";
+import { review, revisionsIn, withRevisions } from "./review";
 
 /** Extraction by a chat model. It lists a message's facts, which the local models check, since a small one invents. */
 
@@ -63,9 +63,9 @@ export async function findByModel(reading: Reading, known: Proposal[]): Promise<
   if (stance.fiction >= FICTION.alone && !isAsked) return [];
 
   const isCorrection = stance.corrects >= CORRECTS && !isAsked;
-  const first = isCorrection ? await review(reading, [message.text], stance) : [];
-  const corrections = await withReviews(reading, [], first, stance);
-  if (corrections.length && message.text.length <= BARE_CORRECTION) return withReviews(reading, known, first, stance);
+  const first = isCorrection ? await review(reading, [], stance) : [];
+  const corrections = await revisionsIn(reading, first, []);
+  if (corrections.length && message.text.length <= BARE_CORRECTION) return withRevisions(known, corrections, first);
 
   const facts = isAsked ? [] : await listFacts(reading, stance);
   if (!facts) return undefined;
@@ -78,6 +78,10 @@ export async function findByModel(reading: Reading, known: Proposal[]): Promise<
   const context = isCorrection ? earlier[0]?.text : undefined;
   const proposals = [...known, ...facts.flatMap((fact) => (isKnown(fact) ? [] : proposalOf(fact, context)))];
   const statements = proposals.map(({ content }) => content);
-  if (!statements.length && mayRevise(stance)) statements.push(message.text);
-  return withReviews(reading, proposals, isCorrection ? first : await review(reading, statements, stance), stance);
+  const reviews = await review(reading, statements, stance, first);
+  return withRevisions(
+    proposals,
+    corrections.length ? corrections : await revisionsIn(reading, reviews, proposals),
+    reviews,
+  );
 }

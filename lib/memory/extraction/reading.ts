@@ -19,6 +19,9 @@ export interface Reading {
   choice: ModelChoice | null;
 }
 
+/** The classifiers are there for small models, and would overrule a large one where that is right. */
+export const isTrusted = ({ model }: Reading): boolean => !model.profile.local;
+
 export const roomFor = (text: string, tokens: number): string => clipToTokens(text, Math.min(tokens / 2, 1_500));
 
 /** Undefined if the entailment model is not there, or cannot read these. */

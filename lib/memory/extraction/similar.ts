@@ -4,7 +4,7 @@ import { recall } from "@/lib/memory/recall/recall";
 import { embed } from "@/lib/models/embedder";
 import { nearest } from "@/lib/search/vectors";
 
-const TO_REVIEW = { each: 3, similarity: 0.2 };
+const TO_REVIEW = { each: 3, similarity: 0.15 };
 
 /** The current memories nearest to some statements, each with its statement. Without vectors, those that share the most words. */
 export async function similarMemories(

@@ -1,6 +1,6 @@
 import type { Actor } from "@/lib/db/client";
 import { queryVectorBy } from "@/lib/models/embedder";
-import { type PairedWeights, pairedLogitsOf, sigmoid, softmax } from "@/lib/search/linear-model";
+import { type PairedWeights, pairedLogitsOf, sigmoid, softmax, wordFeatures } from "@/lib/search/linear-model";
 import trained from "./classifier.weights.json";
 
 /** The local classifier. It reads one short text, with no context. `bench/data/README.md` defines its labels. */
@@ -20,7 +20,7 @@ export interface Classification {
 }
 
 export function classifyWith(weights: PairedWeights, text: string, vector?: number[]): Classification {
-  const logits = pairedLogitsOf(weights, text, vector);
+  const logits = pairedLogitsOf(weights, wordFeatures(text), vector);
   const named = <Name extends string>(names: readonly Name[], values: number[]): Record<Name, number> =>
     Object.fromEntries(names.map((name, at) => [name, values[at]])) as Record<Name, number>;
   return {

@@ -1,0 +1,51 @@
+import { readProfile } from "@/lib/access/profiles";
+import { asActor } from "@/lib/db/client";
+import { uniqueBy } from "@/lib/lists";
+import { localOnlyAmong } from "@/lib/memory/local-only";
+import { chanceOfRevising, type Stance } from "./classifiers";
+import type { Reading } from "./reading";
+import type { Note } from "./said";
+import { similarMemories } from "./similar";
+
+/** The memories that a message may bear on. */
+
+/** From this probability, a message may be about the one before it. */
+const MAY_CORRECT = 0.2;
+/** Where the classifier cannot read a message, the chat model decides. */
+const UNKNOWN_CHANCE = 0.5;
+
+export interface Candidate extends Note {
+  /** Which of the statements is nearest to it, if one is near. */
+  statement?: string;
+  /** That the message revises it, by the classifier. */
+  chance: number;
+}
+
+/** Those that the corrected message made, and then those nearest to the message and its statements. */
+export async function candidatesFor(reading: Reading, statements: string[], stance: Stance): Promise<Candidate[]> {
+  const { actor, message, earlier, model } = reading;
+  const near = await similarMemories(actor, message, [...statements, message.text]);
+  const mayCorrect = stance.corrects + stance.fiction >= MAY_CORRECT;
+  const justMade = (mayCorrect && earlier.find(({ notes }) => notes.length)?.notes) || [];
+  const isJustMade = ({ id }: Note): boolean => justMade.some((note) => note.id === id);
+  const notes = uniqueBy([...near.filter(isJustMade), ...justMade, ...near], ({ id }) => id);
+  const withheld = await asActor(actor, async (tx) =>
+    model.profile.local || (await readProfile(tx)).memoryToHosted
+      ? new Set<string>()
+      : localOnlyAmong(
+          tx,
+          notes.map(({ id }) => id),
+          message.threadId,
+        ),
+  );
+  async function candidateOf(note: Note): Promise<Candidate> {
+    const chance = (await chanceOfRevising(actor, message.text, note.content)) ?? UNKNOWN_CHANCE;
+    return {
+      ...note,
+      statement: near.find(({ id, statement }) => id === note.id && statement !== message.text)?.statement,
+      // The classifier is not told that a note comes from the very message that is being corrected.
+      chance: isJustMade(note) ? Math.max(chance, (chance + stance.corrects) / 2) : chance,
+    };
+  }
+  return Promise.all(notes.filter(({ id }) => !withheld.has(id)).map(candidateOf));
+}
