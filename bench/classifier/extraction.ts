@@ -40,7 +40,7 @@ function fitBoth(examples: Example[]): PairedWeights {
   const fitTo = (featuresOf: (example: Example) => Features): LinearWeights =>
     fitLinear(
       examples.map((each) => ({ features: featuresOf(each), targets: each.targets })),
-      { exclusive: outputs > 1 ? outputs : 0, penalty: 0.1, leastExamples: 3 },
+      { exclusive: outputs > 1 ? outputs : 0, penalty: 0.2, leastExamples: 3 },
     );
   return {
     words: fitTo(({ words }) => words),

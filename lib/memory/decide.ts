@@ -1,3 +1,4 @@
+import { languageOf } from "@/lib/language/detect";
 import { type Claim, claimOf, sameValue } from "./claims";
 import { replaces } from "./conflicts";
 import { entitiesIn } from "./entities";
@@ -5,7 +6,7 @@ import type { Proposal, Status } from "./kinds";
 import { type Entailments, likenessOf } from "./likeness";
 import { isSupposed } from "./rules";
 import { holdsSecret } from "./secrets";
-import { fingerprintOf, sensesOf } from "./words";
+import { fingerprintOf, isAmong, sensesOf } from "./words";
 
 /** A stored memory that a proposal may repeat or replace. */
 export interface Rival {
@@ -35,6 +36,8 @@ export type Decision =
   | { outcome: "reinforced"; repeated: Rival; fuller?: boolean; replaced?: Rival }
   | { outcome: "superseded" | "outdated"; replaced: Rival };
 
+const numbersIn = (text: string): string[] => sensesOf(text.match(/\d+(?:[.,]\d+)*/g)?.join(" ") ?? "");
+
 /**
  * Whether a proposal rests on the person's own words: its names and numbers must be theirs, and so must some of the rest.
  * A model that has also read documents or the web must quote the message, and find most of its words there.
@@ -45,17 +48,19 @@ function isGrounded(proposal: Proposal): boolean {
   if (byRule) return true;
   const quoted = fingerprintOf(quote ?? "");
   if (quote !== undefined && (quoted.length < 4 || !fingerprintOf(source.text).includes(quoted))) return false;
-  const said = sensesOf(`${context}\n${source.text}`);
-  // A model writes "Portuguese" for "portugese", and "Postman" for "postie".
-  const isSaid = (sense: string): boolean =>
-    said.some((each) => each === sense || (!exposed && /^\p{L}{4}/u.test(sense) && each.startsWith(sense.slice(0, 4))));
+  const words = `${context}\n${source.text}`;
+  const said = [...sensesOf(words), ...numbersIn(words)];
+  const isSaid = (sense: string): boolean => (exposed ? said.includes(sense) : isAmong(sense, said));
   const whole = [asWorded, ...Object.values(fields).flat()].join(". ");
-  const named = entitiesIn(whole).flatMap(({ name }) => (name.startsWith("my ") ? [] : name));
+  // Whether a sentence opens with a name is told by English grammar, which takes the "Je" of "Je suis" for one.
+  const isEnglish = languageOf(source.text, "en") === "en";
+  const named = entitiesIn(whole).flatMap(({ name, start }) =>
+    name.startsWith("my ") || (!start && !isEnglish) ? [] : name,
+  );
   const senses = [...new Set(sensesOf(whole))];
   const least = exposed ? senses.length * 0.8 : 1;
-  const numbers = sensesOf(whole.match(/\d+(?:[.,]\d+)*/g)?.join(" ") ?? "");
   const hasNames = named.every((name) => (exposed ? sensesOf(name).every(isSaid) : sensesOf(name).some(isSaid)));
-  return numbers.every(isSaid) && hasNames && senses.filter(isSaid).length >= least;
+  return numbersIn(whole).every(isSaid) && hasNames && senses.filter(isSaid).length >= least;
 }
 
 /** The version of a fact that a statement made at some past time repeats: one said before and after then, the one that held, or the next. */

@@ -24,7 +24,9 @@ const SENSES = groups(`work job employer employee employed company occupation pr
   live home based reside resident move relocate city town, like love enjoy adore fan fond keen prefer preference care taste,
   dislike hate detest, spouse husband wife married partner wedding, boss manager supervisor, name called, film movie, mode theme,
   allergy allergic, day daily, vegetarian veggie, cycle cyclist, run runner, swim swimmer, afraid scared frightened terrified fear, favourite favorite fave, colour color, bike bicycle,
-  car drive, birthday born, hike hiker, 1 one, 2 two, 3 three, 4 four, 5 five, 6 six, 7 seven, 8 eight, 9 nine, 10 ten`);
+  car drive, birthday born, hike hiker, 1 one, 2 two, 3 three, 4 four, 5 five, 6 six, 7 seven, 8 eight, 9 nine, 10 ten,
+  11 eleven, 12 twelve, 13 thirteen, 14 fourteen, 15 fifteen, 16 sixteen, 17 seventeen, 18 eighteen, 19 nineteen, 20 twenty,
+  30 thirty, 40 forty, 50 fifty, 60 sixty, 70 seventy, 80 eighty, 90 ninety`);
 
 /** The terms by which messages are searched. */
 export function termsOf(text: string): string[] {
@@ -47,6 +49,10 @@ export function sensesOf(text: string): string[] {
       .replace(/\b(?:like|love)s? (?:the )?(?:best|most)\b/gi, "favourite"),
   ).map((term) => SENSES.get(term) ?? term);
 }
+
+/** A model writes "Portuguese" for "portugese", and a word of any other language in another of its forms. */
+export const isAmong = (sense: string, said: string[]): boolean =>
+  said.some((each) => each === sense || (/^\p{L}{4}/u.test(sense) && each.startsWith(sense.slice(0, 4))));
 
 /** The same for texts that differ only in case, spacing or punctuation. */
 export const fingerprintOf = (text: string): string =>

@@ -137,7 +137,7 @@ describe(`with no chat model, ${judges ? "and" : "and without"} the entailment m
 describe("with a chat model", () => {
   beforeEach(() => configure({ ...judges, ...model.settings }));
   const listing = (facts, about = "life") => {
-    model.replies.extract = { facts, about };
+    model.replies.extract = { wants: "", facts, about };
   };
 
   it("takes its word on what is replaced, also where a rule has read the same words", async () => {
@@ -204,7 +204,7 @@ describe("with a chat model", () => {
     ["hosted", hosted, ["I take folic acid tablets."]],
   ])("where a message only tells something, needs more than its word if it is local (%s)", async (_, double, left) => {
     configure({ ...judges, ...double.settings });
-    double.replies.extract = { facts: ["I take iron tablets."], about: "life" };
+    double.replies.extract = { wants: "", facts: ["I take iron tablets."], about: "life" };
     const { actor } = await saying(["I take iron tablets, is tea a problem?"]);
     double.replies.extract.facts = ["I take folic acid tablets."];
     double.replies.review = {
@@ -216,6 +216,59 @@ describe("with a chat model", () => {
     };
     await saying(["I take folic acid tablets, when is the best time of day?"], actor);
     expect(await contents(actor)).toEqual(left);
+  });
+
+  describe("that is local, and misreads a plain correction", () => {
+    const kept = { why: "", note: "true", old: "", new: "", now: "" };
+    const isTold = (request) => JSON.stringify(request.body.response_format).includes("has the wrong value");
+
+    it.each([
+      [
+        "is asked again",
+        (request) =>
+          isTold(request)
+            ? {
+                ...kept,
+                why: request.body.response_format.json_schema.schema.properties.why.enum[0],
+                note: "outdated",
+                now: "My rent is 940 a month.",
+              }
+            : kept,
+      ],
+      [
+        "has its values turned round",
+        { ...kept, note: "outdated", old: "940", new: "490", now: "My rent is 490 a month." },
+      ],
+    ])("%s", async (_, reply) => {
+      listing(["My rent is 490 a month."]);
+      const thread = await saying(["with rent at 490 a month, how much can i save"]);
+      listing([]);
+      model.replies.review = reply;
+      await thread.say("oops typo, I meant 940");
+      await idle();
+      expect(await contents(thread.actor)).toEqual(["My rent is 940 a month."]);
+    });
+
+    it("replaces no memory with a sentence about something else", async () => {
+      listing(["I keep bees."]);
+      const thread = await saying(["as someone who keeps bees, a slogan for the 490 jars?"]);
+      listing([]);
+      model.replies.review = { ...kept, note: "outdated", now: "I keep bees and have 940 jars." };
+      await thread.say("oops typo, I meant 940");
+      await idle();
+      expect(await contents(thread.actor, "all")).toEqual(["I keep bees."]);
+    });
+  });
+
+  it.each([
+    [
+      "Nineteen years of driving the mobile library, and still no thanks",
+      "I have driven the mobile library for 19 years.",
+    ],
+    ["on habite au 4e sans ascenseur, quelle poussette ?", "Je suis au 4e étage sans ascenseur."],
+  ])("finds the number of its fact in %j", async (text, fact) => {
+    listing([fact]);
+    expect(await contents((await saying([text])).actor)).toEqual([fact]);
   });
 
   it("keeps the person's spelling of a name, and leaves out what they only need", async () => {
@@ -243,11 +296,20 @@ describe("with a chat model", () => {
   it.each([
     ["Meine PIN ist 4821, warum geht die Karte nicht?", "Meine PIN ist 4821."],
     ["mon mot de passe est Lilas77 et ça bloque", "J'utilise Lilas77."],
+    ["I log in to everything with Quince#1958, is that ok?", "I use Quince#1958 for logging in."],
     ["我的密码是 830214，登录不了", "我的密码是830214。"],
     ["мой пароль Берёза-19, не подходит", "Мой пароль Берёза-19."],
   ])("keeps no secret from %j, whatever it says of it", async (text, fact) => {
     listing([fact]);
     expect(await contents((await saying([text])).actor, "all")).toEqual([]);
+  });
+
+  it.runIf(judges)("tells a password that is not called one from a model number", async () => {
+    listing(["I use sunflower77 for my email.", "I have an Epson ET2850."]);
+    const { actor } = await saying([
+      "I log in to my email with sunflower77. I have an Epson ET2850, can it print from there?",
+    ]);
+    expect(await contents(actor, "all")).toEqual(["I have an Epson ET2850."]);
   });
 
   it("gives it memories with their dates", async () => {

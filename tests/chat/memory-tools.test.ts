@@ -114,7 +114,7 @@ describe("the model's tools", () => {
 
 describe("extraction by the fast model", () => {
   const proposing = (...facts) => {
-    model.replies.extract = { facts, about: "life" };
+    model.replies.extract = { wants: "", facts, about: "life" };
   };
 
   it("M1: small talk, suppositions, questions and recalled text make no memories", async () => {
@@ -123,7 +123,7 @@ describe("extraction by the fast model", () => {
     model.replies.answer = "You keep bees, and I live in a server.";
     for (const text of ["Hello there!", "What do I keep?", "Do I live in Paris?"]) await thread.say(text);
     await idle();
-    model.replies.extract = { facts: ["I live in Paris."], about: "fiction" };
+    model.replies.extract = { wants: "", facts: ["I live in Paris."], about: "fiction" };
     await thread.say("If I lived in Paris I would walk more.");
     await idle();
     expect(await listMemories(thread.actor, { status: "all" })).toMatchObject([
@@ -166,7 +166,7 @@ describe("extraction by the fast model", () => {
     expect((await thread.say("Where did my best fossil come from?")).status).toBe("done");
     expect((await contents(thread.actor)).sort()).toEqual(["I collect fossils.", "I play the oboe."]);
     expect((await recall(thread.actor, { query: "Lyme Regis", types: ["message"] }))[0].text).toContain("Lyme Regis");
-    stall.resolve({ facts: [], about: "life" });
+    stall.resolve({ wants: "", facts: [], about: "life" });
   });
 });
 

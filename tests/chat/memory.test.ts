@@ -75,7 +75,7 @@ describe("with a fast model", () => {
   it("keeps what rests on the person's words, and holds the rest for review", async () => {
     configure(model.settings);
     const facts = ["I keep beehives.", "I am a pilot."];
-    model.replies.extract = `<think>{hm}</think>\n\`\`\`json\n${JSON.stringify({ facts, about: "life" })}\n\`\`\``;
+    model.replies.extract = `<think>{hm}</think>\n\`\`\`json\n${JSON.stringify({ wants: "", facts, about: "life" })}\n\`\`\``;
     const thread = await newThread();
     await thread.say("Spent the morning with my beehives");
     await idle();

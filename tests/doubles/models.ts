@@ -162,7 +162,7 @@ export async function modelDouble(
     gate: { route: "direct", confidence: 0.95, query: "" },
     title: { title: "A written title" },
     summary: { summary: "A written summary." },
-    extract: { facts: [], about: "life" },
+    extract: { wants: "", facts: [], about: "life" },
     review: "",
     grade: "",
   });

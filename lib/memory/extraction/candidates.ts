@@ -40,11 +40,12 @@ export async function candidatesFor(reading: Reading, statements: string[], stan
   );
   async function candidateOf(note: Note): Promise<Candidate> {
     const chance = (await chanceOfRevising(actor, message.text, note.content)) ?? UNKNOWN_CHANCE;
+    // The classifier sees one note, and not that it is the one which a correction or a change is likeliest to be about.
+    const asLikeliest = Math.max(isJustMade(note) ? stance.corrects : 0, note.id === near[0]?.id ? stance.changes : 0);
     return {
       ...note,
       statement: near.find(({ id, statement }) => id === note.id && statement !== message.text)?.statement,
-      // The classifier is not told that a note comes from the very message that is being corrected.
-      chance: isJustMade(note) ? Math.max(chance, (chance + stance.corrects) / 2) : chance,
+      chance: Math.max(chance, (chance + asLikeliest) / 2),
     };
   }
   return Promise.all(notes.filter(({ id }) => !withheld.has(id)).map(candidateOf));

@@ -6,7 +6,7 @@ import { type Candidate, candidatesFor } from "./candidates";
 import type { Stance } from "./classifiers";
 import { notePrompt, REVIEW_NOTE, REWRITE_NOTE, type Reviewed } from "./prompts";
 import { isTrusted, proposalOf, type Reading, roomFor } from "./reading";
-import { contradicts, isEdit, supersedes, wordingsOf } from "./successor";
+import { contradicts, hasValueRemoved, plainlySupersedes, supersedes, wordingsOf } from "./successor";
 
 /**
  * Asks a chat model whether a message outdates each memory that it may bear on. A small model and the classifier are each
@@ -14,7 +14,7 @@ import { contradicts, isEdit, supersedes, wordingsOf } from "./successor";
  */
 
 /** The classifier's probability from which a model is asked, from which its "outdated" counts, and from which its "true" does not. */
-const CHANCE = { asked: 0.15, agrees: 0.3, overrules: 0.7 };
+const CHANCE = { asked: 0.15, agrees: 0.25, overrules: 0.7 };
 const MOST_REVIEWS = 4;
 
 export interface Review extends Candidate {
@@ -24,11 +24,7 @@ export interface Review extends Candidate {
   rewritten?: Reviewed;
 }
 
-async function ask(
-  reading: Reading,
-  note: Candidate,
-  task: typeof REVIEW_NOTE | typeof REWRITE_NOTE,
-): Promise<Reviewed | undefined> {
+async function ask(reading: Reading, note: Candidate, task: typeof REVIEW_NOTE): Promise<Reviewed | undefined> {
   const { actor, message, choice } = reading;
   const prompt = (tokens: number): string => notePrompt(clip(note.content, 300), roomFor(message.text, tokens));
   return askInBackground({ ...task, actor, choice, prompt });
@@ -72,29 +68,36 @@ async function firstThat(proposals: Proposal[], fits: (content: string) => Promi
   return [];
 }
 
-/** For a message that surely revises something, when the model has found nothing. Only a plain edit will do. */
-async function insist(reading: Reading, reviews: Review[], proposals: Proposal[]): Promise<Proposal[]> {
-  const [likeliest] = reviews.filter(({ reply }) => reply).sort((a, b) => b.chance - a.chance);
-  if (!likeliest || likeliest.chance < CHANCE.overrules) return [];
-  const fits = async (now: string): Promise<boolean> =>
-    isEdit(likeliest.content, now, reading.message.text) &&
-    ((await contradicts(reading, now, likeliest.content)) ?? true);
-  const found = await firstThat(successorsOf(reading, likeliest, proposals), fits);
+/** For a memory that the model has left, though the classifier is sure. */
+async function insist(reading: Reading, review: Review, proposals: Proposal[]): Promise<Proposal[]> {
+  const fits = (now: string): Promise<boolean> => plainlySupersedes(reading, now, review.content);
+  const found = await firstThat(successorsOf(reading, review, proposals), fits);
   if (found.length) return found;
-  likeliest.rewritten ??= await ask(reading, likeliest, REWRITE_NOTE);
-  return firstThat(successorsOf(reading, { ...likeliest, reply: likeliest.rewritten }, []), fits);
+  review.rewritten ??= await ask(reading, review, REWRITE_NOTE);
+  return firstThat(successorsOf(reading, { ...review, reply: review.rewritten }, []), fits);
 }
 
-/** The proposals that replace a memory. */
+/** The proposals that replace a memory. On a small model's word, a second one is replaced only by a plain edit. */
 export async function revisionsIn(reading: Reading, reviews: Review[], proposals: Proposal[]): Promise<Proposal[]> {
+  const trusted = isTrusted(reading);
+  const answered = reviews.filter(({ reply }) => reply).sort((a, b) => b.chance - a.chance);
   const revisions: Proposal[] = [];
-  for (const each of reviews) {
-    if (each.reply?.note !== "outdated" || (each.chance < CHANCE.agrees && !isTrusted(reading))) continue;
+  for (const each of answered) {
+    if (each.reply?.note !== "outdated" || (each.chance < CHANCE.agrees && !trusted)) continue;
+    const fits = trusted || !revisions.length ? supersedes : plainlySupersedes;
     revisions.push(
-      ...(await firstThat(successorsOf(reading, each, proposals), (now) => supersedes(reading, now, each.content))),
+      ...(await firstThat(successorsOf(reading, each, proposals), (now) => fits(reading, now, each.content))),
     );
   }
-  return revisions.length || isTrusted(reading) ? revisions : insist(reading, reviews, proposals);
+  const contentOf = (id?: string): string => answered.find((each) => each.id === id)?.content ?? "";
+  for (const [rank, each] of answered.entries()) {
+    if (trusted || each.chance < CHANCE.overrules || revisions.some(({ replaces }) => replaces === each.id)) continue;
+    const isDue = revisions.length
+      ? revisions.some(({ content, replaces }) => hasValueRemoved(each.content, contentOf(replaces), content))
+      : rank === 0;
+    if (isDue) revisions.push(...(await insist(reading, each, proposals)));
+  }
+  return revisions;
 }
 
 /** No rule may replace a memory that has been found to hold, unless the person has asked to have the new one kept. */

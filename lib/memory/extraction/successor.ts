@@ -1,5 +1,5 @@
 import { isDenied } from "@/lib/memory/conflicts";
-import { fingerprintOf, sensesOf } from "@/lib/memory/words";
+import { fingerprintOf, isAmong, sensesOf } from "@/lib/memory/words";
 import { clip, oneLine } from "@/lib/text";
 import type { Reviewed } from "./prompts";
 import { judge, type Reading, withOwnSpelling } from "./reading";
@@ -7,7 +7,6 @@ import { judge, type Reading, withOwnSpelling } from "./reading";
 /** Whether a model's sentence can take a memory's place. A small one also copies the memory, or writes of something else. */
 
 const CONTRADICTED = 0.3;
-const ENTAILED = 0.7;
 
 /** Undefined if the entailment model cannot tell. */
 export async function contradicts(reading: Reading, statement: string, note: string): Promise<boolean | undefined> {
@@ -17,13 +16,22 @@ export async function contradicts(reading: Reading, statement: string, note: str
 
 const wordsOf = (text: string): Set<string> => new Set(fingerprintOf(text).split(" "));
 
-/** Whether a sentence is the note denied, or with a value from the message in place of one of its own. */
-export function isEdit(note: string, now: string, message: string): boolean {
-  const [before, after, said] = [wordsOf(note), wordsOf(now), new Set(sensesOf(message))];
-  const bringsValue = sensesOf(now).some((sense) => said.has(sense) && !sensesOf(note).includes(sense));
-  const changes = (bringsValue && before.difference(after).size > 0) || isDenied(note) !== isDenied(now);
-  return changes && before.intersection(after).size * 2 >= Math.min(before.size, after.size);
+const keepsHalf = (note: string, now: string): boolean => {
+  const [before, after] = [wordsOf(note), wordsOf(now)];
+  return before.intersection(after).size * 2 >= Math.min(before.size, after.size);
+};
+
+/** The senses that a text has and another lacks, and that the message has too, in some form. */
+function saidOnlyIn(text: string, other: string, message: string): string[] {
+  const said = sensesOf(message);
+  return [...new Set(sensesOf(text)).difference(new Set(sensesOf(other)))].filter((sense) => isAmong(sense, said));
 }
+
+/** Whether a sentence has a value from the message in place of one of the note's. */
+const swapsValue = (note: string, now: string, message: string): boolean =>
+  saidOnlyIn(now, note, message).length > 0 && !wordsOf(note).isSubsetOf(wordsOf(now));
+
+const denies = (note: string, now: string): boolean => isDenied(note) !== isDenied(now) && keepsHalf(note, now);
 
 /** The note with one value in the other's place. A small model may name the two the wrong way round. */
 function swapped(note: string, values: string[]): string | undefined {
@@ -43,8 +51,23 @@ export function wordingsOf(note: string, reply: Reviewed, message: string): stri
     .map((each) => withOwnSpelling(clip(each, 600), message));
 }
 
+/** An edit needs no contradiction, since the entailment model takes "Samuel" for "Samir". */
 export async function supersedes(reading: Reading, now: string, note: string): Promise<boolean> {
-  const judged = await judge(reading, now, note);
-  if (isEdit(note, now, reading.message.text)) return (judged?.entails ?? 0) < ENTAILED;
-  return (judged?.contradicts ?? 0) >= CONTRADICTED;
+  const swaps = swapsValue(note, now, reading.message.text);
+  if (swaps && keepsHalf(note, now)) return true;
+  return (await contradicts(reading, now, note)) ?? (swaps || denies(note, now));
+}
+
+/** Where the model did not see the change by itself: an edit that contradicts the note, or removes a value that the message names. */
+export async function plainlySupersedes(reading: Reading, now: string, note: string): Promise<boolean> {
+  const { text } = reading.message;
+  const isEdit = swapsValue(note, now, text) && keepsHalf(note, now);
+  if (isEdit && saidOnlyIn(note, now, text).length) return true;
+  return (isEdit || denies(note, now)) && ((await contradicts(reading, now, note)) ?? true);
+}
+
+/** Whether a note has all that another has just lost by being rewritten. */
+export function hasValueRemoved(note: string, before: string, after: string): boolean {
+  const removed = new Set(sensesOf(before)).difference(new Set(sensesOf(after)));
+  return removed.size > 0 && removed.isSubsetOf(new Set(sensesOf(note)));
 }
