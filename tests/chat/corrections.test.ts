@@ -249,7 +249,39 @@ describe("with a chat model", () => {
       expect(await contents(thread.actor)).toEqual(["My rent is 940 a month."]);
     });
 
-    it("replaces no memory with a sentence about something else", async () => {
+    it("leaves the rules to replace what it has kept", async () => {
+      model.replies.review = kept;
+      const { actor } = await saying(["I have two children.", "Sorry, I have three children"]);
+      expect(await contents(actor)).toEqual(["I have three children."]);
+    });
+
+    it("puts the new value into no other memory", async () => {
+      const { actor } = await saying(["My wife drives a Yaris."]);
+      model.replies.review = ({ body }) => {
+        const [old] = body.messages.at(-1).content.match(/Yaris|Leeds/);
+        return { ...kept, note: "outdated", old, new: "York" };
+      };
+      await saying(["Sorry, I meant York"], actor);
+      await saying(["I live in Leeds.", "Sorry, I meant York"], actor);
+      expect(await contents(actor)).toEqual(["I live in York.", "My wife drives a Yaris."]);
+    });
+
+    it("leaves a memory of someone whom the message does not mention", async () => {
+      const { actor } = await saying(["My wife drives a Yaris."]);
+      listing(["I drive a Kia Niro."]);
+      model.replies.review = { ...kept, note: "outdated", old: "Yaris", new: "Kia Niro" };
+      await saying(["sold the old one, got a kia niro now. how do i set the timer"], actor);
+      expect(await contents(actor)).toEqual(["I drive a Kia Niro.", "My wife drives a Yaris."]);
+    });
+
+    it("replaces no memory with an unrelated fact", async () => {
+      const { actor } = await saying(["My sister lives in Paris."]);
+      model.replies.review = { ...kept, note: "outdated", now: "She is at the university." };
+      await saying(["jo left the council, she's at the university now. card ideas?"], actor);
+      expect(await contents(actor, "superseded")).toEqual([]);
+    });
+
+    it("replaces no memory with one that only adds to it", async () => {
       listing(["I keep bees."]);
       const thread = await saying(["as someone who keeps bees, a slogan for the 490 jars?"]);
       listing([]);

@@ -5,7 +5,7 @@ import { codesIn } from "@/lib/memory/secrets";
 import { sensesOf } from "@/lib/memory/words";
 import { clip, oneLine } from "@/lib/text";
 import { askInBackground } from "@/lib/threads/background-call";
-import { chanceOfLasting, type Stance, stanceOf } from "./classifiers";
+import { CORRECTS, chanceOfLasting, type Stance, stanceOf } from "./classifiers";
 import { LIST_FACTS, type Listed, messagePrompt } from "./prompts";
 import { isTrusted, judge, proposalOf, type Reading, roomFor, withOwnSpelling } from "./reading";
 import { review, revisionsIn, withRevisions } from "./review";
@@ -14,7 +14,6 @@ import { review, revisionsIn, withRevisions } from "./review";
 
 /** Probabilities: of the stance, by the classifier, and of a fact, by that and the entailment model. */
 const FICTION = { alone: 0.8, ifModelAgrees: 0.3 };
-const CORRECTS = 0.5;
 const LASTING = 0.25;
 const ENTAILED = 0.1;
 const SECRET = 0.5;

@@ -2,8 +2,9 @@ import { readProfile } from "@/lib/access/profiles";
 import { asActor } from "@/lib/db/client";
 import { uniqueBy } from "@/lib/lists";
 import { localOnlyAmong } from "@/lib/memory/local-only";
-import { chanceOfRevising, type Stance } from "./classifiers";
-import type { Reading } from "./reading";
+import { rolesIn, sensesOf } from "@/lib/memory/words";
+import { CORRECTS, chanceOfRevising, type Stance } from "./classifiers";
+import { isTrusted, type Reading } from "./reading";
 import type { Note } from "./said";
 import { similarMemories } from "./similar";
 
@@ -11,6 +12,8 @@ import { similarMemories } from "./similar";
 
 /** From this probability, a message may be about the one before it. */
 const MAY_CORRECT = 0.2;
+/** A change may share no word with what it ends. A bare "I meant York" could be put into any memory that has a name. */
+const NEAR = { correction: 0.3, other: 0.15 };
 /** Where the classifier cannot read a message, the chat model decides. */
 const UNKNOWN_CHANCE = 0.5;
 
@@ -19,16 +22,31 @@ export interface Candidate extends Note {
   statement?: string;
   /** That the message revises it, by the classifier. */
   chance: number;
+  /** It comes from the message that this one may correct or, if none does, it is the nearest. */
+  isForemost: boolean;
 }
+
+/** A small model puts the writer's new car into "My wife drives a Yaris", though the message has nothing of that. */
+const isOfSomeoneElse = (note: string, message: string): boolean =>
+  rolesIn(note).length > 0 &&
+  !rolesIn(message).length &&
+  new Set(sensesOf(note)).isDisjointFrom(new Set(sensesOf(message)));
 
 /** Those that the corrected message made, and then those nearest to the message and its statements. */
 export async function candidatesFor(reading: Reading, statements: string[], stance: Stance): Promise<Candidate[]> {
   const { actor, message, earlier, model } = reading;
-  const near = await similarMemories(actor, message, [...statements, message.text]);
+  const near = await similarMemories(
+    actor,
+    message,
+    [...statements, message.text],
+    stance.corrects >= CORRECTS ? NEAR.correction : NEAR.other,
+  );
   const mayCorrect = stance.corrects + stance.fiction >= MAY_CORRECT;
   const justMade = (mayCorrect && earlier.find(({ notes }) => notes.length)?.notes) || [];
   const isJustMade = ({ id }: Note): boolean => justMade.some((note) => note.id === id);
-  const notes = uniqueBy([...near.filter(isJustMade), ...justMade, ...near], ({ id }) => id);
+  const notes = uniqueBy([...near.filter(isJustMade), ...justMade, ...near], ({ id }) => id).filter(
+    (note) => isTrusted(reading) || isJustMade(note) || !isOfSomeoneElse(note.content, message.text),
+  );
   const withheld = await asActor(actor, async (tx) =>
     model.profile.local || (await readProfile(tx)).memoryToHosted
       ? new Set<string>()
@@ -45,6 +63,7 @@ export async function candidatesFor(reading: Reading, statements: string[], stan
     return {
       ...note,
       statement: near.find(({ id, statement }) => id === note.id && statement !== message.text)?.statement,
+      isForemost: justMade.length ? isJustMade(note) : note.id === near[0]?.id,
       chance: Math.max(chance, (chance + asLikeliest) / 2),
     };
   }

@@ -20,6 +20,9 @@ import stances from "./stances.weights.json";
 export const STANCES = ["tells", "corrects", "changes", "fiction"] as const;
 export type Stance = Record<(typeof STANCES)[number], number>;
 
+/** From this probability, a message is read as a correction. */
+export const CORRECTS = 0.5;
+
 /** The languages of their training data. */
 const TAUGHT = ["en", "de", "es", "fr", "pt", "it", "nl", "pl", "ru"];
 /** In any other, a message may revise a memory, and the chat model decides. */

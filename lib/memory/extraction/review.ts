@@ -13,8 +13,8 @@ import { contradicts, hasValueRemoved, plainlySupersedes, supersedes, wordingsOf
  * wrong about one time in five, and seldom together, so a memory is replaced on what the two make of it.
  */
 
-/** The classifier's probability from which a model is asked, from which its "outdated" counts, and from which its "true" does not. */
-const CHANCE = { asked: 0.15, agrees: 0.25, overrules: 0.7 };
+/** The classifier's probability from which a model is asked, its "outdated" counts, its "true" leaves the rules free, and it is overruled. */
+const CHANCE = { asked: 0.15, agrees: 0.3, doubts: 0.5, overrules: 0.75 };
 const MOST_REVIEWS = 4;
 
 export interface Review extends Candidate {
@@ -63,52 +63,61 @@ function successorsOf(reading: Reading, { id, content, statement, reply }: Revie
   }));
 }
 
-async function firstThat(proposals: Proposal[], fits: (content: string) => Promise<boolean>): Promise<Proposal[]> {
-  for (const proposal of proposals) if (await fits(proposal.content)) return [proposal];
-  return [];
+async function firstThat(
+  proposals: Proposal[],
+  fits: (content: string) => Promise<boolean>,
+): Promise<Proposal | undefined> {
+  for (const proposal of proposals) if (await fits(proposal.content)) return proposal;
+  return undefined;
 }
 
 /** For a memory that the model has left, though the classifier is sure. */
-async function insist(reading: Reading, review: Review, proposals: Proposal[]): Promise<Proposal[]> {
+async function insist(reading: Reading, review: Review, proposals: Proposal[]): Promise<Proposal | undefined> {
   const fits = (now: string): Promise<boolean> => plainlySupersedes(reading, now, review.content);
   const found = await firstThat(successorsOf(reading, review, proposals), fits);
-  if (found.length) return found;
+  if (found) return found;
   review.rewritten ??= await ask(reading, review, REWRITE_NOTE);
   return firstThat(successorsOf(reading, { ...review, reply: review.rewritten }, []), fits);
 }
 
-/** The proposals that replace a memory. On a small model's word, a second one is replaced only by a plain edit. */
+/** The proposals that replace a memory. */
 export async function revisionsIn(reading: Reading, reviews: Review[], proposals: Proposal[]): Promise<Proposal[]> {
   const trusted = isTrusted(reading);
-  const answered = reviews.filter(({ reply }) => reply).sort((a, b) => b.chance - a.chance);
-  const revisions: Proposal[] = [];
-  for (const each of answered) {
+  const revised = new Map<Review, Proposal>();
+  const add = (review: Review, successor?: Proposal): unknown => successor && revised.set(review, successor);
+  const sharesValue = ({ content }: Review): boolean =>
+    [...revised].some(([before, after]) => hasValueRemoved(content, before.content, after.content));
+
+  for (const each of reviews) {
     if (each.reply?.note !== "outdated" || (each.chance < CHANCE.agrees && !trusted)) continue;
-    const fits = trusted || !revisions.length ? supersedes : plainlySupersedes;
-    revisions.push(
-      ...(await firstThat(successorsOf(reading, each, proposals), (now) => fits(reading, now, each.content))),
+    // A small model would put one new value into every note that it is shown.
+    const isFirst = trusted || !revised.size;
+    const successors = successorsOf(reading, each, proposals).filter(
+      ({ content }) => isFirst || sharesValue(each) || content === each.statement,
     );
+    const fits = isFirst ? supersedes : plainlySupersedes;
+    add(each, await firstThat(successors, (now) => fits(reading, now, each.content)));
   }
-  const contentOf = (id?: string): string => answered.find((each) => each.id === id)?.content ?? "";
-  for (const [rank, each] of answered.entries()) {
-    if (trusted || each.chance < CHANCE.overrules || revisions.some(({ replaces }) => replaces === each.id)) continue;
-    const isDue = revisions.length
-      ? revisions.some(({ content, replaces }) => hasValueRemoved(each.content, contentOf(replaces), content))
-      : rank === 0;
-    if (isDue) revisions.push(...(await insist(reading, each, proposals)));
-  }
-  return revisions;
+  const sure = trusted ? [] : reviews.filter(({ reply, chance }) => reply && chance >= CHANCE.overrules);
+  const [likeliest] = sure.filter(({ isForemost }) => isForemost).sort((a, b) => b.chance - a.chance);
+  if (likeliest && !revised.size) add(likeliest, await insist(reading, likeliest, proposals));
+  for (const each of sure)
+    if (!revised.has(each) && sharesValue(each)) add(each, await insist(reading, each, proposals));
+  return [...revised.values()];
 }
 
-/** No rule may replace a memory that has been found to hold, unless the person has asked to have the new one kept. */
+/** No rule may replace a memory that has been found to hold, unless the person has asked to have the new one kept, or plainly corrects it. */
 export function withRevisions(proposals: Proposal[], revisions: Proposal[], reviews: Review[]): Proposal[] {
   const holds = reviews
-    .filter(({ chance, reply }) => chance < (reply?.note === "true" ? CHANCE.overrules : CHANCE.asked))
+    .filter(({ chance, reply }) => chance < (reply?.note === "true" ? CHANCE.doubts : CHANCE.asked))
     .map(({ id }) => id);
   // A model may list the very value that the message takes back.
   const wrong = reviews.filter(({ id }) => revisions.some(({ replaces }) => replaces === id));
   const others = proposals.filter(
     (each) => !wrong.some(({ content }) => fingerprintOf(content) === fingerprintOf(each.content)),
   );
-  return [...revisions, ...others.map((each) => (each.origin === "explicit" ? each : { ...each, holds }))];
+  return [
+    ...revisions,
+    ...others.map((each) => (each.origin === "explicit" || each.corrects ? each : { ...each, holds })),
+  ];
 }

@@ -4,19 +4,20 @@ import { recall } from "@/lib/memory/recall/recall";
 import { embed } from "@/lib/models/embedder";
 import { nearest } from "@/lib/search/vectors";
 
-const TO_REVIEW = { each: 3, similarity: 0.15 };
+const FOR_EACH = 3;
 
 /** The current memories nearest to some statements, each with its statement. Without vectors, those that share the most words. */
 export async function similarMemories(
   actor: Actor,
   { id: messageId, spaceId = actor.profileId }: { id: string; spaceId?: string },
   statements: string[],
+  leastSimilarity: number,
 ): Promise<{ id: string; content: string; statement: string }[]> {
   const found: { id: string; statement: string; similarity: number }[] = [];
   for (const statement of statements) {
     const query = await embed(actor, [statement], "text");
     const near = query
-      ? await asActor(actor, (tx) => nearest(tx, { owner: "memory_id", spaceId, query, limit: 2 * TO_REVIEW.each }))
+      ? await asActor(actor, (tx) => nearest(tx, { owner: "memory_id", spaceId, query, limit: 2 * FOR_EACH }))
       : (await recall(actor, { query: statement, types: ["memory"], spaceIds: [spaceId] })).map(
           ({ id, parts }) => [id, parts.similarity] as const,
         );
@@ -33,8 +34,8 @@ export async function similarMemories(
     rows.flatMap(({ id, content, byOther }) => (byOther && isOfAuthor(content) ? [] : [[id, content]])),
   );
   return found
-    .filter(({ id, similarity }) => contents.has(id) && similarity >= TO_REVIEW.similarity)
+    .filter(({ id, similarity }) => contents.has(id) && similarity >= leastSimilarity)
     .sort((a, b) => b.similarity - a.similarity)
-    .slice(0, TO_REVIEW.each * statements.length)
+    .slice(0, FOR_EACH * statements.length)
     .map(({ id, statement }) => ({ id, statement, content: contents.get(id) ?? "" }));
 }

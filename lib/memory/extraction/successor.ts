@@ -1,12 +1,15 @@
+import { cosineSimilarity } from "ai";
 import { isDenied } from "@/lib/memory/conflicts";
 import { fingerprintOf, isAmong, sensesOf } from "@/lib/memory/words";
+import { embed, similarityOf } from "@/lib/models/embedder";
 import { clip, oneLine } from "@/lib/text";
 import type { Reviewed } from "./prompts";
-import { judge, type Reading, withOwnSpelling } from "./reading";
+import { isTrusted, judge, type Reading, withOwnSpelling } from "./reading";
 
 /** Whether a model's sentence can take a memory's place. A small one also copies the memory, or writes of something else. */
 
 const CONTRADICTED = 0.3;
+const RELATED = 0.27;
 
 /** Undefined if the entailment model cannot tell. */
 export async function contradicts(reading: Reading, statement: string, note: string): Promise<boolean | undefined> {
@@ -51,11 +54,19 @@ export function wordingsOf(note: string, reply: Reviewed, message: string): stri
     .map((each) => withOwnSpelling(clip(each, 600), message));
 }
 
+/** The entailment model also finds contradictions between sentences that have nothing to do with each other. */
+async function isRelated({ actor }: Reading, now: string, note: string): Promise<boolean> {
+  const embeddings = await embed(actor, [now, note], "text");
+  const [one = [], other = []] = embeddings?.vectors ?? [];
+  return embeddings ? similarityOf(cosineSimilarity(one, other), embeddings) >= RELATED : keepsHalf(note, now);
+}
+
 /** An edit needs no contradiction, since the entailment model takes "Samuel" for "Samir". */
 export async function supersedes(reading: Reading, now: string, note: string): Promise<boolean> {
   const swaps = swapsValue(note, now, reading.message.text);
   if (swaps && keepsHalf(note, now)) return true;
-  return (await contradicts(reading, now, note)) ?? (swaps || denies(note, now));
+  const isOpposed = (await contradicts(reading, now, note)) ?? (swaps || denies(note, now));
+  return isOpposed && (isTrusted(reading) || isRelated(reading, now, note));
 }
 
 /** Where the model did not see the change by itself: an edit that contradicts the note, or removes a value that the message names. */
