@@ -1,3 +1,5 @@
+import { sentencesOf } from "@/lib/text";
+
 /** A guard behind the model, which is also told to leave secrets out. The names for them are few in any language. */
 
 const NAMES = [
@@ -20,6 +22,9 @@ const NAMES = [
 ];
 const NAMED = new RegExp(NAMES.join("|"), "iu");
 const PIN = /(?<!\p{sc=Latin})(?:pin|puk|nip)(?:-?[ck]ode?)?(?!\p{sc=Latin})/iu;
+/** These are no secrets by themselves, but a code beside one is. */
+const ACCESS =
+  /\b(?:(?:log|sign)(?:s|g?ing)?[ -]?in|unlocks?|combination|combo|key ?(?:safe|pad)|lock ?box|(?:door|gate|garage|alarm|entry|access|safe|wi-?fi) (?:code|key))/i;
 const CARD_NUMBER = /\b(?:\d[ -]?){15,16}\b/;
 /** A word, a sign and digits, as sites demand of a password. */
 const STRONG = /\p{L}{4}(?:[#!$%*]\d{2}|\d+[#!$%*]+\p{L})/u;
@@ -28,15 +33,11 @@ const CODE = /(?!(?:19|20)\d\d\b)\b\d(?:[ -]?\d){3,}|\p{sc=Latin}{3}[^\s\p{L}\d]
 
 const namesSecret = (text: string): boolean => NAMED.test(text) || (PIN.test(text) && /\d{3}/.test(text));
 
-/** Whether a statement names a secret, or has a code from a message that does. */
+/** Whether a statement names a secret, or has a code from a message that does, or from a sentence about getting in. */
 export function holdsSecret(content: string, message = ""): boolean {
   if (namesSecret(content) || CARD_NUMBER.test(content) || STRONG.test(content)) return true;
-  return namesSecret(message) && (content.match(CODE) ?? []).some((code) => message.includes(code.replace(/\W+$/, "")));
+  const telling = namesSecret(message) ? [message] : sentencesOf(message).filter((sentence) => ACCESS.test(sentence));
+  return (content.match(CODE) ?? []).some((code) => telling.some((text) => text.includes(code.replace(/\W+$/, ""))));
 }
 
-/** The words of a text that could be a password or a PIN. */
-export function codesIn(text: string): string[] {
-  return [...text.matchAll(CODE)].map(({ 0: code, index }) =>
-    `${text.slice(0, index).split(" ").at(-1)}${code}`.replace(/\W+$/, ""),
-  );
-}
+export const holdsCode = (text: string): boolean => text.search(CODE) >= 0;

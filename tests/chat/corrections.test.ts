@@ -218,7 +218,7 @@ describe("with a chat model", () => {
     expect(await contents(actor)).toEqual(left);
   });
 
-  describe("that is local, and misreads a plain correction", () => {
+  describe("that is local, and misreads a message", () => {
     const kept = { why: "", note: "true", old: "", new: "", now: "" };
     const isTold = (request) => JSON.stringify(request.body.response_format).includes("has the wrong value");
 
@@ -272,6 +272,13 @@ describe("with a chat model", () => {
       model.replies.review = { ...kept, note: "outdated", old: "Yaris", new: "Kia Niro" };
       await saying(["sold the old one, got a kia niro now. how do i set the timer"], actor);
       expect(await contents(actor)).toEqual(["I drive a Kia Niro.", "My wife drives a Yaris."]);
+    });
+
+    it("does not rewrite what happened long ago", async () => {
+      const { actor } = await saying(["I moved to Leeds in 2009 for university."]);
+      model.replies.review = { ...kept, note: "outdated", old: "Leeds", new: "Ghent" };
+      await saying(["I live in Ghent."], actor);
+      expect(await contents(actor)).toEqual(["I live in Ghent.", "I moved to Leeds in 2009 for university."]);
     });
 
     it("replaces no memory with an unrelated fact", async () => {
@@ -336,7 +343,7 @@ describe("with a chat model", () => {
     expect(await contents((await saying([text])).actor, "all")).toEqual([]);
   });
 
-  it.runIf(judges)("tells a password that is not called one from a model number", async () => {
+  it("tells a password that is not called one from a model number", async () => {
     listing(["I use sunflower77 for my email.", "I have an Epson ET2850."]);
     const { actor } = await saying([
       "I log in to my email with sunflower77. I have an Epson ET2850, can it print from there?",

@@ -1,12 +1,12 @@
 import { LIMITS } from "@/lib/limits";
 import type { Proposal } from "@/lib/memory/kinds";
 import { isStandingWish, opensRolePlay } from "@/lib/memory/rules";
-import { codesIn } from "@/lib/memory/secrets";
+import { holdsCode } from "@/lib/memory/secrets";
 import { sensesOf } from "@/lib/memory/words";
 import { clip, oneLine } from "@/lib/text";
 import { askInBackground } from "@/lib/threads/background-call";
 import { CORRECTS, chanceOfLasting, type Stance, stanceOf } from "./classifiers";
-import { LIST_FACTS, type Listed, messagePrompt } from "./prompts";
+import { LIST_FACTS, messagePrompt } from "./prompts";
 import { isTrusted, judge, proposalOf, type Reading, roomFor, withOwnSpelling } from "./reading";
 import { review, revisionsIn, withRevisions } from "./review";
 
@@ -16,7 +16,6 @@ import { review, revisionsIn, withRevisions } from "./review";
 const FICTION = { alone: 0.8, ifModelAgrees: 0.3 };
 const LASTING = 0.25;
 const ENTAILED = 0.1;
-const SECRET = 0.5;
 /** A longer correction may also tell something new. */
 const BARE_CORRECTION = 120;
 
@@ -28,18 +27,6 @@ async function isWorthKeeping(fact: string, reading: Reading, withContext: boole
   // Terse typing can defeat the entailment model, so a fact in the person's very words needs no more.
   const said = new Set(sensesOf(premise));
   return !judged || judged.entails >= ENTAILED || sensesOf(fact).filter((sense) => !said.has(sense)).length < 1;
-}
-
-/** A message need not call a password by its name, and a small model does not always see one. */
-async function isSecret(fact: string, reading: Reading, about: Listed["about"]): Promise<boolean> {
-  for (const code of codesIn(fact)) {
-    const judged =
-      about === "password"
-        ? { entails: 1 }
-        : await judge(reading, clip(reading.message.text, 1_500), `${code} is a password.`);
-    if ((judged?.entails ?? 0) >= SECRET) return true;
-  }
-  return false;
 }
 
 /** Undefined if the model gave no usable answer, and "fiction" if nothing in the message is the person's own. */
@@ -61,8 +48,8 @@ async function listFacts(reading: Reading, stance: Stance): Promise<string[] | "
   const facts: string[] = [];
   for (const listed of reply.facts) {
     const fact = withOwnSpelling(clip(oneLine(listed), LIMITS.memoryCharacters), message.text);
-    if (fact && (await isWorthKeeping(fact, reading, isElliptical)) && !(await isSecret(fact, reading, reply.about)))
-      facts.push(fact);
+    const isSecret = reply.about === "password" && holdsCode(fact);
+    if (fact && !isSecret && (await isWorthKeeping(fact, reading, isElliptical))) facts.push(fact);
   }
   return facts;
 }

@@ -1,7 +1,9 @@
 import { readProfile } from "@/lib/access/profiles";
 import { asActor } from "@/lib/db/client";
 import { uniqueBy } from "@/lib/lists";
+import { claimOf } from "@/lib/memory/claims";
 import { localOnlyAmong } from "@/lib/memory/local-only";
+import { isDated } from "@/lib/memory/periods";
 import { rolesIn, sensesOf } from "@/lib/memory/words";
 import { CORRECTS, chanceOfRevising, type Stance } from "./classifiers";
 import { isTrusted, type Reading } from "./reading";
@@ -32,6 +34,13 @@ const isOfSomeoneElse = (note: string, message: string): boolean =>
   !rolesIn(message).length &&
   new Set(sensesOf(note)).isDisjointFrom(new Set(sensesOf(message)));
 
+/** Where someone moved in 2009 can be corrected, but does not change. */
+const isBygone = (note: string, stance: Stance): boolean =>
+  stance.corrects < CORRECTS &&
+  !/\bsince\b/i.test(note) &&
+  isDated(note) &&
+  claimOf({ content: note })?.qualified === true;
+
 /** Those that the corrected message made, and then those nearest to the message and its statements. */
 export async function candidatesFor(reading: Reading, statements: string[], stance: Stance): Promise<Candidate[]> {
   const { actor, message, earlier, model } = reading;
@@ -45,7 +54,10 @@ export async function candidatesFor(reading: Reading, statements: string[], stan
   const justMade = (mayCorrect && earlier.find(({ notes }) => notes.length)?.notes) || [];
   const isJustMade = ({ id }: Note): boolean => justMade.some((note) => note.id === id);
   const notes = uniqueBy([...near.filter(isJustMade), ...justMade, ...near], ({ id }) => id).filter(
-    (note) => isTrusted(reading) || isJustMade(note) || !isOfSomeoneElse(note.content, message.text),
+    (note) =>
+      isTrusted(reading) ||
+      isJustMade(note) ||
+      !(isOfSomeoneElse(note.content, message.text) || isBygone(note.content, stance)),
   );
   const withheld = await asActor(actor, async (tx) =>
     model.profile.local || (await readProfile(tx)).memoryToHosted
