@@ -24,7 +24,7 @@ const NAMED = new RegExp(NAMES.join("|"), "iu");
 const PIN = /(?<!\p{sc=Latin})(?:pin|puk|nip)(?:-?[ck]ode?)?(?!\p{sc=Latin})/iu;
 /** These are no secrets by themselves, but a code beside one is. */
 const ACCESS =
-  /\b(?:(?:log|sign)(?:s|g?ing)?[ -]?in|unlocks?|combination|combo|key ?(?:safe|pad)|lock ?box|(?:door|gate|garage|alarm|entry|access|safe|wi-?fi) (?:code|key))/i;
+  /\b(?:(?:log|sign)(?:s|g?ing)?[ -]?in(?:to|s)?\b|unlocks?|combination|combo|key ?(?:safe|pad)|lock ?box|(?:door|gate|garage|alarm|entry|access|safe|wi-?fi) (?:code|key))/i;
 const CARD_NUMBER = /\b(?:\d[ -]?){15,16}\b/;
 /** A word, a sign and digits, as sites demand of a password. */
 const STRONG = /\p{L}{4}(?:[#!$%*]\d{2}|\d+[#!$%*]+\p{L})/u;

@@ -351,6 +351,12 @@ describe("with a chat model", () => {
     expect(await contents(actor, "all")).toEqual(["I have an Epson ET2850."]);
   });
 
+  it("keeps a figure from a sentence about signing something", async () => {
+    listing(["My rent is 1450 a month."]);
+    const { actor } = await saying(["after signing the lease my rent is 1450 a month, help me budget"]);
+    expect(await contents(actor)).toEqual(["My rent is 1450 a month."]);
+  });
+
   it("gives it memories with their dates", async () => {
     const thread = await newThread();
     await addMemory(thread.actor, { content: "I live in Ghent." }, new Date("2024-05-06T12:00Z"));
