@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { queryInBackground } from "@/lib/db/client";
 import { closeQueue, finishJobs, workJobs } from "@/lib/db/jobs";
 import { logError } from "@/lib/errors";
 import { HANDLERS } from "@/lib/lifecycle/handlers";
@@ -14,6 +15,7 @@ import { startTelemetry } from "./serving/telemetry";
 
 const SWEEP_INTERVAL_MS = 60_000;
 
+queryInBackground();
 const sendLastSpans = await startTelemetry("worker");
 stopWithParent(() => closeQueue().then(finishCallLog).finally(sendLastSpans), finishJobs);
 const { FOOTNOTE_HOST, FOOTNOTE_WORKER_METRICS_PORT } = settings();

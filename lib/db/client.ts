@@ -7,6 +7,7 @@ import { goFirst } from "@/lib/pacing";
 import { settings } from "@/lib/settings";
 import { dropSingletons, singleton } from "@/lib/singleton";
 import { metrics } from "@/lib/telemetry/metrics";
+import { BACKGROUND_CLIENT } from "./embedded/wire";
 
 export type Transaction = postgres.TransactionSql;
 
@@ -36,6 +37,14 @@ function poolSizes(): { own: number; libraries: number } {
   return { own: Number(URL.parse(databaseUrl)?.searchParams.get("max")) || size - libraries, libraries };
 }
 
+const application = (): { application_name: string } =>
+  singleton("database client", () => ({ application_name: "footnote" }));
+
+/** Call before the first query. The embedded database then lets other processes go first. */
+export function queryInBackground(): void {
+  application().application_name = BACKGROUND_CLIENT;
+}
+
 function embeddedSocket(): string {
   const path = settings().FOOTNOTE_DB_SOCKET;
   if (!path) throw new Error("No database is running: start Footnote with `footnote serve`.");
@@ -58,7 +67,7 @@ function client(): postgres.Sql {
     };
     return databaseUrl
       ? postgres(databaseUrl, { ...options, max: poolSizes().own, idle_timeout: IDLE_SECONDS })
-      : postgres({ ...options, ...EMBEDDED, path: embeddedSocket() });
+      : postgres({ ...options, ...EMBEDDED, path: embeddedSocket(), connection: application() });
   });
 }
 
@@ -97,7 +106,7 @@ function embeddedOptions(): pg.PoolConfig {
     const connect = socket.connect.bind(socket);
     return Object.assign(socket, { connect: () => connect(embeddedSocket()) });
   };
-  return { ...EMBEDDED, stream };
+  return { ...EMBEDDED, ...application(), stream };
 }
 
 async function transaction<Result>(

@@ -5,7 +5,7 @@ import postgres from "postgres";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { startEmbeddedServer } from "@/lib/db/embedded/server";
 import { keepUp } from "@/lib/db/embedded/upkeep";
-import { message } from "@/lib/db/embedded/wire";
+import { BACKGROUND_CLIENT, message } from "@/lib/db/embedded/wire";
 import { freshDatabase } from "../support/environment";
 
 const syncs = vi.hoisted(() => ({ count: 0 }));
@@ -47,6 +47,23 @@ it("gives each of many concurrent clients its own rows and its own errors", asyn
     ),
   );
   expect(replies).toEqual(replies.map((_, n) => (n % 7 ? n : n % 2 ? "22012" : "42P01")));
+});
+
+it("serves a request before the worker's waiting statements", async () => {
+  const connection = { application_name: BACKGROUND_CLIENT };
+  const worker = postgres({ path, user: "postgres", prepare: false, fetch_types: false, max: 3, connection });
+  await sql`create table served (n serial, who text)`;
+  await Promise.all([1, 2, 3].map(() => worker`select`));
+  const waiting = [];
+  await worker.begin(async (tx) => {
+    waiting.push(...[1, 2].map(() => worker`insert into served (who) values ('job')`.execute()));
+    await tx`select`;
+    waiting.push(sql`insert into served (who) values ('request')`.execute());
+    for (let n = 0; n < 5; n++) await tx`select`;
+  });
+  await Promise.all(waiting);
+  await worker.end();
+  expect((await sql`select who from served order by n`).map(({ who }) => who)).toEqual(["request", "job", "job"]);
 });
 
 it.each([

@@ -2,6 +2,9 @@
 
 const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 
+/** The `application_name` of a client that nobody is waiting for. */
+export const BACKGROUND_CLIENT = "footnote worker";
+
 export function message(type: string, body: Buffer | string = ""): Buffer {
   const head = Buffer.from(`${type}\0\0\0\0`);
   head.writeInt32BE(Buffer.byteLength(body) + 4, 1);
