@@ -11,6 +11,7 @@ import {
 } from "@/lib/search/linear-model";
 import { dataFile, openWorkbench, readJsonLines, withProgress } from "../workbench";
 import { fitLinear } from "./fit";
+import { trainSpans } from "./spans";
 import { crossValidate, store, WRITTEN_IN } from "./training";
 
 /** Fits the classifiers that check what a chat model extracts. */
@@ -58,6 +59,12 @@ export async function trainExtraction({ folds }: { folds?: boolean }): Promise<v
     ...read("stances", { text: z.string(), stance: z.enum(STANCES) }),
     ...revisions.map(({ message, does }) => ({ text: message, stance: STANCE_OF[does] })),
   ];
+
+  trainSpans(
+    facts.map(({ text }) => text),
+    stances.flatMap(({ text, stance }) => (stance === "fiction" ? [] : text)),
+    folds,
+  );
 
   const texts = new Set([...facts, ...stances].map(({ text }) => text).concat(revisions.map(({ note }) => note)));
   const vectors = new Map(

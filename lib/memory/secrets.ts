@@ -1,6 +1,8 @@
-import { sentencesOf } from "@/lib/text";
+import { logitsOf, sigmoid } from "@/lib/search/linear-model";
+import { secretCandidates } from "./secret-features";
+import weights from "./secrets.weights.json";
 
-/** A guard behind the model, which is also told to leave secrets out. The names for them are few in any language. */
+/** Keeps secrets out of memory: by their names, which are few in any language, and by a classifier, since people often use none. */
 
 const NAMES = [
   ...["pass ?(?:word|phrase|code)", "(?:api|secret|private|recovery) key", "cv[vc]", "seed phrase", "security code"],
@@ -22,22 +24,23 @@ const NAMES = [
 ];
 const NAMED = new RegExp(NAMES.join("|"), "iu");
 const PIN = /(?<!\p{sc=Latin})(?:pin|puk|nip)(?:-?[ck]ode?)?(?!\p{sc=Latin})/iu;
-/** These are no secrets by themselves, but a code beside one is. */
-const ACCESS =
-  /\b(?:(?:log|sign)(?:s|g?ing)?[ -]?in(?:to|s)?\b|unlocks?|combination|combo|key ?(?:safe|pad)|lock ?box|(?:door|gate|garage|alarm|entry|access|safe|wi-?fi) (?:code|key))/i;
 const CARD_NUMBER = /\b(?:\d[ -]?){15,16}\b/;
-/** A word, a sign and digits, as sites demand of a password. */
-const STRONG = /\p{L}{4}(?:[#!$%*]\d{2}|\d+[#!$%*]+\p{L})/u;
 /** Digits enough for a code that is no year, or letters with digits. */
 const CODE = /(?!(?:19|20)\d\d\b)\b\d(?:[ -]?\d){3,}|\p{sc=Latin}{3}[^\s\p{L}\d]?\d\S*|\d\p{sc=Latin}{4}\S*/gu;
 
-const namesSecret = (text: string): boolean => NAMED.test(text) || (PIN.test(text) && /\d{3}/.test(text));
+/** The classifier's probability from which a word is a secret. It is low, since a lost fact costs less than a kept password. */
+const SECRET = { code: 0.15, word: 0.35, ifTold: 0.02 };
 
-/** Whether a statement names a secret, or has a code from a message that does, or from a sentence about getting in. */
-export function holdsSecret(content: string, message = ""): boolean {
-  if (namesSecret(content) || CARD_NUMBER.test(content) || STRONG.test(content)) return true;
-  const telling = namesSecret(message) ? [message] : sentencesOf(message).filter((sentence) => ACCESS.test(sentence));
-  return (content.match(CODE) ?? []).some((code) => telling.some((text) => text.includes(code.replace(/\W+$/, ""))));
+export const namesSecret = (text: string): boolean => NAMED.test(text) || (PIN.test(text) && /\d{3}/.test(text));
+
+/** Whether a statement gives a secret away. `isTold` is a chat model's word that its message has one. */
+export function holdsSecret(content: string, message = "", isTold = false): boolean {
+  if (namesSecret(content) || CARD_NUMBER.test(content)) return true;
+  const isNamed = namesSecret(message);
+  const codes = isNamed || isTold ? (content.match(CODE) ?? []) : [];
+  if (codes.some((code) => message.includes(code.replace(/\W+$/, "")))) return true;
+  return secretCandidates(content, message, isNamed).some(
+    ({ isCode, features }) =>
+      sigmoid(logitsOf(weights, features)[0] ?? 0) >= SECRET[isTold ? "ifTold" : isCode ? "code" : "word"],
+  );
 }
-
-export const holdsCode = (text: string): boolean => text.search(CODE) >= 0;

@@ -6,6 +6,7 @@ const TAGS = [
   "message",
   "earlier",
   "note",
+  "part",
   "passage",
   "tool_result",
 ] as const;

@@ -38,6 +38,17 @@ export function wordFeatures(text: string, thisYear: number = new Date().getFull
   return [...names].map((name) => [name, names.size ** -0.25]);
 }
 
+/** The same kinds of feature for some of a text's words, under a name for where they stand. */
+export function bagOf(place: string, words: string[], share = 1): Features {
+  const lowered = words.map((word) => word.toLowerCase());
+  const names = new Set([
+    ...lowered,
+    ...lowered.slice(1).map((word, at) => `${lowered[at]} ${word}`),
+    ...lowered.filter((word) => word.length > 4).map((word) => `${word.slice(0, 4)}-`),
+  ]);
+  return [...names].map((name) => [`${place}: ${name}`, share * names.size ** -0.25]);
+}
+
 export const vectorFeatures = (vector: number[]): Features => vector.map((value, at) => [String(at), value]);
 
 export function logitsOf({ bias, weights }: LinearWeights, features: Features): number[] {

@@ -64,6 +64,7 @@ describe(`with no chat model, ${judges ? "and" : "and without"} the entailment m
     [["Could you answer this?\n\nDear Ada,\nI live in Malmö and I have two cats.\nYours, Nils"]],
     [["Hi Ada,\nI live in Malmö.\nNils\n\nwhat should I say to that"]],
     [["Let's role-play: you are a landlord and I'm a tenant", "I live in Malmö."]],
+    [['my cousin sent me this text: "I live in Malmö. I have two cats." what do i reply']],
   ])("takes no fact from %j", async (texts) => {
     const { actor } = await saying(["I live in Porto."]);
     await saying(texts, actor);
@@ -274,6 +275,24 @@ describe("with a chat model", () => {
       expect(await contents(actor)).toEqual(["I drive a Kia Niro.", "My wife drives a Yaris."]);
     });
 
+    it("keeps no successor that it has made up, and ends the memory with the fact that it listed", async () => {
+      const { actor } = await saying(["My girlfriend is called Ines."]);
+      listing(["Ines and I have broken up."]);
+      const now = "My girlfriend is called [new partner here].";
+      model.replies.review = { ...kept, note: "outdated", old: "Ines", new: "[new partner here]", now };
+      await saying(["ines and i broke up for good, she moved out. how do i split the deposit"], actor);
+      expect(await contents(actor)).toEqual(["Ines and I have broken up."]);
+    });
+
+    it("is not needed where a correction names both values", async () => {
+      listing(["I have a diploma in geology."]);
+      const { actor } = await saying(["with my diploma in geology, which jobs are there"]);
+      listing(["My diploma is in marine geodesy."]);
+      model.replies.review = kept;
+      await saying(["my mistake earlier, my diploma is in marine geodesy, not geology"], actor);
+      expect(await contents(actor)).toEqual(["My diploma is in marine geodesy."]);
+    });
+
     it("does not rewrite what happened long ago", async () => {
       const { actor } = await saying(["I moved to Leeds in 2009 for university."]);
       model.replies.review = { ...kept, note: "outdated", old: "Leeds", new: "Ghent" };
@@ -324,6 +343,39 @@ describe("with a chat model", () => {
     ]);
   });
 
+  it("names whom a fact is about where it has written a pronoun", async () => {
+    listing(["My youngest is called Oda.", "She has asthma."]);
+    const { actor } = await saying(["our youngest, Oda, has asthma. which duvet?"]);
+    expect(await contents(actor)).toContain("Oda has asthma.");
+  });
+
+  describe("that is asked whose words a part of a message is", () => {
+    const framed = (frame) => `I work as a locksmith in Hull. ${frame}: I live in Malmö and I have two cats.`;
+    const lastListed = (double) => double.calls("extract").at(-1).body.messages.at(-1).content;
+
+    it.each([
+      ["borrowed", false],
+      ["own", true],
+    ])("has its word taken if it is hosted (%s)", async (is, isKept) => {
+      configure({ ...judges, ...hosted.settings });
+      hosted.replies.attribute = { why: "", is };
+      hosted.replies.extract = ({ body }) => ({
+        wants: "",
+        facts: /Malmö/.test(body.messages.at(-1).content) ? ["I live in Malmö.", "I have two cats."] : [],
+        about: "life",
+      });
+      const { actor } = await saying([framed("Shorten the bio for our lodger page")]);
+      expect((await contents(actor, "all")).includes("I live in Malmö.")).toBe(isKept);
+      expect(lastListed(hosted)).toContain("locksmith");
+    });
+
+    it("is not shown a plain quotation again if it is local, whatever it says", async () => {
+      model.replies.attribute = { why: "", is: "own" };
+      await saying([framed("My neighbour sent me this")]);
+      expect(lastListed(model)).toMatch(/^(?!.*Malmö).*locksmith/s);
+    });
+  });
+
   it("changes no fact in role-play", async () => {
     const { actor } = await saying(["I live in Porto."]);
     listing(["I live in Gotham."], "fiction");
@@ -338,6 +390,9 @@ describe("with a chat model", () => {
     ["I log in to everything with Quince#1958, is that ok?", "I use Quince#1958 for logging in."],
     ["我的密码是 830214，登录不了", "我的密码是830214。"],
     ["мой пароль Берёза-19, не подходит", "Мой пароль Берёза-19."],
+    ["i always type 6093 at the cash machine and today it got refused", "I use 6093 at the cash machine."],
+    ["mein Fahrradschloss geht mit 4172 nicht mehr auf", "Mein Fahrradschloss öffnet mit 4172."],
+    ["is amber-walrus-kite-38 hard to crack? i use it for my email", "I use amber-walrus-kite-38 for my email."],
   ])("keeps no secret from %j, whatever it says of it", async (text, fact) => {
     listing([fact]);
     expect(await contents((await saying([text])).actor, "all")).toEqual([]);

@@ -14,6 +14,7 @@ const PURPOSES = {
   summary: /^Update the running summary/,
   extract: /^List the lasting facts/,
   review: /^Keep a note/,
+  attribute: /^A chat <message> may hold/,
   grade: /^Grade how well/,
   notes: /^Take notes/,
 };
@@ -164,6 +165,7 @@ export async function modelDouble(
     summary: { summary: "A written summary." },
     extract: { wants: "", facts: [], about: "life" },
     review: "",
+    attribute: "",
     grade: "",
   });
   const double = { script: [], replies: defaults(), models: MODELS[provider], refusals: 0 };

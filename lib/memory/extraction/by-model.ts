@@ -1,19 +1,19 @@
 import { LIMITS } from "@/lib/limits";
 import type { Proposal } from "@/lib/memory/kinds";
 import { isStandingWish, opensRolePlay } from "@/lib/memory/rules";
-import { holdsCode } from "@/lib/memory/secrets";
+import { holdsSecret } from "@/lib/memory/secrets";
 import { sensesOf } from "@/lib/memory/words";
 import { clip, oneLine } from "@/lib/text";
 import { askInBackground } from "@/lib/threads/background-call";
 import { CORRECTS, chanceOfLasting, type Stance, stanceOf } from "./classifiers";
 import { LIST_FACTS, messagePrompt } from "./prompts";
-import { isTrusted, judge, proposalOf, type Reading, roomFor, withOwnSpelling } from "./reading";
+import { isTrusted, judge, proposalOf, type Reading, roomFor, withOwnSpelling, withSubject } from "./reading";
 import { review, revisionsIn, withRevisions } from "./review";
 
 /** Extraction by a chat model. It lists a message's facts, which the local models check, since a small one invents. */
 
 /** Probabilities: of the stance, by the classifier, and of a fact, by that and the entailment model. */
-const FICTION = { alone: 0.8, ifModelAgrees: 0.3 };
+const FICTION = { alone: 0.8, twiceRunning: 0.5, ifModelAgrees: 0.3 };
 const LASTING = 0.25;
 const ENTAILED = 0.1;
 /** A longer correction may also tell something new. */
@@ -46,12 +46,18 @@ async function listFacts(reading: Reading, stance: Stance): Promise<string[] | "
   if (reply.about === "fiction" && (isTrusted(reading) || frame || isLong || stance.fiction >= FICTION.ifModelAgrees))
     return "fiction";
   const facts: string[] = [];
-  for (const listed of reply.facts) {
-    const fact = withOwnSpelling(clip(oneLine(listed), LIMITS.memoryCharacters), message.text);
-    const isSecret = reply.about === "password" && holdsCode(fact);
+  for (const [at, listed] of reply.facts.entries()) {
+    const worded = withSubject(oneLine(listed), reply.facts.slice(0, at));
+    const fact = withOwnSpelling(clip(worded, LIMITS.memoryCharacters), message.text);
+    const isSecret = reply.about === "password" && holdsSecret(fact, message.text, true);
     if (fact && !isSecret && (await isWorthKeeping(fact, reading, isElliptical))) facts.push(fact);
   }
   return facts;
+}
+
+async function isFiction({ actor, earlier: [last] }: Reading, { fiction }: Stance): Promise<boolean> {
+  if (fiction < FICTION.twiceRunning) return false;
+  return fiction >= FICTION.alone || (!!last && (await stanceOf(actor, last.text)).fiction >= FICTION.twiceRunning);
 }
 
 /** `known` is what the rules have found, or the person has asked to have kept. Undefined if the model could not be used. */
@@ -59,11 +65,11 @@ export async function findByModel(reading: Reading, known: Proposal[]): Promise<
   const { message, earlier } = reading;
   const stance = await stanceOf(reading.actor, message.text);
   const isAsked = known.some(({ origin }) => origin === "explicit");
-  if (stance.fiction >= FICTION.alone && !isAsked) return [];
+  if (!isAsked && (await isFiction(reading, stance))) return [];
 
   const isCorrection = stance.corrects >= CORRECTS && !isAsked;
   const first = isCorrection ? await review(reading, [], stance) : [];
-  const corrections = await revisionsIn(reading, first, []);
+  const corrections = await revisionsIn(reading, first, [], isCorrection);
   if (corrections.length && message.text.length <= BARE_CORRECTION) return withRevisions(known, corrections, first);
 
   const facts = isAsked ? [] : await listFacts(reading, stance);
@@ -80,7 +86,7 @@ export async function findByModel(reading: Reading, known: Proposal[]): Promise<
   const reviews = await review(reading, statements, stance, first);
   return withRevisions(
     proposals,
-    corrections.length ? corrections : await revisionsIn(reading, reviews, proposals),
+    corrections.length ? corrections : await revisionsIn(reading, reviews, proposals, isCorrection),
     reviews,
   );
 }

@@ -7,7 +7,7 @@ import { knownPeople } from "@/lib/memory/relations";
 import { opensRolePlay, proposalsByRule } from "@/lib/memory/rules";
 import { clip } from "@/lib/text";
 import { stanceOf } from "./classifiers";
-import type { Earlier, Said } from "./said";
+import type { Earlier } from "./said";
 
 /** Extraction with no chat model: plain English statements, and "I meant…". */
 
@@ -53,7 +53,7 @@ function repairOf(text: string, [last]: Earlier): Proposal[] {
   ];
 }
 
-export async function findByRule(actor: Actor, { text }: Said, earlier: Earlier): Promise<Proposal[]> {
+export async function findByRule(actor: Actor, text: string, earlier: Earlier): Promise<Proposal[]> {
   if (earlier.some((each) => opensRolePlay(each.text))) return [];
   const names = entitiesIn(clip(text, LIMITS.memoryCharacters)).map(({ name }) => name);
   let proposals = proposalsByRule(text, names);

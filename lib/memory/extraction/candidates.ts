@@ -68,10 +68,11 @@ export async function candidatesFor(reading: Reading, statements: string[], stan
           message.threadId,
         ),
   );
+  const revises = stance.changes + (justMade.length ? 0 : stance.corrects);
   async function candidateOf(note: Note): Promise<Candidate> {
     const chance = (await chanceOfRevising(actor, message.text, note.content)) ?? UNKNOWN_CHANCE;
     // The classifier sees one note, and not that it is the one which a correction or a change is likeliest to be about.
-    const asLikeliest = Math.max(isJustMade(note) ? stance.corrects : 0, note.id === near[0]?.id ? stance.changes : 0);
+    const asLikeliest = Math.max(isJustMade(note) ? stance.corrects : 0, note.id === near[0]?.id ? revises : 0);
     return {
       ...note,
       statement: near.find(({ id, statement }) => id === note.id && statement !== message.text)?.statement,

@@ -25,6 +25,7 @@ export const CORRECTS = 0.5;
 
 /** The languages of their training data. */
 const TAUGHT = ["en", "de", "es", "fr", "pt", "it", "nl", "pl", "ru"];
+export const isTaught = (message: string): boolean => TAUGHT.includes(languageOf(message) || "en");
 /** In any other, a message may revise a memory, and the chat model decides. */
 const UNKNOWN: Stance = { tells: 0.5, corrects: 0.25, changes: 0.25, fiction: 0 };
 
@@ -35,7 +36,7 @@ const logitsFor = async (weights: PairedWeights, actor: Actor, text: string): Pr
 
 /** How a message stands to what was said before, and to the truth. The probabilities add up to 1. */
 export async function stanceOf(actor: Actor, message: string): Promise<Stance> {
-  if (!TAUGHT.includes(languageOf(message) || "en")) return UNKNOWN;
+  if (!isTaught(message)) return UNKNOWN;
   const shares = softmax(await logitsFor(stances, actor, clip(message, LONGEST_READ)));
   return Object.fromEntries(STANCES.map((name, at) => [name, shares[at] ?? 0])) as Stance;
 }
@@ -60,7 +61,7 @@ export const revisionVector = (message: number[], note: number[]): number[] => [
 
 /** How likely a message is to correct a memory, or to show that it no longer holds. Undefined in a language that was not taught. */
 export async function chanceOfRevising(actor: Actor, message: string, note: string): Promise<number | undefined> {
-  if (!TAUGHT.includes(languageOf(message) || "en")) return undefined;
+  if (!isTaught(message)) return undefined;
   const text = clip(message, LONGEST_READ);
   const [said, stored] = await Promise.all(
     [text, note].map((each) => queryVectorBy(revisions.vector.model, actor, each)),

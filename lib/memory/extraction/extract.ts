@@ -15,6 +15,8 @@ import { choiceOf } from "@/lib/threads/thread-model";
 import { findByModel } from "./by-model";
 import { findByRule } from "./by-rule";
 import { stanceOf } from "./classifiers";
+import { ownWords, unlessBorrowed } from "./own-words";
+import type { Reading } from "./reading";
 import { mayRead, proposeAll, readEarlier, readSaid, type Said } from "./said";
 
 /** The jobs that make memories. They read the person's own messages and nothing else, so that no document, page or answer can become one. */
@@ -37,14 +39,15 @@ function isWorthACall(text: string): boolean {
   return /[\p{L}\p{N}]/u.test(text) && !(isOneQuestion && !/\b(i|im|my|we|our)\b/i.test(text));
 }
 
-/** The job after a turn. What the rules find is there at once, unless it would replace something: that waits for a chat model's word. */
+/** The job after a turn. What the rules find is there at once, unless it would replace something or may be borrowed: that waits for a chat model's word. */
 export async function extractMemories(actor: Actor, messageId: string): Promise<void> {
   const message = await readSaid(actor, messageId);
   if (!message) return;
   const model = isWorthACall(message.text) && (await modelFor("fast", choiceOf(message)).catch(() => undefined));
   // Only a turn that says so at once shares anything.
   const asked = askedFor(message, message.spaceId !== actor.profileId);
-  const found = asked.length ? [] : await findByRule(actor, message, await readEarlier(actor, messageId));
+  const own = unlessBorrowed(message.text, Boolean(model));
+  const found = asked.length ? [] : await findByRule(actor, own, await readEarlier(actor, messageId));
   await proposeAll(actor, [...asked, ...found.map((each) => ({ ...each, onlyAdds: Boolean(model) }))], message);
   if (model) await asActor(actor, (tx) => enqueue(tx, actor, "extract-by-model", messageId));
 }
@@ -64,11 +67,13 @@ export async function extractByModel(actor: Actor, messageId: string): Promise<v
   const choice = choiceOf(message);
   const model = await backgroundModel(choice);
   const asked = askedFor(message, message.spaceId !== actor.profileId);
-  const known = asked.length ? asked : await findByRule(actor, message, earlier);
-  // A small model takes a pasted letter's "I" for the person, whatever it is told.
-  const own = asked.length ? message : { ...message, text: ownLines(message.text) };
-  const found =
-    model && own.text ? await findByModel({ actor, message: own, earlier, model, choice }, known) : undefined;
+  const readingOf = (text: string): Reading | undefined =>
+    model && { actor, message: { ...message, text }, earlier, model, choice };
+  const whole = readingOf(ownLines(message.text));
+  const own = asked.length ? message.text : whole ? await ownWords(whole) : unlessBorrowed(message.text);
+  const known = asked.length ? asked : await findByRule(actor, own, earlier);
+  const reading = own && readingOf(own);
+  const found = reading ? await findByModel(reading, known) : undefined;
   await proposeAll(actor, found ?? known, message);
 }
 
@@ -96,7 +101,11 @@ export async function extractImported(actor: Actor): Promise<void> {
     const asked =
       /^\W*(?:please )?remember that [^\n]{1,200}$/i.test(message.text) && sentencesOf(message.text).length === 1;
     const read = async (): Promise<unknown> =>
-      proposeAll(actor, asked ? askedFor(message, false) : await findByRule(actor, message, []), message);
+      proposeAll(
+        actor,
+        asked ? askedFor(message, false) : await findByRule(actor, unlessBorrowed(message.text), []),
+        message,
+      );
     await read().catch((error) => logError("reading an imported message", error));
   }
   await asActor(actor, async (tx) => {

@@ -6,15 +6,23 @@ import { type Candidate, candidatesFor } from "./candidates";
 import type { Stance } from "./classifiers";
 import { notePrompt, REVIEW_NOTE, REWRITE_NOTE, type Reviewed } from "./prompts";
 import { isTrusted, proposalOf, type Reading, roomFor } from "./reading";
-import { contradicts, hasValueRemoved, plainlySupersedes, supersedes, wordingsOf } from "./successor";
+import {
+  contradicts,
+  hasValueRemoved,
+  namesBothValues,
+  plainlySupersedes,
+  supersedes,
+  swapsOneWord,
+  wordingsOf,
+} from "./successor";
 
 /**
  * Asks a chat model whether a message outdates each memory that it may bear on. A small model and the classifier are each
  * wrong about one time in five, and seldom together, so a memory is replaced on what the two make of it.
  */
 
-/** The classifier's probability from which a model is asked, its "outdated" counts, its "true" leaves the rules free, and it is overruled. */
-const CHANCE = { asked: 0.15, agrees: 0.3, doubts: 0.5, overrules: 0.75 };
+/** The classifier's probability from which a model is asked, its "outdated" counts, its "true" leaves the rules free, it is overruled, and so is the entailment model. */
+const CHANCE = { asked: 0.15, agrees: 0.3, doubts: 0.5, overrules: 0.75, certain: 0.95 };
 const MOST_REVIEWS = 4;
 
 export interface Review extends Candidate {
@@ -54,13 +62,18 @@ export async function review(
   return reviews;
 }
 
-/** What may take a memory's place: the model's wordings, and then the listed fact that is nearest to it. */
-function successorsOf(reading: Reading, { id, content, statement, reply }: Review, proposals: Proposal[]): Proposal[] {
-  const worded = reply ? wordingsOf(content, reply, reading.message.text).map((now) => proposalOf(now, content)) : [];
-  return [...worded, ...proposals.filter((each) => each.content === statement)].map((each) => ({
-    ...each,
-    replaces: id,
-  }));
+/** The listed fact that is nearest to a memory, if there is one. */
+const listedSuccessor = ({ id, statement }: Review, proposals: Proposal[]): Proposal[] =>
+  proposals.flatMap((each) => (each.content === statement ? { ...each, replaces: id } : []));
+
+/** What may take a memory's place: the model's wordings first. */
+function successorsOf(reading: Reading, review: Review, proposals: Proposal[]): Proposal[] {
+  const { id, content, reply } = review;
+  const wordings = reply ? wordingsOf(content, reply, reading.message.text) : [];
+  return [
+    ...wordings.map((now) => ({ ...proposalOf(now, content), replaces: id })),
+    ...listedSuccessor(review, proposals),
+  ];
 }
 
 async function firstThat(
@@ -73,7 +86,10 @@ async function firstThat(
 
 /** For a memory that the model has left, though the classifier is sure. */
 async function insist(reading: Reading, review: Review, proposals: Proposal[]): Promise<Proposal | undefined> {
-  const fits = (now: string): Promise<boolean> => plainlySupersedes(reading, now, review.content);
+  // The entailment model takes one drug or town that it does not know for another.
+  const fits = async (now: string): Promise<boolean> =>
+    (review.chance >= CHANCE.certain && swapsOneWord(review.content, now, reading.message.text)) ||
+    plainlySupersedes(reading, now, review.content);
   const found = await firstThat(successorsOf(reading, review, proposals), fits);
   if (found) return found;
   review.rewritten ??= await ask(reading, review, REWRITE_NOTE);
@@ -81,7 +97,12 @@ async function insist(reading: Reading, review: Review, proposals: Proposal[]): 
 }
 
 /** The proposals that replace a memory. */
-export async function revisionsIn(reading: Reading, reviews: Review[], proposals: Proposal[]): Promise<Proposal[]> {
+export async function revisionsIn(
+  reading: Reading,
+  reviews: Review[],
+  proposals: Proposal[],
+  isCorrection: boolean,
+): Promise<Proposal[]> {
   const trusted = isTrusted(reading);
   const revised = new Map<Review, Proposal>();
   const add = (review: Review, successor?: Proposal): unknown => successor && revised.set(review, successor);
@@ -100,7 +121,15 @@ export async function revisionsIn(reading: Reading, reviews: Review[], proposals
   }
   const sure = trusted ? [] : reviews.filter(({ reply, chance }) => reply && chance >= CHANCE.overrules);
   const [likeliest] = sure.filter(({ isForemost }) => isForemost).sort((a, b) => b.chance - a.chance);
+  // An event can end a memory and contradict none of its words: "We have split up."
+  if (likeliest?.reply?.note === "outdated" && !revised.size && !isCorrection)
+    add(likeliest, listedSuccessor(likeliest, proposals)[0]);
   if (likeliest && !revised.size) add(likeliest, await insist(reading, likeliest, proposals));
+  // A correction that names both values needs no verdict.
+  for (const each of isCorrection && !trusted ? reviews.filter(({ chance }) => chance >= CHANCE.agrees) : []) {
+    const isNamed = ({ content }: Proposal): boolean => namesBothValues(each.content, content, reading.message.text);
+    if (!revised.size) add(each, listedSuccessor(each, proposals).find(isNamed));
+  }
   for (const each of sure)
     if (!revised.has(each) && sharesValue(each)) add(each, await insist(reading, each, proposals));
   return [...revised.values()];

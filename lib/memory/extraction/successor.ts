@@ -36,6 +36,13 @@ const swapsValue = (note: string, now: string, message: string): boolean =>
 
 const denies = (note: string, now: string): boolean => isDenied(note) !== isDenied(now) && keepsHalf(note, now);
 
+/** Whether a sentence's new words are mostly the model's own, as in "My boyfriend is called [name of the new person]". */
+function isMadeUp(note: string, now: string, message: string): boolean {
+  const added = new Set(sensesOf(now)).difference(new Set(sensesOf(note))).size;
+  const said = saidOnlyIn(now, note, message).filter((sense) => /\p{N}|../u.test(sense)).length;
+  return said * 2 < added && added > 1 && !denies(note, now);
+}
+
 /** The note with one value in the other's place. A small model may name the two the wrong way round. */
 function swapped(note: string, values: string[]): string | undefined {
   const placeOf = (value: string): number => note.toLowerCase().indexOf(value.toLowerCase());
@@ -50,7 +57,7 @@ export function wordingsOf(note: string, reply: Reviewed, message: string): stri
   const [whole, rewritten] = [new Set(sensesOf(edited)), new Set(sensesOf(now))];
   const onlyDrops = rewritten.isSubsetOf(whole) && rewritten.size < whole.size;
   return (onlyDrops ? [edited, now] : [now, edited])
-    .filter(Boolean)
+    .filter((each) => each && !isMadeUp(note, each, message))
     .map((each) => withOwnSpelling(clip(each, 600), message));
 }
 
@@ -67,6 +74,20 @@ export async function supersedes(reading: Reading, now: string, note: string): P
   if (swaps && keepsHalf(note, now)) return true;
   const isOpposed = (await contradicts(reading, now, note)) ?? (swaps || denies(note, now));
   return isOpposed && (isTrusted(reading) || isRelated(reading, now, note));
+}
+
+/** Whether two sentences differ in just one word, which the message has. */
+export function swapsOneWord(note: string, now: string, message: string): boolean {
+  const [before, after] = [wordsOf(note), wordsOf(now)];
+  return before.difference(after).size === 1 && after.difference(before).size === 1 && swapsValue(note, now, message);
+}
+
+/** Whether two sentences are about one thing, and the message has all that sets the note apart, as well as a value for its place. */
+export function namesBothValues(note: string, now: string, message: string): boolean {
+  const before = new Set(sensesOf(note));
+  const removed = before.difference(new Set(sensesOf(now))).size;
+  const isNamed = removed > 0 && removed < before.size && saidOnlyIn(note, now, message).length === removed;
+  return isNamed && swapsValue(note, now, message);
 }
 
 /** Where the model did not see the change by itself: an edit that contradicts the note, or removes a value that the message names. */
