@@ -8,6 +8,25 @@ export function checkpointer(): PostgresSaver {
   return new PostgresSaver(libraryPool(), undefined, { schema: CHECKPOINTS_SCHEMA });
 }
 
+/**
+ * LangGraph saves a stopped run after it has reported the stop, when the thread may be gone. So a row is stored only while
+ * it holds a lock on its thread, as under a foreign key. These tables are made after the migrations, which cannot do this.
+ */
+export async function tieCheckpointsToThreads(tx: Transaction): Promise<void> {
+  if ((await tx`select where to_regproc('footnote.skip_without_thread') is not null`).count) return;
+  await tx`
+    create function footnote.skip_without_thread() returns trigger language plpgsql as $$
+    begin
+      perform from footnote.threads where id = new.thread_id::uuid for key share;
+      return case when found then new end;
+    end $$`;
+  for (const name of CHECKPOINT_TABLES) {
+    const table = tx`${tx(CHECKPOINTS_SCHEMA)}.${tx(name)}`;
+    await tx`create trigger needs_thread before insert on ${table} for each row execute function footnote.skip_without_thread()`;
+    await tx`delete from ${table} where not exists (select from threads where id::text = thread_id)`;
+  }
+}
+
 /** Keeps a thread's storage level: only the newest checkpoint, or that of the last question's approval, is ever resumed. */
 export async function pruneCheckpoints(threadId: string): Promise<void> {
   await asServer(async (tx) => {

@@ -2,7 +2,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { FootnoteError, systemCodeOf } from "@/lib/errors";
 import { settings } from "@/lib/settings";
-import { CHECKPOINTS_SCHEMA, checkpointer } from "./checkpoints";
+import { CHECKPOINTS_SCHEMA, checkpointer, tieCheckpointsToThreads } from "./checkpoints";
 import { asServer, only, type Transaction } from "./client";
 import { JOBS_SCHEMA, migrateQueues } from "./jobs";
 
@@ -53,7 +53,6 @@ async function migrateLibraries(attemptsLeft = 10): Promise<void> {
 
 /** With row-level security on and no policy, the libraries' tables are closed to every role but their owner. */
 async function closeLibraryTables(tx: Transaction): Promise<void> {
-  await lockSchema(tx);
   const open = await tx<{ schemaname: string; tablename: string }[]>`
     select schemaname, tablename from pg_tables
     where schemaname in (${JOBS_SCHEMA}, ${CHECKPOINTS_SCHEMA}) and not rowsecurity`;
@@ -72,5 +71,9 @@ async function closeLibraryTables(tx: Transaction): Promise<void> {
 export async function migrate(): Promise<void> {
   await asServer(applyMigrations);
   await migrateLibraries();
-  await asServer(closeLibraryTables);
+  await asServer(async (tx) => {
+    await lockSchema(tx);
+    await closeLibraryTables(tx);
+    await tieCheckpointsToThreads(tx);
+  });
 }

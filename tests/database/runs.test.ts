@@ -1,5 +1,6 @@
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
-import { asActor } from "@/lib/db/client";
+import { CHECKPOINT_TABLES, checkpointer } from "@/lib/db/checkpoints";
+import { asActor, asServer } from "@/lib/db/client";
 import { deleteThread } from "@/lib/lifecycle/erasure";
 import { retryAnswer, sendMessage } from "@/lib/modes/turns";
 import { awaitTurn, followRun } from "@/lib/runs/follow";
@@ -170,5 +171,20 @@ describe("a thread", () => {
     await idle();
     expect(await sql`select from messages where thread_id = ${thread.id}`).toHaveLength(0);
     expect(await sql`select from footnote_checkpoints.checkpoints where thread_id = ${thread.id}`).toHaveLength(0);
+  });
+
+  it("keeps nothing of a checkpoint that is saved after it was deleted", async () => {
+    const thread = await newThread();
+    await thread.say("hello");
+    await idle();
+    const saver = checkpointer();
+    const { config, checkpoint, metadata } = await saver.getTuple({ configurable: { thread_id: thread.id } });
+    await deleteThread(thread.actor, thread.id);
+    await saver.put(config, checkpoint, metadata, checkpoint.channel_versions);
+    await saver.putWrites(config, [["__error__", "stopped"]], "task");
+    for (const table of CHECKPOINT_TABLES)
+      expect(
+        await asServer((tx) => tx`select from footnote_checkpoints.${tx(table)} where thread_id = ${thread.id}`),
+      ).toHaveLength(0);
   });
 });
