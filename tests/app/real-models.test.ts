@@ -6,6 +6,7 @@ import { askFastModel } from "@/lib/models/ask";
 import { answeringModel } from "@/lib/models/choose";
 import { modelStatus } from "@/lib/models/status";
 import { streamReply } from "@/lib/models/stream-reply";
+import { transcripts } from "@/lib/models/transcripts";
 import { scratchFolder } from "../support/environment";
 import { configure, newActor, newThread, runFootnote } from "../support/in-process";
 import { MODEL_SERVERS, WINDOW } from "../support/model-servers";
@@ -48,7 +49,7 @@ async function reply(
   });
 }
 
-const askForJson = async () =>
+const askForJson = async (task = {}) =>
   askFastModel({
     actor: await newActor(),
     choice: null,
@@ -59,6 +60,7 @@ const askForJson = async () =>
     instructions: "Answer the question.",
     prompt: () => "Is snow cold?",
     schema: z.object({ verdict: z.enum(["aye", "nay"]), sure: z.boolean() }),
+    ...task,
   });
 
 describe.skipIf(!TEST_GGUF)("a real model", { timeout: 600_000 }, () => {
@@ -118,6 +120,18 @@ describe.skipIf(!TEST_GGUF)("a real model", { timeout: 600_000 }, () => {
         expect(await cached(`${NOTES} When does the ferry leave?`)).toBeLessThan(100);
         await askForJson();
         expect(await cached(`${NOTES} When does the harbour close?`)).toBeGreaterThan(140);
+      });
+
+      it("loads a task's examples from disk after another task, and answers as it did", async () => {
+        const calls = [];
+        const listen = (call) => calls.push(call);
+        transcripts.subscribe(listen);
+        const examples = [[`${NOTES} Is fire cold?`, '{"verdict":"nay","sure":true}']];
+        for (const task of [{ examples }, {}, { examples }]) await askForJson(task);
+        transcripts.unsubscribe(listen);
+        const [first, , again] = calls;
+        expect(again.usage.inputTokenDetails.cacheReadTokens).toBeGreaterThan(140);
+        expect(again.reply).toBe(first.reply);
       });
 
       it("is unloaded when idle, and loaded again when needed", async () => {
