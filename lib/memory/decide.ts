@@ -39,7 +39,7 @@ export type Decision =
 const numbersIn = (text: string): string[] => sensesOf(text.match(/\d+(?:[.,]\d+)*/g)?.join(" ") ?? "");
 
 /**
- * Whether a proposal rests on the person's own words: its names and numbers must be theirs, and so must some of the rest.
+ * Whether a proposal rests on the person's own words: its names and numbers must be theirs, and so must some of the rest, unless it is entailed.
  * A model that has also read documents or the web must quote the message, and find most of its words there.
  */
 function isGrounded(proposal: Proposal): boolean {
@@ -58,7 +58,7 @@ function isGrounded(proposal: Proposal): boolean {
     name.startsWith("my ") || (!start && !isEnglish) ? [] : name,
   );
   const senses = [...new Set(sensesOf(whole))];
-  const least = exposed ? senses.length * 0.8 : 1;
+  const least = exposed ? senses.length * 0.8 : proposal.entailed ? 0 : 1;
   const hasNames = named.every((name) => (exposed ? sensesOf(name).every(isSaid) : sensesOf(name).some(isSaid)));
   return numbersIn(whole).every(isSaid) && hasNames && senses.filter(isSaid).length >= least;
 }

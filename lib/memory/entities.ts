@@ -16,7 +16,7 @@ export interface Relation {
 
 export const SELF = "me";
 const MOST_RELATIONS = 12;
-const ENTITY = new RegExp(`\\b(?:[Mm]y|[Oo]ur) (?:\\p{Ll}+ )??(?<role>${ROLES})\\b|${NAME}`, "gu");
+const ENTITY = new RegExp(`\\b(?:[Mm]y|[Oo]ur) (?:\\p{Ll}+ )??(?<role>${ROLES})\\b|(?<!\\p{Ll})\\p{Ll}*${NAME}`, "gu");
 /** Any word has a capital at the start of a sentence. It is taken for a name if it goes on as a subject does. */
 const GOES_ON_AS_SUBJECT = /^(?:['’]s|,| (?:is|was|has|had|and|now|also|just|will|\p{Ll}+(?:s|ed))\b)/u;
 

@@ -57,6 +57,8 @@ export interface Proposal {
   quote?: string;
   /** The rules cut it from the message itself, so it needs no check for invented words. */
   byRule?: boolean;
+  /** The entailment model is sure that the message says it, if in other words. */
+  entailed?: boolean;
   /** Its wording may or may not mean a change. It is of use only as a question about the value that stands. */
   unsure?: boolean;
   /** It would reach other people, which only its author may decide. */

@@ -5,6 +5,7 @@ const TAGS = [
   "summary",
   "message",
   "earlier",
+  "later",
   "note",
   "part",
   "passage",

@@ -250,6 +250,42 @@ describe("with a chat model", () => {
       expect(await contents(thread.actor)).toEqual(["My rent is 940 a month."]);
     });
 
+    it.each([
+      ["instead", ["I am vegan."]],
+      ["as well", []],
+    ])("is asked another way about a change that it has missed (%s)", async (later, replaced) => {
+      listing(["I am vegan."]);
+      const { actor } = await saying(["as a vegan, where do i get iron"]);
+      listing(["I eat meat again."]);
+      Object.assign(model.replies, { review: kept, compare: { later } });
+      await saying(["gone back to eating meat for good now. how do i roast a duck"], actor);
+      expect(await contents(actor, "superseded")).toEqual(replaced);
+    });
+
+    it("keeps what it calls outdated, and then true as well", async () => {
+      listing(["I ride a Vespa."]);
+      const { actor } = await saying(["i ride a vespa, which helmet"]);
+      listing(["I ride a Ducati."]);
+      model.replies.review = { ...kept, note: "outdated", old: "Vespa", new: "Ducati", now: "I ride a Ducati." };
+      model.replies.compare = { later: "as well" };
+      await saying(["these days i ride a ducati, which chain oil"], actor);
+      expect(model.calls("compare")).toHaveLength(1);
+      expect(await contents(actor)).toEqual(["I ride a Ducati.", "I ride a Vespa."]);
+    });
+
+    it("replaces only the memory that has changed, where it calls its neighbours outdated too", async () => {
+      const neighbours = ["My uncle Ivo is a vet.", "My uncle Ivo lives in Split."];
+      listing([...neighbours, "My uncle Ivo drives a Golf."]);
+      const { actor } = await saying(["gift for my uncle Ivo? vet, lives in Split, drives a Golf"]);
+      listing(["My uncle Ivo drives a Dacia."]);
+      model.replies.review = { ...kept, note: "outdated", now: "My uncle Ivo drives a Dacia." };
+      model.replies.compare = ({ body }) => ({
+        later: /<earlier>\n.*Golf/.test(body.messages.at(-1).content) ? "instead" : "unrelated",
+      });
+      await saying(["uncle Ivo sold the Golf and drives a Dacia now. which roof bars fit"], actor);
+      expect(await contents(actor)).toEqual(["My uncle Ivo drives a Dacia.", ...neighbours]);
+    });
+
     it("leaves the rules to replace what it has kept", async () => {
       model.replies.review = kept;
       const { actor } = await saying(["I have two children.", "Sorry, I have three children"]);
@@ -343,10 +379,43 @@ describe("with a chat model", () => {
     ]);
   });
 
-  it("names whom a fact is about where it has written a pronoun", async () => {
-    listing(["My youngest is called Oda.", "She has asthma."]);
-    const { actor } = await saying(["our youngest, Oda, has asthma. which duvet?"]);
-    expect(await contents(actor)).toContain("Oda has asthma.");
+  it.each([
+    ["our youngest, Oda, has asthma. which duvet?", "She has asthma.", "Oda", "Oda has asthma."],
+    ["my son mateo has asthma. which duvet?", "He has asthma.", "My son Matthew", "My son has asthma."],
+    [
+      "we own a farmhouse, it's thatched. who insures that?",
+      "It's thatched.",
+      "our farmhouse",
+      "Our farmhouse is thatched.",
+    ],
+  ])("is asked what a pronoun stands for in %j", async (text, fact, subject, stored) => {
+    listing([fact]);
+    model.replies.resolve = { subject };
+    expect(await contents((await saying([text])).actor)).toContain(stored);
+  });
+
+  it.each([
+    ["jestem pszczelarzem i mam dwanaście uli, kiedy zbierać miód?", 'Write "facts" in Polish.'],
+    ["im a beekeeper with twelve hives, when do i harvest", "</message>"],
+  ])("is told the language of %j unless it is English", async (text, lastLine) => {
+    await saying([text]);
+    expect(model.calls("extract").at(-1).body.messages.at(-1).content.split("\n").at(-1)).toBe(lastLine);
+  });
+
+  it("keeps no question that it has listed", async () => {
+    listing(["我住在青岛。", "哪里可以游泳？"]);
+    expect(await contents((await saying(["我住在青岛，哪里可以游泳？"])).actor, "all")).toEqual(["我住在青岛。"]);
+  });
+
+  it("finds a name that begins in lower case in the message", async () => {
+    listing(["I have an iPad."]);
+    expect(await contents((await saying(["how do i free up space on my ipad"])).actor)).toEqual(["I have an iPad."]);
+  });
+
+  it("keeps a fact in other words only if the entailment model is sure of it", async () => {
+    listing(["I am left-handed."]);
+    const { actor } = await saying(["scissors never work for me as a lefty, any tips"]);
+    expect(await contents(actor, judges ? "current" : "review")).toEqual(["I am left-handed."]);
   });
 
   describe("that is asked whose words a part of a message is", () => {

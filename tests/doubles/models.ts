@@ -14,6 +14,8 @@ const PURPOSES = {
   summary: /^Update the running summary/,
   extract: /^List the lasting facts/,
   review: /^Keep a note/,
+  compare: /^A person said one thing/,
+  resolve: /^The <sentence> was taken/,
   attribute: /^A chat <message> may hold/,
   grade: /^Grade how well/,
   notes: /^Take notes/,
@@ -165,6 +167,8 @@ export async function modelDouble(
     summary: { summary: "A written summary." },
     extract: { wants: "", facts: [], about: "life" },
     review: "",
+    compare: "",
+    resolve: "",
     attribute: "",
     grade: "",
   });

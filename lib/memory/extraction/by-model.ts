@@ -7,30 +7,40 @@ import { clip, oneLine } from "@/lib/text";
 import { askInBackground } from "@/lib/threads/background-call";
 import { CORRECTS, chanceOfLasting, type Stance, stanceOf } from "./classifiers";
 import { LIST_FACTS, messagePrompt } from "./prompts";
-import { isTrusted, judge, proposalOf, type Reading, roomFor, withOwnSpelling, withSubject } from "./reading";
+import { isTrusted, judge, proposalOf, type Reading, roomFor, withOwnSpelling } from "./reading";
 import { review, revisionsIn, withRevisions } from "./review";
+import { withSubject } from "./subject";
 
 /** Extraction by a chat model. It lists a message's facts, which the local models check, since a small one invents. */
 
 /** Probabilities: of the stance, by the classifier, and of a fact, by that and the entailment model. */
 const FICTION = { alone: 0.8, twiceRunning: 0.5, ifModelAgrees: 0.3 };
 const LASTING = 0.25;
-const ENTAILED = 0.1;
+const ENTAILED = { perhaps: 0.1, surely: 0.8 };
 /** A longer correction may also tell something new. */
 const BARE_CORRECTION = 120;
 
-async function isWorthKeeping(fact: string, reading: Reading, withContext: boolean): Promise<boolean> {
+interface Fact {
+  content: string;
+  entailed: boolean;
+}
+
+/** Undefined if it is a question, will not last, or is not what was said. */
+async function checked(fact: string, reading: Reading, withContext: boolean): Promise<Fact | undefined> {
   const { message, earlier } = reading;
-  if ((await chanceOfLasting(reading.actor, fact, message.text)) < LASTING) return false;
+  if (/[?？؟]$/.test(fact)) return undefined;
+  if ((await chanceOfLasting(reading.actor, fact, message.text)) < LASTING) return undefined;
   const premise = clip(withContext ? `${earlier[0]?.text} ${message.text}` : message.text, 1_500);
   const judged = await judge(reading, premise, fact);
   // Terse typing can defeat the entailment model, so a fact in the person's very words needs no more.
   const said = new Set(sensesOf(premise));
-  return !judged || judged.entails >= ENTAILED || sensesOf(fact).filter((sense) => !said.has(sense)).length < 1;
+  if (judged && judged.entails < ENTAILED.perhaps && !sensesOf(fact).every((sense) => said.has(sense)))
+    return undefined;
+  return { content: fact, entailed: (judged?.entails ?? 0) >= ENTAILED.surely };
 }
 
 /** Undefined if the model gave no usable answer, and "fiction" if nothing in the message is the person's own. */
-async function listFacts(reading: Reading, stance: Stance): Promise<string[] | "fiction" | undefined> {
+async function listFacts(reading: Reading, stance: Stance): Promise<Fact[] | "fiction" | undefined> {
   const { actor, message, earlier, choice } = reading;
   // Context that is not needed only gets listed again.
   const [last] = earlier;
@@ -45,12 +55,13 @@ async function listFacts(reading: Reading, stance: Stance): Promise<string[] | "
   const isLong = message.text.trim().includes("\n");
   if (reply.about === "fiction" && (isTrusted(reading) || frame || isLong || stance.fiction >= FICTION.ifModelAgrees))
     return "fiction";
-  const facts: string[] = [];
-  for (const [at, listed] of reply.facts.entries()) {
-    const worded = withSubject(oneLine(listed), reply.facts.slice(0, at));
+  const facts: Fact[] = [];
+  for (const listed of reply.facts) {
+    const worded = await withSubject(reading, oneLine(listed));
     const fact = withOwnSpelling(clip(worded, LIMITS.memoryCharacters), message.text);
     const isSecret = reply.about === "password" && holdsSecret(fact, message.text, true);
-    if (fact && !isSecret && (await isWorthKeeping(fact, reading, isElliptical))) facts.push(fact);
+    const found = fact && !isSecret && (await checked(fact, reading, isElliptical));
+    if (found) facts.push(found);
   }
   return facts;
 }
@@ -81,7 +92,11 @@ export async function findByModel(reading: Reading, known: Proposal[]): Promise<
       return missing.size <= (isStandingWish(content) ? sensesOf(fact).length / 2 : 0);
     });
   const context = isCorrection ? earlier[0]?.text : undefined;
-  const proposals = [...known, ...facts.flatMap((fact) => (isKnown(fact) ? [] : proposalOf(fact, context)))];
+  const fresh = facts.filter(({ content }) => !isKnown(content));
+  const proposals = [
+    ...known,
+    ...fresh.map(({ content, entailed }) => ({ ...proposalOf(content, context), entailed })),
+  ];
   const statements = proposals.map(({ content }) => content);
   const reviews = await review(reading, statements, stance, first);
   return withRevisions(

@@ -22,7 +22,7 @@ const GOES_ALONG = { anywhere: 0.4, before: 0.15 };
 const LONGEST_READ = 6_000;
 
 interface Suspicion {
-  /** The clause that is likeliest to be borrowed, and its probability. */
+  /** What would be taken out, and the probability of the clause in it that is likeliest to be borrowed. */
   part: string;
   chance: number;
   rest: string;
@@ -33,13 +33,14 @@ function suspicionOf(message: string): Suspicion {
     text,
     chance: /[\p{L}\p{N}]/u.test(text) ? sigmoid(logitsOf(borrowed, features)[0] ?? 0) : 0,
   }));
-  const { text: part = "", chance = 0 } = clauses.toSorted((a, b) => b.chance - a.chance)[0] ?? {};
+  const chance = Math.max(0, ...clauses.map((each) => each.chance));
   const goes = clauses.map((each) => each.chance >= chance * GOES_ALONG.anywhere);
   const runsOn = (at: number): boolean => /,\s*$/.test(clauses[at]?.text ?? "");
   for (const [at, each] of [...clauses.entries()].reverse())
     goes[at] ||= Boolean(goes[at + 1]) && runsOn(at) && each.chance >= chance * GOES_ALONG.before;
   for (const at of clauses.keys()) goes[at] ||= Boolean(goes[at - 1]) && runsOn(at - 1);
   const rest = clauses.map(({ text }, at) => (goes[at] ? "\n" : text)).join("");
+  const part = clauses.map(({ text }, at) => (goes[at] ? text : "")).join("");
   return { part: part.trim(), chance, rest: rest.replace(/,? ?\n+/g, "\n").trim() };
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { languageOf } from "@/lib/language/detect";
 import type { Question } from "@/lib/models/ask";
 import { delimit } from "@/lib/models/delimit";
 
@@ -12,8 +13,19 @@ type Task<Schema extends z.ZodType> = Pick<
   "purpose" | "instructions" | "examples" | "schema" | "outputTokens"
 >;
 
-export const messagePrompt = (message: string, earlier: string[] = []): string =>
+const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
+
+/** Unless the language is named, a small model translates into English, and wrongly: an accordion becomes a harmonica. */
+function inLanguageOf(message: string, field: string): string[] {
+  const language = languageOf(message, "en") || "en";
+  return language === "en" ? [] : [`Write "${field}" in ${LANGUAGES.of(language)}.`];
+}
+
+const listingPrompt = (message: string, earlier: string[]): string =>
   [...earlier.map((text) => delimit("earlier", text)), delimit("message", message)].join("\n");
+
+export const messagePrompt = (message: string, earlier: string[] = []): string =>
+  [listingPrompt(message, earlier), ...inLanguageOf(message, "facts")].join("\n");
 
 /** With no place for the request, a small model lists that too. */
 const listed = z.object({
@@ -101,11 +113,35 @@ export const LIST_FACTS: Task<typeof listed> = {
 First say in a few words what the writer "wants". Then list the "facts" that will still be true in a year, also those that the message only takes for granted: what the writer has, uses and is, and who their people are. Write each as a short, complete sentence that can stand alone, in the first person and in the language of the message. Keep its names and numbers. Leave out what the writer wants, and passing states. <earlier> is what they wrote before, and is only context.
 Then say what the facts are "about": "life" (the writer's real life), "fiction" (role-play, a supposition, sarcasm, a riddle, or someone else's text) or "password" (a password, PIN or secret code). Reply with JSON only.`,
   examples: FACTS.map(([message, wants, about, facts, earlier]) => [
-    messagePrompt(message, earlier ? [earlier] : []),
+    listingPrompt(message, earlier ? [earlier] : []),
     JSON.stringify({ wants, facts, about }),
   ]),
   schema: listed,
   outputTokens: 260,
+};
+
+export const sentencePrompt = (message: string, sentence: string): string =>
+  `${delimit("message", message)}\n${delimit("sentence", sentence)}`;
+
+const named = z.object({ subject: z.string() });
+
+const SUBJECTS: [message: string, sentence: string, subject: string][] = [
+  ["my niece Liv plays chess with her friend Ada, she's scared of bees", "She is scared of bees.", "My niece Liv"],
+  ["we bought a caravan last year. it sleeps four and it leaks, any fix", "It sleeps four.", "Our caravan"],
+  ["gift for my boss? he just became a grandad", "He is a grandfather.", "My boss"],
+  ["i have twins and a cat, they start school soon", "They start school soon.", "My twins"],
+  ["Bruno won't eat, he's a 12 year old beagle", "He is a beagle.", "Bruno"],
+];
+
+export const NAME_SUBJECT: Task<typeof named> = {
+  purpose: "resolve",
+  instructions: `The <sentence> was taken from the <message>, and opens with a pronoun. Give the "subject" that it stands for, in the few words that the message's writer would put in its place. Reply with JSON only.`,
+  examples: SUBJECTS.map(([message, sentence, subject]) => [
+    sentencePrompt(message, sentence),
+    JSON.stringify({ subject }),
+  ]),
+  schema: named,
+  outputTokens: 30,
 };
 
 export const notePrompt = (note: string, message: string): string =>
@@ -217,6 +253,33 @@ const rewritten = reviewed.extend({
 
 /** The same question with one reason and one verdict left, so that a server's cache of the examples serves both. */
 export const REWRITE_NOTE: Task<z.ZodType<Reviewed>> = { ...REVIEW_NOTE, schema: rewritten };
+
+export const pairPrompt = (note: string, message: string): string =>
+  `${delimit("earlier", note)}\n${delimit("later", message)}`;
+
+const compared = z.object({ later: z.enum(["instead", "as well", "unrelated"]) });
+
+const PAIRS: [note: string, message: string, later: z.output<typeof compared>["later"]][] = [
+  ["I ride a Vespa.", "got rid of the scooter, it's a Brompton for me these days. how do i fold it", "instead"],
+  ["I collect stamps.", "just got into collecting vinyl, how do i store it", "as well"],
+  ["Ich studiere in Jena.", "seit dem abschluss arbeite ich in Köln, wo kann man hier joggen", "instead"],
+  ["I live in Tartu.", "staying in Riga this week, where to eat?", "unrelated"],
+  ["I am waiting for a hip operation.", "six days since they wheeled me out, when can i shower", "instead"],
+  ["I work at Norvik.", "I do evening shifts at a cinema too, how do I stay awake?", "as well"],
+  ["My desk phone is 214.", "my sister's extension changed to 309", "unrelated"],
+  ["I am single.", "our first wedding anniversary is coming up, gift ideas", "instead"],
+  ["I have a kayak.", "bought a paddleboard for the calm days, which pump", "as well"],
+  ["I live in Bavaria.", "quiet cafes near me? i'm in Passau", "unrelated"],
+];
+
+/** A small model writes "They have quit smoking", and then calls "I smoke" true. Given these three choices, it mostly sees the change. */
+export const COMPARE: Task<typeof compared> = {
+  purpose: "compare",
+  instructions: `A person said one thing <earlier>, and another <later>. Is what they tell later true "instead" of the earlier thing (which has ended or was replaced), true "as well" (a second one beside it), or "unrelated" to it? Reply with JSON only.`,
+  examples: PAIRS.map(([note, message, later]) => [pairPrompt(note, message), JSON.stringify({ later })]),
+  schema: compared,
+  outputTokens: 20,
+};
 
 export const partPrompt = (message: string, part: string): string =>
   `${delimit("message", message)}\n${delimit("part", part)}`;

@@ -2,7 +2,6 @@ import { closest, distance } from "fastest-levenshtein";
 import type { Actor } from "@/lib/db/client";
 import { languageOf } from "@/lib/language/detect";
 import { statementOf } from "@/lib/memory/claims";
-import { entitiesIn } from "@/lib/memory/entities";
 import type { Proposal } from "@/lib/memory/kinds";
 import { clipToTokens } from "@/lib/models/budget";
 import type { ChatModel, ModelChoice } from "@/lib/models/chat-model";
@@ -43,16 +42,6 @@ export function withOwnSpelling(fact: string, message: string): string {
       near[0] === name[0]?.toLowerCase() && distance(near, name.toLowerCase()) === 1 && near.at(-1) === name.at(-1);
     return isRespelt ? name.charAt(0) + near.slice(1) : name;
   });
-}
-
-/** "She has asthma" means nothing once it stands alone, so it gets the person whom the facts before it are about. */
-export function withSubject(fact: string, before: string[]): string {
-  const people = before.flatMap((content) => {
-    const [first] = entitiesIn(content);
-    const opening = first?.start === 0 ? content.slice(0, first.end) : [];
-    return /\b(?:called|named|name is) (\p{Lu}[\p{L} ]*)\.?$/u.exec(content)?.[1] ?? opening;
-  });
-  return fact.replace(/^(?:He|She)(?= )/, (pronoun) => people.at(-1) ?? pronoun);
 }
 
 export const proposalOf = (content: string, context?: string): Proposal => {

@@ -3,13 +3,16 @@ import { fingerprintOf } from "@/lib/memory/words";
 import { clip } from "@/lib/text";
 import { askInBackground } from "@/lib/threads/background-call";
 import { type Candidate, candidatesFor } from "./candidates";
-import type { Stance } from "./classifiers";
-import { notePrompt, REVIEW_NOTE, REWRITE_NOTE, type Reviewed } from "./prompts";
+import { isTaught, type Stance } from "./classifiers";
+import { COMPARE, notePrompt, pairPrompt, REVIEW_NOTE, REWRITE_NOTE, type Reviewed } from "./prompts";
 import { isTrusted, proposalOf, type Reading, roomFor } from "./reading";
 import {
   contradicts,
+  fitOf,
   hasValueRemoved,
+  keepsHalf,
   namesBothValues,
+  opposes,
   plainlySupersedes,
   supersedes,
   swapsOneWord,
@@ -24,10 +27,14 @@ import {
 /** The classifier's probability from which a model is asked, its "outdated" counts, its "true" leaves the rules free, it is overruled, and so is the entailment model. */
 const CHANCE = { asked: 0.15, agrees: 0.3, doubts: 0.5, overrules: 0.75, certain: 0.95 };
 const MOST_REVIEWS = 4;
+/** A small model that calls so many memories outdated has only seen that something changed, so nothing but a plain edit counts. */
+const SWEEPING = 3;
 
 export interface Review extends Candidate {
   /** Undefined if the model was not asked, or gave no usable answer. */
   reply?: Reviewed;
+  /** Its answer to whether the message holds in the memory's stead. */
+  compared?: Promise<string | undefined>;
   /** Its answer when it was told that the memory is outdated. */
   rewritten?: Reviewed;
 }
@@ -36,6 +43,12 @@ async function ask(reading: Reading, note: Candidate, task: typeof REVIEW_NOTE):
   const { actor, message, choice } = reading;
   const prompt = (tokens: number): string => notePrompt(clip(note.content, 300), roomFor(message.text, tokens));
   return askInBackground({ ...task, actor, choice, prompt });
+}
+
+function compare({ actor, message, choice }: Reading, review: Review): Promise<string | undefined> {
+  const prompt = (tokens: number): string => pairPrompt(clip(review.content, 300), roomFor(message.text, tokens));
+  review.compared ??= askInBackground({ ...COMPARE, actor, choice, prompt }).then((reply) => reply?.later);
+  return review.compared;
 }
 
 async function isWorthAsking(reading: Reading, { chance, content, statement }: Candidate): Promise<boolean> {
@@ -96,6 +109,27 @@ async function insist(reading: Reading, review: Review, proposals: Proposal[]): 
   return firstThat(successorsOf(reading, { ...review, reply: review.rewritten }, []), fits);
 }
 
+/** For a memory that is still left: a listed fact that opposes it, if the model sees the change when it is asked another way. */
+async function secondOpinion(reading: Reading, review: Review, proposals: Proposal[]): Promise<Proposal | undefined> {
+  const { id, content, chance, reply } = review;
+  if (!reply || !isTaught(reading.message.text) || (reply.note === "true" && chance < CHANCE.agrees)) return undefined;
+  const entailed = proposals.flatMap((each) => (each.entailed ? { ...each, replaces: id } : []));
+  const successors = [...entailed, ...listedSuccessor(review, proposals)];
+  const successor = await firstThat(successors, (now) => opposes(reading, now, content));
+  return successor && (await compare(reading, review)) === "instead" ? successor : undefined;
+}
+
+/** Of the memories that the model calls outdated, the one that is meant has the successor that fits it best. */
+async function bestFitFirst(reading: Reading, reviews: Review[], proposals: Proposal[]): Promise<Review[]> {
+  const scored: [Review, number][] = [];
+  for (const each of reviews.filter(({ reply }) => reply?.note === "outdated")) {
+    const successors = successorsOf(reading, each, proposals);
+    const successor = await firstThat(successors, (now) => supersedes(reading, now, each.content));
+    scored.push([each, successor ? each.chance + (await fitOf(reading, successor.content, each.content)) : 0]);
+  }
+  return scored.sort((a, b) => b[1] - a[1]).map(([each]) => each);
+}
+
 /** The proposals that replace a memory. */
 export async function revisionsIn(
   reading: Reading,
@@ -104,25 +138,31 @@ export async function revisionsIn(
   isCorrection: boolean,
 ): Promise<Proposal[]> {
   const trusted = isTrusted(reading);
+  const isSweeping = !trusted && reviews.filter(({ reply }) => reply?.note === "outdated").length >= SWEEPING;
   const revised = new Map<Review, Proposal>();
   const add = (review: Review, successor?: Proposal): unknown => successor && revised.set(review, successor);
   const sharesValue = ({ content }: Review): boolean =>
     [...revised].some(([before, after]) => hasValueRemoved(content, before.content, after.content));
 
-  for (const each of reviews) {
+  for (const each of trusted || isCorrection ? reviews : await bestFitFirst(reading, reviews, proposals)) {
     if (each.reply?.note !== "outdated" || (each.chance < CHANCE.agrees && !trusted)) continue;
     // A small model would put one new value into every note that it is shown.
     const isFirst = trusted || !revised.size;
     const successors = successorsOf(reading, each, proposals).filter(
       ({ content }) => isFirst || sharesValue(each) || content === each.statement,
     );
-    const fits = isFirst ? supersedes : plainlySupersedes;
-    add(each, await firstThat(successors, (now) => fits(reading, now, each.content)));
+    const fits = isFirst && (isCorrection || !isSweeping) ? supersedes : plainlySupersedes;
+    const successor = await firstThat(successors, (now) => fits(reading, now, each.content));
+    if (!successor) continue;
+    // It calls a change's neighbours outdated too, and an addition a change.
+    const answer = trusted || isCorrection ? undefined : await compare(reading, each);
+    const isPlainEdit = isFirst && answer === "unrelated" && keepsHalf(each.content, successor.content);
+    if (!answer || answer === "instead" || isPlainEdit) add(each, successor);
   }
   const sure = trusted ? [] : reviews.filter(({ reply, chance }) => reply && chance >= CHANCE.overrules);
   const [likeliest] = sure.filter(({ isForemost }) => isForemost).sort((a, b) => b.chance - a.chance);
   // An event can end a memory and contradict none of its words: "We have split up."
-  if (likeliest?.reply?.note === "outdated" && !revised.size && !isCorrection)
+  if (likeliest?.reply?.note === "outdated" && !revised.size && !isCorrection && !isSweeping)
     add(likeliest, listedSuccessor(likeliest, proposals)[0]);
   if (likeliest && !revised.size) add(likeliest, await insist(reading, likeliest, proposals));
   // A correction that names both values needs no verdict.
@@ -132,6 +172,11 @@ export async function revisionsIn(
   }
   for (const each of sure)
     if (!revised.has(each) && sharesValue(each)) add(each, await insist(reading, each, proposals));
+  for (const each of trusted || isSweeping ? [] : reviews.toSorted((a, b) => b.chance - a.chance)) {
+    const isAgreed = each.reply?.note === "outdated" && each.chance >= CHANCE.overrules;
+    const isOpen = !revised.size || (!revised.has(each) && (isAgreed || sharesValue(each)));
+    if (isOpen) add(each, await secondOpinion(reading, each, proposals));
+  }
   return [...revised.values()];
 }
 

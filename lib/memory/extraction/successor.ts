@@ -2,7 +2,7 @@ import { cosineSimilarity } from "ai";
 import { isDenied } from "@/lib/memory/conflicts";
 import { fingerprintOf, isAmong, sensesOf } from "@/lib/memory/words";
 import { embed, similarityOf } from "@/lib/models/embedder";
-import { clip, oneLine } from "@/lib/text";
+import { clip, oneLine, sentencesOf } from "@/lib/text";
 import type { Reviewed } from "./prompts";
 import { isTrusted, judge, type Reading, withOwnSpelling } from "./reading";
 
@@ -19,7 +19,7 @@ export async function contradicts(reading: Reading, statement: string, note: str
 
 const wordsOf = (text: string): Set<string> => new Set(fingerprintOf(text).split(" "));
 
-const keepsHalf = (note: string, now: string): boolean => {
+export const keepsHalf = (note: string, now: string): boolean => {
   const [before, after] = [wordsOf(note), wordsOf(now)];
   return before.intersection(after).size * 2 >= Math.min(before.size, after.size);
 };
@@ -53,7 +53,9 @@ function swapped(note: string, values: string[]): string | undefined {
 
 /** How a note may read now, the better wording first. A model that rewrites one may drop the rest of it. */
 export function wordingsOf(note: string, reply: Reviewed, message: string): string[] {
-  const [now, edited = ""] = [oneLine(reply.now), swapped(note, [reply.old, reply.new].map(oneLine))];
+  // It may also run on into the message's question.
+  const now = sentencesOf(oneLine(reply.now)).slice(0, sentencesOf(note).length).join("").trim();
+  const edited = swapped(note, [reply.old, reply.new].map(oneLine)) ?? "";
   const [whole, rewritten] = [new Set(sensesOf(edited)), new Set(sensesOf(now))];
   const onlyDrops = rewritten.isSubsetOf(whole) && rewritten.size < whole.size;
   return (onlyDrops ? [edited, now] : [now, edited])
@@ -61,19 +63,35 @@ export function wordingsOf(note: string, reply: Reviewed, message: string): stri
     .map((each) => withOwnSpelling(clip(each, 600), message));
 }
 
-/** The entailment model also finds contradictions between sentences that have nothing to do with each other. */
-async function isRelated({ actor }: Reading, now: string, note: string): Promise<boolean> {
+async function nearness({ actor }: Reading, now: string, note: string): Promise<number | undefined> {
   const embeddings = await embed(actor, [now, note], "text");
   const [one = [], other = []] = embeddings?.vectors ?? [];
-  return embeddings ? similarityOf(cosineSimilarity(one, other), embeddings) >= RELATED : keepsHalf(note, now);
+  return embeddings && similarityOf(cosineSimilarity(one, other), embeddings);
+}
+
+/** The entailment model also finds contradictions between sentences that have nothing to do with each other. */
+async function isRelated(reading: Reading, now: string, note: string): Promise<boolean> {
+  const similarity = await nearness(reading, now, note);
+  return similarity === undefined ? keepsHalf(note, now) : similarity >= RELATED;
+}
+
+/** How well a sentence fits into a note's place, from 0 to 2: by how alike they are, and how much of what it removes the message names. */
+export async function fitOf(reading: Reading, now: string, note: string): Promise<number> {
+  const removed = new Set(sensesOf(note)).difference(new Set(sensesOf(now))).size;
+  const named = saidOnlyIn(note, now, reading.message.text).length / Math.max(1, removed);
+  return ((await nearness(reading, now, note)) ?? 0) + named;
+}
+
+/** Whether a sentence is about what the note is about, and cannot be true beside it. */
+export async function opposes(reading: Reading, now: string, note: string): Promise<boolean> {
+  const isOpposed =
+    (await contradicts(reading, now, note)) ?? (swapsValue(note, now, reading.message.text) || denies(note, now));
+  return isOpposed && (isTrusted(reading) || isRelated(reading, now, note));
 }
 
 /** An edit needs no contradiction, since the entailment model takes "Samuel" for "Samir". */
 export async function supersedes(reading: Reading, now: string, note: string): Promise<boolean> {
-  const swaps = swapsValue(note, now, reading.message.text);
-  if (swaps && keepsHalf(note, now)) return true;
-  const isOpposed = (await contradicts(reading, now, note)) ?? (swaps || denies(note, now));
-  return isOpposed && (isTrusted(reading) || isRelated(reading, now, note));
+  return (swapsValue(note, now, reading.message.text) && keepsHalf(note, now)) || opposes(reading, now, note);
 }
 
 /** Whether two sentences differ in just one word, which the message has. */
