@@ -286,6 +286,19 @@ describe("with a chat model", () => {
       expect(await contents(actor)).toEqual(["My uncle Ivo drives a Dacia.", ...neighbours]);
     });
 
+    it("has a name mended in every fact that was told of its bearer", async () => {
+      listing(["My dog is called Bruno.", "Bruno is a beagle."]);
+      const thread = await saying(["which harness for my dog Bruno, he's a beagle"]);
+      listing([]);
+      model.replies.review = ({ body }) =>
+        /<note>\nMy dog/.test(body.messages.at(-1).content)
+          ? { ...kept, note: "outdated", old: "Bruno", new: "Bruce", now: "My dog is called Bruce." }
+          : kept;
+      await thread.say("oops typo, I meant Bruce");
+      await idle();
+      expect(await contents(thread.actor)).toEqual(["Bruce is a beagle.", "My dog is called Bruce."]);
+    });
+
     it("leaves the rules to replace what it has kept", async () => {
       model.replies.review = kept;
       const { actor } = await saying(["I have two children.", "Sorry, I have three children"]);
@@ -380,7 +393,7 @@ describe("with a chat model", () => {
   });
 
   it.each([
-    ["our youngest, Oda, has asthma. which duvet?", "She has asthma.", "Oda", "Oda has asthma."],
+    ["our youngest, Oda, has asthma. which duvet?", "She has asthma.", "Our youngest, Oda", "Oda has asthma."],
     ["my son mateo has asthma. which duvet?", "He has asthma.", "My son Matthew", "My son has asthma."],
     [
       "we own a farmhouse, it's thatched. who insures that?",

@@ -16,6 +16,7 @@ import {
   plainlySupersedes,
   supersedes,
   swapsOneWord,
+  withSameEdit,
   wordingsOf,
 } from "./successor";
 
@@ -27,7 +28,7 @@ import {
 /** The classifier's probability from which a model is asked, its "outdated" counts, its "true" leaves the rules free, it is overruled, and so is the entailment model. */
 const CHANCE = { asked: 0.15, agrees: 0.3, doubts: 0.5, overrules: 0.75, certain: 0.95 };
 const MOST_REVIEWS = 4;
-/** A small model that calls so many memories outdated has only seen that something changed, so nothing but a plain edit counts. */
+/** A small model that calls so many memories outdated has only seen that something changed, so the message must name the old value. */
 const SWEEPING = 3;
 
 export interface Review extends Candidate {
@@ -112,22 +113,28 @@ async function insist(reading: Reading, review: Review, proposals: Proposal[]): 
 /** For a memory that is still left: a listed fact that opposes it, if the model sees the change when it is asked another way. */
 async function secondOpinion(reading: Reading, review: Review, proposals: Proposal[]): Promise<Proposal | undefined> {
   const { id, content, chance, reply } = review;
-  if (!reply || !isTaught(reading.message.text) || (reply.note === "true" && chance < CHANCE.agrees)) return undefined;
+  if (!reply || !isTaught(reading.message.text) || chance < CHANCE.agrees) return undefined;
   const entailed = proposals.flatMap((each) => (each.entailed ? { ...each, replaces: id } : []));
   const successors = [...entailed, ...listedSuccessor(review, proposals)];
   const successor = await firstThat(successors, (now) => opposes(reading, now, content));
   return successor && (await compare(reading, review)) === "instead" ? successor : undefined;
 }
 
-/** Of the memories that the model calls outdated, the one that is meant has the successor that fits it best. */
-async function bestFitFirst(reading: Reading, reviews: Review[], proposals: Proposal[]): Promise<Review[]> {
+/** Of the memories that the model calls outdated, the one that is meant has the successor that fits it best. A correction is first about what was just said. */
+async function bestFitFirst(
+  reading: Reading,
+  reviews: Review[],
+  proposals: Proposal[],
+  isCorrection: boolean,
+): Promise<Review[]> {
   const scored: [Review, number][] = [];
   for (const each of reviews.filter(({ reply }) => reply?.note === "outdated")) {
     const successors = successorsOf(reading, each, proposals);
     const successor = await firstThat(successors, (now) => supersedes(reading, now, each.content));
     scored.push([each, successor ? each.chance + (await fitOf(reading, successor.content, each.content)) : 0]);
   }
-  return scored.sort((a, b) => b[1] - a[1]).map(([each]) => each);
+  const rank = ({ isForemost }: Review): number => Number(isCorrection && isForemost);
+  return scored.sort((a, b) => rank(b[0]) - rank(a[0]) || b[1] - a[1]).map(([each]) => each);
 }
 
 /** The proposals that replace a memory. */
@@ -144,15 +151,18 @@ export async function revisionsIn(
   const sharesValue = ({ content }: Review): boolean =>
     [...revised].some(([before, after]) => hasValueRemoved(content, before.content, after.content));
 
-  for (const each of trusted || isCorrection ? reviews : await bestFitFirst(reading, reviews, proposals)) {
+  for (const each of trusted ? reviews : await bestFitFirst(reading, reviews, proposals, isCorrection)) {
     if (each.reply?.note !== "outdated" || (each.chance < CHANCE.agrees && !trusted)) continue;
     // A small model would put one new value into every note that it is shown.
     const isFirst = trusted || !revised.size;
     const successors = successorsOf(reading, each, proposals).filter(
-      ({ content }) => isFirst || sharesValue(each) || content === each.statement,
+      ({ content }) => isFirst || sharesValue(each) || (!isSweeping && content === each.statement),
     );
-    const fits = isFirst && (isCorrection || !isSweeping) ? supersedes : plainlySupersedes;
-    const successor = await firstThat(successors, (now) => fits(reading, now, each.content));
+    const fits = async (now: string): Promise<boolean> =>
+      isSweeping && !isCorrection
+        ? namesBothValues(each.content, now, reading.message.text)
+        : (isFirst ? supersedes : plainlySupersedes)(reading, now, each.content);
+    const successor = await firstThat(successors, fits);
     if (!successor) continue;
     // It calls a change's neighbours outdated too, and an addition a change.
     const answer = trusted || isCorrection ? undefined : await compare(reading, each);
@@ -169,6 +179,11 @@ export async function revisionsIn(
   for (const each of isCorrection && !trusted ? reviews.filter(({ chance }) => chance >= CHANCE.agrees) : []) {
     const isNamed = ({ content }: Proposal): boolean => namesBothValues(each.content, content, reading.message.text);
     if (!revised.size) add(each, listedSuccessor(each, proposals).find(isNamed));
+  }
+  // A slip in a name is in every fact that the message told of its bearer.
+  for (const each of isCorrection ? reviews.filter((each) => each.isForemost && !revised.has(each)) : []) {
+    const [now] = [...revised].flatMap(([before, after]) => withSameEdit(each.content, before.content, after.content));
+    if (now) add(each, { ...proposalOf(now, each.content), replaces: each.id });
   }
   for (const each of sure)
     if (!revised.has(each) && sharesValue(each)) add(each, await insist(reading, each, proposals));

@@ -1,6 +1,6 @@
 import { cosineSimilarity } from "ai";
 import { isDenied } from "@/lib/memory/conflicts";
-import { fingerprintOf, isAmong, sensesOf } from "@/lib/memory/words";
+import { fingerprintOf, isAmong, rolesIn, sensesOf } from "@/lib/memory/words";
 import { embed, similarityOf } from "@/lib/models/embedder";
 import { clip, oneLine, sentencesOf } from "@/lib/text";
 import type { Reviewed } from "./prompts";
@@ -120,4 +120,17 @@ export async function plainlySupersedes(reading: Reading, now: string, note: str
 export function hasValueRemoved(note: string, before: string, after: string): boolean {
   const removed = new Set(sensesOf(before)).difference(new Set(sensesOf(after)));
   return removed.size > 0 && removed.isSubsetOf(new Set(sensesOf(note)));
+}
+
+const SUBJECT_WORDS = 3;
+
+/** The note with the one word changed that another has just had changed, if that is a name or a role in its subject. */
+export function withSameEdit(note: string, before: string, after: string): string[] {
+  const [was = [], is = [], words = []] = [before, after, note].map((text) => text.split(/([^\p{L}\p{N}]+)/u));
+  const [old, fresh] = [was.filter((word) => !is.includes(word)), is.filter((word) => !was.includes(word))];
+  const [one = "", other = ""] = [...old, ...fresh];
+  const at = words.indexOf(one);
+  const isNaming = /^\p{Lu}\p{Ll}/u.test(one) || rolesIn(`my ${one}`).length > 0;
+  const fits = old.length === 1 && fresh.length === 1 && isNaming && at >= 0 && at < 2 * SUBJECT_WORDS;
+  return fits ? [words.with(at, other).join("")] : [];
 }
