@@ -8,7 +8,8 @@ import { askInBackground } from "@/lib/threads/background-call";
 import { CORRECTS, chanceOfLasting, type Stance, stanceOf } from "./classifiers";
 import { LIST_FACTS, messagePrompt } from "./prompts";
 import { isTrusted, judge, proposalOf, type Reading, roomFor, withOwnSpelling } from "./reading";
-import { review, revisionsIn, withRevisions } from "./review";
+import { review } from "./review";
+import { revisionsIn, withRevisions } from "./revisions";
 import { withSubject } from "./subject";
 
 /** Extraction by a chat model. It lists a message's facts, which the local models check, since a small one invents. */
