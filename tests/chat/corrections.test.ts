@@ -273,6 +273,32 @@ describe("with a chat model", () => {
       expect(await contents(actor)).toEqual(["I ride a Ducati.", "I ride a Vespa."]);
     });
 
+    it("keeps a first allergy that it calls outdated, where the message only tells of a second", async () => {
+      listing(["Tariq is allergic to peanuts."]);
+      const { actor } = await saying(["Tariq is allergic to peanuts, what do i tell his teacher"]);
+      const now = "Tariq is allergic to sesame.";
+      listing([now]);
+      model.replies.review = { ...kept, note: "outdated", old: "peanuts", new: "sesame", now };
+      model.replies.compare = { later: "instead" };
+      await saying(["The allergist confirmed Tariq is allergic to sesame. Which snacks tend to hide it?"], actor);
+      expect(await contents(actor)).toEqual(["Tariq is allergic to peanuts.", now]);
+    });
+
+    it("replaces a memory whose change is told before a longer question", async () => {
+      listing(["I am on warfarin."]);
+      const { actor } = await saying(["i am on warfarin, can i eat spinach"]);
+      listing(["I am now on apixaban."]);
+      model.replies.review = { ...kept, note: "outdated", old: "warfarin", new: "apixaban", now: "I am on apixaban." };
+      model.replies.compare = { later: "instead" };
+      await saying(
+        [
+          "No more blood tests every fortnight, hurrah, the consultant has put me on apixaban instead. Does it matter if the evening one is an hour late?",
+        ],
+        actor,
+      );
+      expect(await contents(actor, "superseded")).toEqual(["I am on warfarin."]);
+    });
+
     it("replaces only the memory that has changed, where it calls its neighbours outdated too", async () => {
       const neighbours = ["My uncle Ivo is a vet.", "My uncle Ivo lives in Split."];
       listing([...neighbours, "My uncle Ivo drives a Golf."]);

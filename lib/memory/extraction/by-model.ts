@@ -9,7 +9,7 @@ import { CORRECTS, chanceOfLasting, type Stance, stanceOf } from "./classifiers"
 import { LIST_FACTS, messagePrompt } from "./prompts";
 import { isTrusted, judge, proposalOf, type Reading, roomFor, withOwnSpelling } from "./reading";
 import { review } from "./review";
-import { revisionsIn, withRevisions } from "./revisions";
+import { revisionsIn, unlessOutvoted, withRevisions } from "./revisions";
 import { withSubject } from "./subject";
 
 /** Extraction by a chat model. It lists a message's facts, which the local models check, since a small one invents. */
@@ -100,9 +100,10 @@ export async function findByModel(reading: Reading, known: Proposal[]): Promise<
   ];
   const statements = proposals.map(({ content }) => content);
   const reviews = await review(reading, statements, stance, first);
+  const open = isAsked ? reviews : await unlessOutvoted(reading, reviews);
   return withRevisions(
     proposals,
-    corrections.length ? corrections : await revisionsIn(reading, reviews, proposals, isCorrection),
+    corrections.length ? corrections : await revisionsIn(reading, open, proposals, isCorrection),
     reviews,
   );
 }

@@ -10,7 +10,7 @@ import {
   softmax,
   wordFeatures,
 } from "@/lib/search/linear-model";
-import { clip } from "@/lib/text";
+import { clip, sentencesOf } from "@/lib/text";
 import facts from "./facts.weights.json";
 import revisions from "./revisions.weights.json";
 import stances from "./stances.weights.json";
@@ -22,6 +22,7 @@ export type Stance = Record<(typeof STANCES)[number], number>;
 
 /** From this probability, a message is read as a correction. */
 export const CORRECTS = 0.5;
+const ONLY_TELLS = { message: 0.7, sentence: 0.5 };
 
 /** The languages of their training data. */
 const TAUGHT = ["en", "de", "es", "fr", "pt", "it", "nl", "pl", "ru"];
@@ -39,6 +40,13 @@ export async function stanceOf(actor: Actor, message: string): Promise<Stance> {
   if (!isTaught(message)) return UNKNOWN;
   const shares = softmax(await logitsFor(stances, actor, clip(message, LONGEST_READ)));
   return Object.fromEntries(STANCES.map((name, at) => [name, shares[at] ?? 0])) as Stance;
+}
+
+/** Whether a message shows no sign of revising anything. Its sentences are read too, since a long question can drown a short change. */
+export async function onlyTells(actor: Actor, message: string): Promise<boolean> {
+  if ((await stanceOf(actor, message)).tells < ONLY_TELLS.message) return false;
+  const stances = await Promise.all(sentencesOf(clip(message, LONGEST_READ)).map((each) => stanceOf(actor, each)));
+  return stances.every(({ tells }) => tells >= ONLY_TELLS.sentence);
 }
 
 /** How likely a sentence is to be worth keeping, and not a need, a mood or a remark on the task. */

@@ -14,7 +14,7 @@ import { readMessages } from "@/lib/threads/messages";
 import { choiceOf } from "@/lib/threads/thread-model";
 import { findByModel } from "./by-model";
 import { findByRule } from "./by-rule";
-import { stanceOf } from "./classifiers";
+import { onlyTells } from "./classifiers";
 import { ownWords, unlessBorrowed } from "./own-words";
 import type { Reading } from "./reading";
 import { mayRead, proposeAll, readEarlier, readSaid, type Said } from "./said";
@@ -52,9 +52,6 @@ export async function extractMemories(actor: Actor, messageId: string): Promise<
   if (model) await asActor(actor, (tx) => enqueue(tx, actor, "extract-by-model", messageId));
 }
 
-/** From this probability, a message revises nothing. */
-const ONLY_TELLS = 0.7;
-
 /** The job that follows that one. It is apart, so that a model that is slow or stalls holds up nobody's memories. */
 export async function extractByModel(actor: Actor, messageId: string): Promise<void> {
   const message = await readSaid(actor, messageId);
@@ -63,7 +60,7 @@ export async function extractByModel(actor: Actor, messageId: string): Promise<v
   // A correction needs the memory that it corrects.
   const before = earlier.slice(0, 1).map(({ id }) => id);
   const isBehind = await asActor(actor, (tx) => isQueued(tx, "extract-by-model", before));
-  if (isBehind && (await stanceOf(actor, message.text)).tells < ONLY_TELLS) throw new Postponed();
+  if (isBehind && !(await onlyTells(actor, message.text))) throw new Postponed();
   const choice = choiceOf(message);
   const model = await backgroundModel(choice);
   const asked = askedFor(message, message.spaceId !== actor.profileId);

@@ -1,6 +1,6 @@
 import type { Proposal } from "@/lib/memory/kinds";
 import { fingerprintOf } from "@/lib/memory/words";
-import { isTaught } from "./classifiers";
+import { isTaught, onlyTells } from "./classifiers";
 import { REWRITE_NOTE } from "./prompts";
 import { isTrusted, proposalOf, type Reading } from "./reading";
 import { ask, CHANCE, compare, type Review } from "./review";
@@ -84,6 +84,13 @@ async function bestFitFirst(
   }
   const rank = ({ isForemost }: Review): number => Number(isCorrection && isForemost);
   return scored.sort((a, b) => rank(b[0]) - rank(a[0]) || b[1] - a[1]).map(([each]) => each);
+}
+
+/** The reviews that can lead to a revision. A small model takes a second allergy for a correction of the first, so it does not prevail over both classifiers. */
+export async function unlessOutvoted(reading: Reading, reviews: Review[]): Promise<Review[]> {
+  const likely = reviews.filter(({ chance }) => chance >= CHANCE.doubts);
+  if (isTrusted(reading) || likely.length === reviews.length) return reviews;
+  return (await onlyTells(reading.actor, reading.message.text)) ? likely : reviews;
 }
 
 /** The proposals that replace a memory. */
