@@ -284,6 +284,20 @@ describe("with a chat model", () => {
       expect(await contents(actor)).toEqual(["Tariq is allergic to peanuts.", now]);
     });
 
+    it.each([
+      ["Ich wohne in Bonn.", "Ich wohne jetzt in Kiel."],
+      ["J'habite à Lille.", "J'habite à Nantes maintenant."],
+      ["My manager is Ana.", "My manager is Bob."],
+    ])("replaces %j with a plain %j, in which the classifiers see no change", async (first, now) => {
+      listing([first]);
+      const { actor } = await saying([first]);
+      listing([now]);
+      model.replies.review = { ...kept, note: "outdated", now };
+      model.replies.compare = { later: "instead" };
+      await saying([now], actor);
+      expect(await contents(actor)).toEqual([now]);
+    });
+
     it("replaces a memory whose change is told before a longer question", async () => {
       listing(["I am on warfarin."]);
       const { actor } = await saying(["i am on warfarin, can i eat spinach"]);

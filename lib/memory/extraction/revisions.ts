@@ -1,3 +1,4 @@
+import { languageOf } from "@/lib/language/detect";
 import type { Proposal } from "@/lib/memory/kinds";
 import { fingerprintOf } from "@/lib/memory/words";
 import { isTaught, onlyTells } from "./classifiers";
@@ -86,11 +87,15 @@ async function bestFitFirst(
   return scored.sort((a, b) => rank(b[0]) - rank(a[0]) || b[1] - a[1]).map(([each]) => each);
 }
 
-/** The reviews that can lead to a revision. A small model takes a second allergy for a correction of the first, so it does not prevail over both classifiers. */
+/**
+ * The reviews that can lead to a revision. A small model takes a second allergy for a correction of the first, so it does
+ * not prevail over both classifiers. That is only in English: elsewhere they miss even a plain "now", and no rule stands in.
+ */
 export async function unlessOutvoted(reading: Reading, reviews: Review[]): Promise<Review[]> {
   const likely = reviews.filter(({ chance }) => chance >= CHANCE.doubts);
-  if (isTrusted(reading) || likely.length === reviews.length) return reviews;
-  return (await onlyTells(reading.actor, reading.message.text)) ? likely : reviews;
+  const { text } = reading.message;
+  if (isTrusted(reading) || likely.length === reviews.length || languageOf(text) !== "en") return reviews;
+  return (await onlyTells(reading.actor, text)) ? likely : reviews;
 }
 
 /** The proposals that replace a memory. */
