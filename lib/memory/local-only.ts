@@ -11,6 +11,14 @@ export async function localOnlyAmong(tx: Transaction, ids: string[], threadId: s
   return new Set(rows.map(({ id }) => id));
 }
 
+/** Whether these messages are in threads that have gone to a local model, and none in a thread that has gone to a hosted one. */
+export async function wereSaidOnlyLocally(tx: Transaction, messageIds: string[]): Promise<boolean> {
+  const [found] = await tx<{ only: boolean | null }[]>`
+    select every((sent_to->>'local')::boolean) as only from messages m join threads t on t.id = thread_id
+    where m.id = any(${messageIds}::uuid[])`;
+  return found?.only ?? false;
+}
+
 /** For threads that were stored before it was noted whether their model is local. Needs the server's role. */
 export async function markLocalOnly(tx: Transaction, threadIds: string[]): Promise<void> {
   if (!threadIds.length) return;

@@ -1,6 +1,7 @@
 import type { Actor, Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import type { Status } from "./kinds";
+import { wereSaidOnlyLocally } from "./local-only";
 import { forgottenSince } from "./tombstones";
 import { tracesOf } from "./traces";
 import { hashOf, lockMemories, orderVersions, retire } from "./versions";
@@ -18,6 +19,8 @@ export interface ArchivedMemory {
   superseded_by: string | null;
   replaces_id: string | null;
   reworded: boolean;
+  /** Earlier archives do not say. */
+  local_only?: boolean;
   valid_from: string;
   valid_to: string | null;
   confirmed_at: string;
@@ -100,8 +103,10 @@ async function join(tx: Transaction, memory: ArchivedMemory, twin: Stored): Prom
 async function add(tx: Transaction, { sources, ...memory }: ArchivedMemory, stored: Stored[]): Promise<boolean> {
   const holder =
     memory.status === "current" ? stored.find(({ inSlot, status }) => inSlot && status === "current") : undefined;
+  const messageIds = sources.map(({ message_id }) => message_id);
   const row = {
     ...memory,
+    local_only: memory.local_only ?? (await wereSaidOnlyLocally(tx, messageIds)),
     fingerprint: hashOf(memory.content),
     ...(holder && { status: "superseded", superseded_by: holder.id, challenged: false }),
   };

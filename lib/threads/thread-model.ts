@@ -24,6 +24,13 @@ const MAKERS = ["groq", "anthropic", "gemini", "azure"];
 /** Until a model of the server has said which it is. */
 const seemsLocal = (server: ModelServer): boolean => !MAKERS.includes(server.protocol) && isNearby(server);
 
+/** The providers that count as local where only a name is known. */
+export const localProviders = (): string[] => [
+  "builtin",
+  "ollama",
+  ...modelServers().flatMap((server) => (seemsLocal(server) ? server.name : [])),
+];
+
 /** What choosing a model, or the default, consents to. */
 export function chosenDestination(choice: ModelChoice | null): Destination | null {
   const server = serverNamed(providerFor(choice) ?? "");
@@ -67,9 +74,8 @@ export async function completeDestinations(tx: Transaction): Promise<string[]> {
   await tx`
     update threads set sent_to = sent_to || jsonb_build_object('server', coalesce(${tx.json(ids)}::jsonb->>(sent_to->>'provider'), 'unknown'))
     where not sent_to ? 'server'`;
-  const local = ["builtin", "ollama", ...servers.filter(seemsLocal).map(({ name }) => name)];
   const completed = await tx<{ id: string; local: boolean }[]>`
-    update threads set sent_to = sent_to || jsonb_build_object('local', ${tx.json(local)}::jsonb ? (sent_to->>'provider'))
+    update threads set sent_to = sent_to || jsonb_build_object('local', ${tx.json(localProviders())}::jsonb ? (sent_to->>'provider'))
     where not sent_to ? 'local' returning id, (sent_to->>'local')::boolean as local`;
   return completed.flatMap(({ id, local }) => (local ? id : []));
 }

@@ -1,5 +1,8 @@
+import { buffer } from "node:stream/consumers";
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { updateProfile } from "@/lib/access/profiles";
+import { exportProfile } from "@/lib/lifecycle/archive/export";
+import { importHistory } from "@/lib/lifecycle/import/import";
 import { sweep } from "@/lib/lifecycle/sweep";
 import { retryAnswer, sendMessage } from "@/lib/modes/turns";
 import { awaitTurn } from "@/lib/runs/follow";
@@ -7,6 +10,7 @@ import { createThread } from "@/lib/threads/threads";
 import { servers } from "@/lib/tools/mcp/servers";
 import { modelDouble, promptOf } from "../doubles/models";
 import { RESULTS, searchDouble } from "../doubles/search";
+import { makeZip, unzip, upload } from "../support/exports";
 import { configure, idle, newActor, newThread, runFootnote, sql } from "../support/in-process";
 import { saying } from "../support/memory";
 import { makePdf } from "../support/pdfs";
@@ -54,6 +58,35 @@ describe("what was said to a local model", () => {
     configure(hosted.settings);
     await (await newThread(actor)).say("Which medical conditions do I have?");
     expect(sent()).not.toContain("epilepsy");
+  });
+
+  it.each(["says", "does not say"])("is known after importing an archive that %s so", async (says) => {
+    const { actor } = await saying(["I have epilepsy."]);
+    configure(hosted.settings);
+    await saying(["I live in Porto."], actor);
+    const files = await unzip(await buffer((await exportProfile(actor)).content));
+    if (says === "does not say") {
+      for (const name of ["threads.jsonl", "memories.jsonl"]) {
+        const rows = String(files[name]).trim().split("\n");
+        files[name] = rows
+          .map((row) => JSON.stringify({ ...JSON.parse(row), sent_to: undefined, local_only: undefined }))
+          .join("\n");
+      }
+      configure(local.settings);
+    }
+    const other = await newActor();
+    await importHistory(other, upload(await makeZip(files)));
+    await idle();
+
+    configure(hosted.settings);
+    hosted.reset();
+    const thread = await newThread(other);
+    await thread.say("Do I have epilepsy, and where do I live?");
+    expect([/I have epilepsy\./.test(sent()), sent().includes("Porto")]).toEqual([false, true]);
+    expect(await lastAnswer(thread)).toMatchObject({ withheldFrom: "Groq" });
+    await updateProfile(other, { memoryToHosted: true });
+    await thread.retry();
+    expect(sent()).toContain("I have epilepsy.");
   });
 });
 

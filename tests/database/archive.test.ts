@@ -42,7 +42,6 @@ const LEFT_OUT = {
     "forget_memories",
     "temporary",
     "global_memory",
-    "sent_to",
     "idempotency_key",
   ],
   messages: ["profile_id", "updated_at"],

@@ -115,6 +115,12 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       pinned: flag.default(false),
       archived: flag.default(false),
       model: choiceSchema.nullable().default(null),
+      // Only a local server is taken: another would be a permission. Earlier archives do not say.
+      sent_to: z
+        .object({ provider: text, id: text, server: text.optional(), local: flag.optional() })
+        .nullable()
+        .transform((destination) => (destination?.local ? destination : null))
+        .optional(),
       head_id: id.nullable(),
       created_at: time,
       updated_at: time,
@@ -206,7 +212,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       replaces_id: id.nullable(),
       reworded: flag,
       challenged: flag,
-      local_only: flag.default(false),
+      local_only: flag.optional(),
       confirmations: whole,
       uses: whole,
       valid_from: time,

@@ -2,6 +2,7 @@ import type { Actor, Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import { FootnoteError, systemCodeOf } from "@/lib/errors";
 import type { Tally } from "@/lib/lifecycle/import/report";
+import { localProviders } from "@/lib/threads/thread-model";
 import { columnsOf, type Row } from "./format";
 import type { ArchiveReader } from "./reader";
 import { given, inLiveThread, writeInBatches } from "./write-rows";
@@ -53,10 +54,22 @@ async function addMessages(tx: Transaction, actor: Actor, batch: Row<"messages">
   await enqueue(tx, actor, "embed-recall", actor.profileId);
 }
 
+/** Where an archive does not say whether a thread was local, its answers do. */
+async function noteLocalAnswers(tx: Transaction, messages: Row<"messages">[]): Promise<void> {
+  const local = localProviders();
+  const destinations = new Map(
+    messages.flatMap(({ thread_id, details: { provider, model } }) =>
+      provider && model && local.includes(provider) ? [[thread_id, { provider, id: model, local: true }]] : [],
+    ),
+  );
+  for (const [id, destination] of destinations)
+    await tx`update threads set sent_to = ${tx.json(destination)} where id = ${id} and sent_to is null`;
+}
+
 /** A thread that is here already moves to the archive's branch only if the archive is the later of the two. */
 function setHeads(tx: Transaction, rows: Row<"threads">[]): Promise<unknown> {
   return tx`
-    update threads t set updated_at = greatest(t.updated_at, r.updated_at), head_id = coalesce(
+    update threads t set updated_at = greatest(t.updated_at, r.updated_at), sent_to = coalesce(r.sent_to, t.sent_to), head_id = coalesce(
       (select id from messages where id = r.head_id and thread_id = t.id),
       (select id from messages where thread_id = t.id order by created_at desc limit 1))
     from ${given(tx, "threads", rows)}
@@ -75,8 +88,18 @@ function addSummaries(tx: Transaction, rows: Row<"summaries">[]): Promise<unknow
 }
 
 export async function restoreThreads(actor: Actor, archive: ArchiveReader, tally: Tally): Promise<void> {
-  await writeInBatches(actor, archive.rows("threads"), (tx, rows) => addThreads(tx, rows, tally));
-  await writeInBatches(actor, archive.rows("messages"), (tx, rows) => addMessages(tx, actor, rows, tally));
+  const withoutDestination = new Set<string>();
+  await writeInBatches(actor, archive.rows("threads"), (tx, rows) => {
+    for (const { id, sent_to } of rows) if (sent_to === undefined) withoutDestination.add(id);
+    return addThreads(tx, rows, tally);
+  });
+  await writeInBatches(actor, archive.rows("messages"), async (tx, rows) => {
+    await addMessages(tx, actor, rows, tally);
+    await noteLocalAnswers(
+      tx,
+      rows.filter(({ thread_id }) => withoutDestination.has(thread_id)),
+    );
+  });
   await writeInBatches(actor, archive.rows("threads"), setHeads);
   await writeInBatches(actor, archive.rows("summaries"), addSummaries);
 }
