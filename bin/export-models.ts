@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, globSync, mkdirSync, mkdtempSync, renameSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { DEFAULT_MODELS, type DefaultModel, type LocalTask } from "@/lib/models/local/default-models";
+import { DEFAULT_MODELS, type DefaultModel } from "@/lib/models/local/default-models";
 import { installRuntime } from "@/lib/models/local/runtime";
 import { settings } from "@/lib/settings";
 
@@ -49,7 +49,7 @@ async function findLlamaLibrary(): Promise<string> {
   return join(cwd, library);
 }
 
-async function exportModel(task: LocalTask, { name, files, publisher }: DefaultModel): Promise<void> {
+async function exportModel({ task, name, files, publisher }: DefaultModel): Promise<void> {
   const { FOOTNOTE_MODELS_DIR, FOOTNOTE_PACKAGE_DIR } = settings();
   mkdirSync(FOOTNOTE_MODELS_DIR, { recursive: true });
   const { bavail, bsize } = statfsSync(FOOTNOTE_MODELS_DIR);
@@ -65,7 +65,7 @@ async function exportModel(task: LocalTask, { name, files, publisher }: DefaultM
     const args =
       task === "chat"
         ? ["gguf", fetchConverter(python, work), await findLlamaLibrary(), publisher, weights]
-        : ["onnx", PIPELINES[task], publisher, made];
+        : ["onnx", PIPELINES[task], publisher, made, files[0]];
     run(python, [join(FOOTNOTE_PACKAGE_DIR, "scripts", "export-models.py"), ...args], work);
     // The weights arrive last and whole, since their presence says that the model is there.
     const target = join(FOOTNOTE_MODELS_DIR, name, files[0]);
@@ -89,17 +89,17 @@ async function downloads({ name, files }: DefaultModel): Promise<boolean> {
   return replies.some(({ ok }) => ok);
 }
 
-/** Makes each default model that is neither on disk nor to be had from the hub. `tasks` narrows that down. */
-export async function exportModels(tasks: string[]): Promise<void> {
+/** Makes each default model that is neither on disk nor to be had from the hub. `only` narrows that down. */
+export async function exportModels(only: string[]): Promise<void> {
   const { FOOTNOTE_MODELS_DIR } = settings();
-  for (const [task, model] of Object.entries(DEFAULT_MODELS) as [LocalTask, DefaultModel][]) {
-    if (tasks.length && !tasks.includes(task)) continue;
+  for (const [key, model] of Object.entries(DEFAULT_MODELS)) {
+    if (only.length && !only.includes(key)) continue;
     const { name, files, publisher } = model;
     if (files.some((file) => existsSync(join(FOOTNOTE_MODELS_DIR, name, file)))) console.log(`${name} is there.`);
     else if (await downloads(model)) console.log(`${name} downloads, so it needs no export.`);
     else {
       console.log(`Making ${name} from ${publisher}…`);
-      await exportModel(task, model);
+      await exportModel(model);
       console.log(`${name} is in ${FOOTNOTE_MODELS_DIR}.`);
     }
   }

@@ -1,6 +1,6 @@
 """Converts one model from its publisher's safetensors. `footnote export-models` installs the packages, and runs this.
 
-    export-models.py onnx <pipeline task> <publisher's model> <folder>
+    export-models.py onnx <pipeline task> <publisher's model> <folder> <weights' file in it>
     export-models.py gguf <llama.cpp's source> <llama.cpp's library> <publisher's model> <file>
 """
 
@@ -21,7 +21,7 @@ def download(model: str, folder: Path) -> Path:
     return folder
 
 
-def export_onnx(task: str, model: str, target: str) -> None:
+def export_onnx(task: str, model: str, target: str, file: str) -> None:
     # PyTorch first: in a conda environment it needs a newer C++ library than the one that onnxruntime would load.
     import torch
 
@@ -33,13 +33,14 @@ def export_onnx(task: str, model: str, target: str) -> None:
     folder = Path(target)
     main_export(str(download(model, Path("weights"))), output=folder, task=task, library_name="transformers")
     (folder / "onnx").mkdir(exist_ok=True)
-    # reduce_range avoids an overflow on processors that lack VNNI.
+    # Signed weights need reduce_range, or they overflow on processors that lack VNNI.
+    signed = "quint8" not in file
     quantize_dynamic(
         folder / "model.onnx",
-        folder / "onnx" / "model_quantized.onnx",
-        weight_type=QuantType.QInt8,
+        folder / file,
+        weight_type=QuantType.QInt8 if signed else QuantType.QUInt8,
         per_channel=True,
-        reduce_range=True,
+        reduce_range=signed,
     )
     (folder / "model.onnx").unlink()
 

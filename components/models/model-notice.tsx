@@ -87,7 +87,8 @@ function Local({
   onRetry(): void;
   onCancel(): void;
 }): ReactNode {
-  const { task } = local;
+  const { task, multilingual } = local;
+  const name = `${LOCAL[task]}${multilingual ? " for other languages" : ""}`;
   if (local.state === "ready") return null;
   if (local.state === "failed")
     return (
@@ -96,8 +97,9 @@ function Local({
           <Advice>{`${local.model} is not available. ${local.error}`}</Advice>
         ) : (
           <span title={local.error}>
-            The {LOCAL[task]} could not be fetched{task === "embed" && ", so search goes by words alone"}
-            {task === "entail" && ", so only figures are checked"}.
+            The {name} could not be fetched
+            {task === "embed" && (multilingual ? ", so the English one serves" : ", so search goes by words alone")}
+            {task === "entail" && !multilingual && ", so only figures are checked"}.
           </span>
         )}{" "}
         <button type="button" className="link" onClick={onRetry}>
@@ -106,11 +108,11 @@ function Local({
       </p>
     );
   const { downloaded } = local;
-  if (downloaded === undefined) return <p>Getting the {LOCAL[task]} ready…</p>;
+  if (downloaded === undefined) return <p>Getting the {name} ready…</p>;
   return (
     <p className={`flex items-center gap-2 tabular-nums ${centred ? "justify-center" : "justify-between"}`}>
-      Downloading the {LOCAL[task]}: {Math.floor(downloaded * 100)}%
-      <progress aria-label={`Download of the ${LOCAL[task]}`} value={downloaded} className="w-20 min-w-8" />
+      Downloading the {name}: {Math.floor(downloaded * 100)}%
+      <progress aria-label={`Download of the ${name}`} value={downloaded} className="w-20 min-w-8" />
       {task === "chat" && (
         <button type="button" className="link" onClick={onCancel}>
           Cancel
@@ -129,7 +131,7 @@ export function ModelNotice({ status, refresh, place }: WatchedStatus & { place:
         <WhoAnswers status={status} refresh={refresh} place={place} />
         {status.local.map((local) => (
           <Local
-            key={local.task}
+            key={`${local.task} ${local.model}`}
             local={local}
             centred={place === "chat"}
             onRetry={() => run(retryModelsAction(), refresh)}

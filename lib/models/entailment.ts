@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { settings } from "@/lib/settings";
 import { DEFAULT_MODELS } from "./local/default-models";
 import { type LocalModel, localModel } from "./local/local-model";
@@ -21,14 +19,9 @@ function local(): LocalModel | undefined {
   return localModel({ task: "entail", candidates, background: true, idleSeconds: IDLE_SECONDS });
 }
 
-const isOnDisk = ({ spec }: LocalModel): boolean =>
-  spec.candidates.some((name) =>
-    DEFAULT_MODELS.entail.files.some((file) => existsSync(resolve(settings().FOOTNOTE_MODELS_DIR, name, file))),
-  );
-
 export function downloadEntailmentModel(): void {
   const model = local();
-  if (model && !model.status && !isOnDisk(model)) model.load();
+  if (model && !model.status && !model.isOnDisk) model.load();
 }
 
 /** For a turn that will probably need it. */
@@ -40,7 +33,7 @@ export function loadEntailmentModel(): void {
 export function entailmentModel(signal?: AbortSignal): Entail {
   const model = local();
   return async (premise, hypothesis) => {
-    if (!model || !(await model.ready(isOnDisk(model) ? LOAD_WAIT_MS : 0))) return undefined;
+    if (!model || !(await model.ready(model.isOnDisk ? LOAD_WAIT_MS : 0))) return undefined;
     return model.run({ type: "entail", premise, hypothesis }, { signal }).then(
       ({ entailment }) => entailment,
       () => undefined,

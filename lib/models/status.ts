@@ -32,13 +32,15 @@ export interface ModelStatus {
   pinned?: boolean;
   /** The built-in model, while it has not been downloaded. */
   download?: DownloadOffer;
-  local: (LoadStatus & { task: LocalTask })[];
+  local: (LoadStatus & { task: LocalTask; multilingual?: boolean })[];
 }
 
 function localStatuses(): ModelStatus["local"] {
   const chat = isUsable("builtin") ? builtinStatus() : undefined;
   return [
-    ...localModels().flatMap(({ status, spec }) => (status ? [{ ...status, task: spec.task }] : [])),
+    ...localModels().flatMap(({ status, spec: { task, multilingual } }) =>
+      status ? [{ ...status, task, multilingual }] : [],
+    ),
     ...(chat ? [{ ...chat, task: "chat" as const }] : []),
   ];
 }

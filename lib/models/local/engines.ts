@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { PretrainedModelOptions } from "@huggingface/transformers";
 import { settings } from "@/lib/settings";
+import { weightFilesOf } from "./default-models";
 import type { LocalModelSpec, Outcome, Work } from "./protocol";
 import { loadRuntime, type Transformers } from "./runtime";
 
@@ -13,7 +14,7 @@ type Loader = (library: Transformers, model: string, options: PretrainedModelOpt
 
 const loadEmbedder: Loader = async (library, model, options) => {
   const extract = await library.pipeline("feature-extraction", model, options);
-  const pooling = /bge|arctic/i.test(model) ? "cls" : "mean";
+  const pooling = /bge|arctic|granite-embedding/i.test(model) ? "cls" : "mean";
   return async (work) => {
     if (work.type !== "embed") throw new Error(`${model} can only embed`);
     const vectors: number[][] = [];
@@ -57,9 +58,6 @@ const loadEntailment: Loader = async (library, name, options) => {
   };
 };
 
-/** The weights to try, smallest first, with the file that holds each. */
-const PRECISIONS = { q8: "model_quantized.onnx", fp32: "model.onnx" } as const;
-
 function sessionOptions(): PretrainedModelOptions["session_options"] {
   // A thread that spins while it waits for work takes a core from the database, which has the next step to do.
   const extra = { session: { intra_op: { allow_spinning: "0" } } };
@@ -90,12 +88,12 @@ export async function loadEngine(
   });
 
   const load = { embed: loadEmbedder, rerank: loadReranker, entail: loadEntailment }[task];
-  const variants = Object.entries(PRECISIONS).map(([dtype, file]) => {
-    const path = resolve(FOOTNOTE_MODELS_DIR, model, "onnx", file);
-    return { dtype: dtype as PretrainedModelOptions["dtype"], path, onDisk: existsSync(path) };
+  const variants = weightFilesOf(model).map((file) => {
+    const path = resolve(FOOTNOTE_MODELS_DIR, model, file);
+    return { path, onDisk: existsSync(path) };
   });
   let firstError: unknown;
-  for (const { dtype, path, onDisk } of variants.sort((a, b) => Number(b.onDisk) - Number(a.onDisk))) {
+  for (const { path, onDisk } of variants.sort((a, b) => Number(b.onDisk) - Number(a.onDisk))) {
     try {
       // With the weights on disk, loading asks nothing of the network.
       const isWhole = onDisk && existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "tokenizer.json"));
@@ -105,7 +103,9 @@ export async function loadEngine(
         customCache: weightsByPath(path),
       });
       return await load(library, model, {
-        dtype,
+        model_file_name: basename(path, ".onnx"),
+        // The one precision for which the library adds nothing to that name.
+        dtype: "fp32",
         session_options: sessionOptions(),
         // To report progress, the library looks for each file once more.
         progress_callback: onDisk

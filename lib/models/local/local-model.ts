@@ -1,8 +1,12 @@
 import type { ChildProcess } from "node:child_process";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { logError } from "@/lib/errors";
 import { startProgram } from "@/lib/programs";
+import { settings } from "@/lib/settings";
 import { singleton } from "@/lib/singleton";
+import { weightFilesOf } from "./default-models";
 import type { LoadStatus, LocalModelSpec, Outcome, Reply, Request, Work } from "./protocol";
 
 const RETRY_AFTER_MS = 5 * 60_000;
@@ -28,13 +32,20 @@ export class LocalModel {
 
   constructor(readonly spec: LocalModelSpec) {}
 
+  get isOnDisk(): boolean {
+    return this.spec.candidates.some((name) =>
+      weightFilesOf(name).some((file) => existsSync(resolve(settings().FOOTNOTE_MODELS_DIR, name, file))),
+    );
+  }
+
   /** Starts downloading and loading in the background, unless that is under way or done. */
   load(): void {
     if (this.child) return;
     const model = this.spec.candidates[0] ?? "";
     const background = this.spec.background || registry().background;
-    // With a fixed threshold glibc gives back the copies that loading makes, which for this model are about 400 MB.
-    const env = this.spec.task === "entail" ? { MALLOC_MMAP_THRESHOLD_: "131072" } : undefined;
+    // With a fixed threshold glibc gives back the copies that loading makes, which for a large model are about 400 MB.
+    const isLarge = this.spec.task === "entail" || this.spec.multilingual;
+    const env = isLarge ? { MALLOC_MMAP_THRESHOLD_: "131072" } : undefined;
     const child = startProgram("inference", { args: [JSON.stringify(this.spec)], background, env });
     this.child = child;
     this.status = { state: "loading", model };
@@ -110,8 +121,9 @@ export class LocalModel {
 
 export function localModel(spec: LocalModelSpec): LocalModel {
   const { models } = registry();
-  const model = models.get(spec.task) ?? new LocalModel(spec);
-  models.set(spec.task, model);
+  const key = `${spec.task} ${spec.candidates[0]}`;
+  const model = models.get(key) ?? new LocalModel(spec);
+  models.set(key, model);
   return model;
 }
 

@@ -4,6 +4,8 @@ export interface LocalModelSpec {
   task: "embed" | "rerank" | "entail";
   /** Hugging Face names or folders, best first. The first that loads is used. */
   candidates: string[];
+  /** It serves the languages that the default for its task does not. */
+  multilingual?: boolean;
   /** It yields the processor, even in the web process. */
   background?: boolean;
   /** It leaves memory after so long without work. */
