@@ -33,6 +33,9 @@ def export_onnx(task: str, model: str, target: str, file: str) -> None:
     folder = Path(target)
     main_export(str(download(model, Path("weights"))), output=folder, task=task, library_name="transformers")
     (folder / "onnx").mkdir(exist_ok=True)
+    if file == "onnx/model.onnx":
+        (folder / "model.onnx").rename(folder / file)
+        return
     # Signed weights need reduce_range, or they overflow on processors that lack VNNI.
     signed = "quint8" not in file
     quantize_dynamic(

@@ -42,7 +42,8 @@ export const DEFAULT_MODELS = {
   "entail-multilingual": {
     task: "entail",
     name: "Xenova/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
-    files: ONNX_FILES,
+    // Quantised to 8 bits, it can hardly tell a contradiction from a paraphrase.
+    files: ["onnx/model.onnx"],
     publisher: "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
   },
   chat: {
@@ -55,7 +56,8 @@ export const DEFAULT_MODELS = {
 
 /** The files that can hold an ONNX model's weights. */
 export const weightFilesOf = (model: string): string[] =>
-  Object.values(DEFAULT_MODELS).find(({ name }) => name === model)?.files ?? ONNX_FILES;
+  Object.values(DEFAULT_MODELS).find(({ name, publisher }) => name === model || publisher === model)?.files ??
+  ONNX_FILES;
 
 /** Known beforehand, so that the download can be offered without asking the hub anything. */
 export const DEFAULT_CHAT_BYTES = 1_915_305_312;
