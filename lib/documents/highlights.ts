@@ -4,16 +4,19 @@ import { notFound } from "@/lib/errors";
 import { parseId, parseInput } from "@/lib/input";
 import type { Placement } from "./pdf/layout";
 import type { Box } from "./pdf/lines";
+import { readsRightToLeft } from "./pdf/scripts";
 
 /** The boxes that cover a stretch of a page's text. A line is cut in proportion, unless it is a row whose cells have no boxes of their own. */
 function boxesFor(page: string, placements: Placement[], start: number, end: number): Box[] {
   return placements.flatMap(([from, to, left, top, right, bottom]): Box[] => {
     if (to <= start || from >= end) return [];
-    const x = (offset: number): number => Math.round(left + ((right - left) * (offset - from)) / (to - from));
+    const [first, last] = readsRightToLeft(page.slice(from, to)) ? [right, left] : [left, right];
+    const x = (offset: number): number => Math.round(first + ((last - first) * (offset - from)) / (to - from));
+    const xs = [x(Math.max(start, from)), x(Math.min(end, to))];
     return [
       bottom - top > right - left || page.slice(from, to).includes("\t")
         ? [left, top, right, bottom]
-        : [x(Math.max(start, from)), top, x(Math.min(end, to)), bottom],
+        : [Math.min(...xs), top, Math.max(...xs), bottom],
     ];
   });
 }

@@ -1,5 +1,6 @@
 import { storable } from "@/lib/text";
 import type { Box, Line } from "./lines";
+import { firstCharacter, joinsWithoutSpace, lastCharacter } from "./scripts";
 
 /** Where a stretch of a page's text is drawn: its start and end in the text, then a box in thousandths of the page as shown. */
 export type Placement = [start: number, end: number, ...Box];
@@ -14,7 +15,6 @@ export interface PageLayout {
 
 export const EMPTY_PAGE: PageLayout = { text: "", placements: [], headings: [] };
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー。、，]/u;
 const LIST_ITEM = /^([•●▪■◦*–-]|\(?\d{1,2}[.)]?|\([a-z]\))\s/;
 const NUMBERED_HEADING =
   /^(\d{1,2}(\.\d{1,2})+\.?|(?:Item|ITEM|Chapter|Section|Part|PART|Appendix|Article|Note|Unit|UNIT) [\dA-Z]{1,4}[.:]?) \p{Lu}/u;
@@ -25,6 +25,9 @@ function usual<Value>(lines: Line[], pick: (line: Line) => Value): Value | undef
   for (const line of lines) weights.set(pick(line), (weights.get(pick(line)) ?? 0) + line.text.length);
   return [...weights].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
+
+const isUnspaced = (line: Line, next: Line): boolean =>
+  joinsWithoutSpace(lastCharacter(line.text), firstCharacter(next.text));
 
 /** Whether a line break is only where the text ran out of room. */
 function wraps(line: Line, next: Line, widest: number): boolean {
@@ -38,11 +41,11 @@ function wraps(line: Line, next: Line, widest: number): boolean {
   const runsOn = /^\p{Ll}/u.test(next.text) && !/[.:!?]$/.test(line.text);
   const drop = line.baseline - next.baseline;
   if (drop <= 0 || drop > line.size * 2.1) return runsOn && drop < 0 && line.text.length > 25; // on to the next column
-  if (UNSPACED.test(line.text.at(-1) ?? ""))
-    return line.end >= next.end - line.size * 1.5 && line.text.length > 8 && !line.text.endsWith("。");
-  const full = line.end - line.start > widest * 0.42 && line.end >= next.end - line.size * 3 && line.text.length > 35;
+  const shortBy = (line.rightToLeft ? line.start - next.start : next.end - line.end) / line.size;
+  if (isUnspaced(line, next)) return shortBy <= 3 && line.text.length > 8 && !/[。！？]$/.test(line.text);
+  const full = line.end - line.start > widest * 0.42 && shortBy <= 3 && line.text.length > 35;
   const restyled = line.font !== undefined && next.font !== undefined && line.font !== next.font;
-  return runsOn || (full && !restyled && !/([.:!?]|\d)$/.test(line.text)) || line.text.endsWith(",");
+  return runsOn || (full && !restyled && !/[.:!?।؟۔\d]$/.test(line.text)) || /[,،]$/.test(line.text);
 }
 
 /** Joins lines into paragraphs, finds the headings, and notes where every line is. `place` turns a box into thousandths. */
@@ -56,7 +59,7 @@ export function layOut(drawn: Line[], place: (box: Box) => Box): PageLayout {
   );
   const standsOut = ({ text, size, font }: Line): boolean =>
     text.length <= 100 &&
-    /^[^\t]*\p{L}{3}[^\t]*(?<![.,;)]|\.\.\s*\d+)$/u.test(text) &&
+    /^[^\t]*[\p{L}\p{M}]{3}[^\t]*(?<![.,;)]|\.\.\s*\d+)$/u.test(text) &&
     (size > bodySize * 1.15 ||
       NUMBERED_HEADING.test(text) ||
       (size >= bodySize * 0.95 &&
@@ -69,7 +72,8 @@ export function layOut(drawn: Line[], place: (box: Box) => Box): PageLayout {
     const next = lines[index + 1];
     const joined = next !== undefined && wraps(line, next, widest);
     if (opens && !joined && standsOut(line)) page.headings.push(page.text.length);
-    const hyphenated = joined && /\p{L}[-\u00ad]$/u.test(line.text);
+    const hyphenated = joined && /[\p{L}\p{M}][-\u00ad]$/u.test(line.text);
+    const afterNumber = joined && /\d[-–—]$/.test(line.text) && /^[\d\p{Lo}]/u.test(next.text);
     const text = hyphenated && /^\p{Ll}/u.test(next.text) ? line.text.slice(0, -1) : line.text;
     const cells = text.split("\t");
     const hasCells = cells.length === line.cells?.length;
@@ -79,7 +83,7 @@ export function layOut(drawn: Line[], place: (box: Box) => Box): PageLayout {
       at += length + 1;
     }
     page.text +=
-      text + (!next || hyphenated || (joined && UNSPACED.test(text.at(-1) ?? "")) ? "" : joined ? " " : "\n");
+      text + (!next || hyphenated || afterNumber || (joined && isUnspaced(line, next)) ? "" : joined ? " " : "\n");
     opens = !joined;
   }
   return page;

@@ -1,4 +1,5 @@
 /** From the runs of text that a PDF draws to the lines that a person sees. */
+import { firstCharacter, IDEOGRAPHIC, lastCharacter, plainLetters, RIGHT_TO_LEFT } from "./scripts";
 
 /** Left, top, right and bottom. */
 export type Box = [number, number, number, number];
@@ -27,41 +28,50 @@ export interface Line {
   font?: string;
   /** Of a row: the box of each cell. */
   cells?: Box[];
+  /** Whether it is read from `end` to `start`. */
+  rightToLeft?: boolean;
 }
 
-type Piece = Line & { angle: number };
+/** Where text lies, measured along its own baseline, so that rotated and vertical text needs no case of its own. */
+export type Extent = Pick<Line, "size" | "start" | "end" | "baseline"> & { angle: number };
 
-export const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
-/** Shaped Arabic and Hebrew letters, Latin ligatures, and the radicals that fonts substitute for Chinese characters. */
-const GLYPH_FORMS = /[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf]+/g;
+type Piece = Line & Extent;
+
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 /** Gaps, in multiples of the type size. */
 const WORD_GAP = 0.14;
-const CELL_GAP = 1.1;
+/** Chinese and Japanese are spread out to fill a line, and set a little apart from digits and Latin words. */
+const IDEOGRAPH_GAP = 0.6;
+export const CELL_GAP = 1.1;
 
-/** Measures a run along its own baseline, so that rotated and vertical text needs no case of its own. */
-function toPiece({ str, dir, transform, width, height, fontName }: TextRun): Piece {
+export function extentOf(transform: number[], length: number, vertical = false): Extent {
   const [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0] = transform;
-  const vertical = dir === "ttb";
   const angle = Math.atan2(b, a) - (vertical ? Math.PI / 2 : 0);
   const [ux, uy] = [Math.cos(angle), Math.sin(angle)];
-  const size = Math.hypot(c, d) || 1;
+  const start = x * ux + y * uy;
+  return { size: Math.hypot(c, d) || 1, start, end: start + length, baseline: y * ux - x * uy, angle };
+}
+
+function toPiece({ str, dir, transform, width, height, fontName }: TextRun): Piece {
+  const [, , , , x = 0, y = 0] = transform;
+  const vertical = dir === "ttb";
   const length = vertical ? height : width;
+  const { size, start, end, baseline, angle } = extentOf(transform, length, vertical);
+  const [ux, uy] = [Math.cos(angle), Math.sin(angle)];
   const sides = vertical ? [-0.5, 0.5] : [-0.25, 0.9];
   const xs = sides.flatMap((side) => [x - uy * side * size, x - uy * side * size + ux * length]);
   const ys = sides.flatMap((side) => [y + ux * side * size, y + ux * side * size + uy * length]);
-  const start = x * ux + y * uy;
   return {
-    text: str
-      .replace(GLYPH_FORMS, (forms) => forms.normalize("NFKC"))
+    text: plainLetters(str)
       .replace(/\s+/g, " ")
       .replace(/\p{Cc}/gu, ""),
     box: [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)],
     size,
     start,
-    end: start + length,
-    baseline: y * ux - x * uy,
+    end,
+    baseline,
     font: fontName,
+    rightToLeft: dir === "rtl",
     angle,
   };
 }
@@ -75,42 +85,33 @@ export function union(boxes: Box[]): Box {
   ]);
 }
 
-const gapBetween = (a: Line, b: Line): number => Math.max(b.start - a.end, a.start - b.end) / Math.max(a.size, b.size);
+export const gapBetween = (a: Extent, b: Extent): number =>
+  Math.max(b.start - a.end, a.start - b.end) / Math.max(a.size, b.size);
 
-/** Right-to-left text is often drawn from the left. Numbers and Latin words inside it keep their own order. */
-function inReadingOrder(pieces: Piece[]): Piece[] {
-  const text = pieces.map((piece) => piece.text).join("");
-  if (!RIGHT_TO_LEFT.test(text)) return pieces;
-  const mostly =
-    [...text].filter((letter) => RIGHT_TO_LEFT.test(letter)).length >= (text.match(/[a-z]/gi)?.length ?? 0);
-  const against = (piece: Piece): boolean =>
-    mostly ? !RIGHT_TO_LEFT.test(piece.text) && /[\p{L}\p{N}]/u.test(piece.text) : RIGHT_TO_LEFT.test(piece.text);
-  const ordered: Piece[] = [];
-  let stretch = 0;
-  for (const piece of pieces.toSorted((a, b) => (mostly ? b.start - a.start : a.start - b.start))) {
-    stretch = against(piece) ? stretch + 1 : 0;
-    ordered.splice(ordered.length - Math.max(0, stretch - 1), 0, piece);
-  }
-  return ordered;
-}
+export const onOneLine = (a: Extent, b: Extent): boolean =>
+  Math.abs(a.angle - b.angle) < 0.1 && Math.abs(a.baseline - b.baseline) < Math.max(a.size, b.size) * 0.6;
 
-function toLine(drawn: Piece[]): Line {
-  const pieces = inReadingOrder(drawn);
+/** Whether a gap between two texts stands for a space. */
+export const isWordGap = (before: string, after: string, gap: number): boolean =>
+  gap > WORD_GAP && (gap > IDEOGRAPH_GAP || !IDEOGRAPHIC.test(lastCharacter(before) + firstCharacter(after)));
+
+function toLine(pieces: Piece[]): Line {
+  const mixed = pieces.some(({ text }) => RIGHT_TO_LEFT.test(text));
   const main = pieces.reduce((a, b) => (b.text.length * b.size > a.text.length * a.size ? b : a));
   let text = "";
   const cells: Box[][] = [];
   for (const [index, piece] of pieces.entries()) {
     const before = pieces[index - 1];
-    // Reordered pieces are not neighbours on the page, so the gap is to the nearest of the last few.
+    // Where the direction changes, pieces are not neighbours on the page, so the gap is to the nearest of the last few.
     const gap = Math.min(
-      ...pieces.slice(Math.max(0, index - (pieces === drawn ? 1 : 12)), index).map((other) => gapBetween(other, piece)),
+      ...pieces.slice(Math.max(0, index - (mixed ? 12 : 1)), index).map((other) => gapBetween(other, piece)),
     );
     const overprints = before?.text === piece.text && Math.abs(before.start - piece.start) < piece.size * 0.1; // imitation bold
     if (overprints) continue;
     const isSign = /[$€£] *$/.test(text) || /^ *[%)]/.test(piece.text);
     if (!before || (gap > CELL_GAP && !isSign)) cells.push([]);
     cells.at(-1)?.push(piece.box);
-    if (before && gap > WORD_GAP) text += gap > CELL_GAP ? "\t" : " ";
+    if (before && isWordGap(before.text, piece.text, gap)) text += gap > CELL_GAP ? "\t" : " ";
     // A footnote mark or an exponent would otherwise change the number in front of it.
     const raised = piece.size < main.size * 0.87 && piece.baseline - main.baseline > main.size * 0.15;
     text += raised ? piece.text.replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)] ?? digit) : piece.text;
@@ -128,6 +129,7 @@ function toLine(drawn: Piece[]): Line {
     start: Math.min(...pieces.map(({ start }) => start)),
     end: Math.max(...pieces.map(({ end }) => end)),
     baseline: main.baseline,
+    rightToLeft: main.rightToLeft,
     font: pieces.every(({ font }) => font === main.font) ? main.font : undefined,
   };
 }
@@ -184,18 +186,11 @@ export function linesOf(runs: TextRun[]): Line[] {
     }
     const row = rows.at(-1);
     const last = row?.at(-1);
-    const level =
-      last &&
-      Math.abs(piece.angle - last.angle) < 0.1 &&
-      Math.abs(piece.baseline - last.baseline) < Math.max(piece.size, last.size) * 0.6;
+    const level = last && onOneLine(piece, last);
     const goesBack = last && piece.end < last.start - piece.size;
-    if (!row || !last || !level || (goesBack && !row.some(({ text }) => RIGHT_TO_LEFT.test(text)))) rows.push([piece]);
-    else
-      row.push(
-        (spaced || goesBack) && !RIGHT_TO_LEFT.test(piece.text + last.text)
-          ? { ...piece, text: ` ${piece.text}` }
-          : piece,
-      );
+    if (!row || !level || (goesBack && !piece.rightToLeft && !row.some(({ text }) => RIGHT_TO_LEFT.test(text))))
+      rows.push([piece]);
+    else row.push(spaced ? { ...piece, text: ` ${piece.text}` } : piece);
     spaced = false;
   }
   return untangleColumns(rows).map(toLine);

@@ -8,9 +8,10 @@ import {
   VerbosityLevel,
 } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { withFormValues } from "./forms";
+import { loadWorkerWithGlyphs } from "./glyph-hook";
+import { glyphRuns, needsGlyphs } from "./glyph-runs";
 import { EMPTY_PAGE, layOut } from "./layout";
-import { repairLigatures } from "./ligatures";
-import { type Box, linesOf, RIGHT_TO_LEFT, type TextRun } from "./lines";
+import { type Box, linesOf, type TextRun } from "./lines";
 import { recognise } from "./ocr";
 import type { OpenResult, PageResult, ReaderRequest } from "./protocol";
 
@@ -19,18 +20,12 @@ const assets = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/packag
 const STAMP_LETTERS = 60;
 const PICTURES = [OPS.paintImageXObject, OPS.paintImageMaskXObject, OPS.paintInlineImageXObject];
 
-async function glyphsOf(page: PDFPageProxy): Promise<string[]> {
-  const { fnArray, argsArray } = await page.getOperatorList();
-  const shown: ({ unicode?: string } | number)[] = argsArray.flatMap((args, index) =>
-    fnArray[index] === OPS.showText ? args[0] : [],
-  );
-  return shown.map((glyph) => (typeof glyph === "number" ? (Math.abs(glyph) > 150 ? " " : "") : (glyph.unicode ?? "")));
-}
+await loadWorkerWithGlyphs();
 
 async function readText(page: PDFPageProxy): Promise<PageResult> {
   const [{ items }, annotations] = await Promise.all([page.getTextContent(), page.getAnnotations()]);
   let runs: TextRun[] = items.filter((item) => "str" in item);
-  if (runs.some(({ str }) => RIGHT_TO_LEFT.test(str))) runs = repairLigatures(runs, await glyphsOf(page));
+  if (needsGlyphs(runs)) runs = await glyphRuns(page);
 
   const viewport = page.getViewport({ scale: 1 });
   const place = ([left, bottom, right, top]: Box): Box => {
