@@ -56,6 +56,3 @@ export function pageList(pages: number[]): string {
 export function gigabytes(bytes: number): string {
   return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }
-
-/** "Monday, 2 March 2026". */
-export const today = (): string => new Date().toLocaleDateString("en-GB", { dateStyle: "full" });

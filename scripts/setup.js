@@ -101,7 +101,8 @@ export async function install() {
  * Packages of hundreds of small files each, which Node takes seconds to find and load one by one. They are built into
  * the programs, as Next builds them into the pages.
  */
-const BUILT_IN = /^(@ai-sdk\/|@langchain\/|(ai|chrono-node|date-fns|mathjs|ollama-ai-provider-v2|zod)($|\/))/;
+const BUILT_IN =
+  /^(@ai-sdk\/|@date-fns\/|@langchain\/|(ai|chrono-node|date-fns|mathjs|ollama-ai-provider-v2|zod)($|\/))/;
 
 /** @type {import("esbuild").Plugin} */
 const leaveOtherPackages = {

@@ -13,7 +13,7 @@ import { listThreads } from "@/lib/threads/listing";
 export default async function ShellLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const actor = await pageActor();
   const accounts = hasAccounts();
-  const [{ name, memoryPaused }, profiles, spaces, invitations, threads, sidebar] = await Promise.all([
+  const [{ name, memoryPaused, timeZone }, profiles, spaces, invitations, threads, sidebar] = await Promise.all([
     getProfile(actor),
     accounts ? [] : listProfiles().then(withDistinctNames),
     listSpaces(actor),
@@ -26,7 +26,7 @@ export default async function ShellLayout({ children }: { children: ReactNode })
     <Toasts key={actor.profileId}>
       <Shell
         profile={{ id: actor.profileId, name }}
-        {...{ memoryPaused, profiles, spaces, invitations, accounts, threads, clock }}
+        {...{ memoryPaused, profiles, spaces, invitations, accounts, threads, clock, timeZone }}
         administrator={Boolean(actor.administrator)}
         sidebarHidden={sidebar === "hidden"}
       >

@@ -5,6 +5,7 @@ import { chooseProfile } from "@/lib/access/choose-profile";
 import type { ProfileName } from "@/lib/access/profiles";
 import { messageOf, systemCodeOf } from "@/lib/errors";
 import { settings } from "@/lib/settings";
+import { localTimeZone, TIME_ZONE_HEADER } from "@/lib/time-zones";
 import { healthOf, localServer } from "./local-server";
 import { CommandError, EXIT } from "./terminal";
 
@@ -82,7 +83,8 @@ export class Api {
   }
 
   headers(): Promise<Record<string, string>> {
-    this.identity ??= this.identify();
+    const timeZone = localTimeZone();
+    this.identity ??= this.identify().then((who) => ({ ...who, ...(timeZone && { [TIME_ZONE_HEADER]: timeZone }) }));
     return this.identity.catch((error) => {
       this.identity = undefined;
       throw error;

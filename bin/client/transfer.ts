@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { ImportLine } from "@/lib/lifecycle/import/report";
 import { count } from "@/lib/text";
+import { isoIn } from "@/lib/time-zones";
 import type { Api } from "./api";
 import { formWith } from "./files";
 import { CommandError, EXIT, print, progress, safeJson } from "./terminal";
@@ -39,7 +40,7 @@ export async function importFile(api: Api, path: string): Promise<void> {
 export async function exportTo(api: Api, given: string | undefined, { force }: { force?: boolean }): Promise<void> {
   if (given === "-" && process.stdout.isTTY)
     throw new CommandError("An archive is not for a terminal. Name a file.", EXIT.usage);
-  const path = given ?? `footnote-${new Date().toISOString().slice(0, 10)}.zip`;
+  const path = given ?? `footnote-${isoIn(new Date()).slice(0, 10)}.zip`;
   if (path !== "-" && existsSync(path) && !force)
     throw new CommandError(`${path} exists. Name another file, or add --force.`, EXIT.failed, "conflict");
   const content = bodyOf(await api.request("GET", "/export"));

@@ -17,6 +17,7 @@ import { ShellContext, type ShellState } from "./context";
 import { focusComposer, useShortcuts } from "./shortcuts";
 import { Sidebar } from "./sidebar";
 import { useOneProfileAtATime } from "./use-one-profile";
+import { useTimeZone } from "./use-time-zone";
 
 const Palette = onDemand(() => import("./palette"));
 
@@ -27,12 +28,14 @@ interface Props
   > {
   threads: ListedThread[];
   sidebarHidden: boolean;
+  timeZone: string | null;
   children: ReactNode;
 }
 
-export function Shell({ threads, sidebarHidden, children, ...given }: Props): ReactNode {
+export function Shell({ threads, sidebarHidden, timeZone, children, ...given }: Props): ReactNode {
   const { profile, profiles, accounts, administrator, spaces, invitations, memoryPaused, clock } = given;
   useOneProfileAtATime(profile.id);
+  useTimeZone(timeZone);
   const router = useRouter();
   const list = useThreadList(threads, false);
   const uploads = useUploads();

@@ -80,9 +80,9 @@ export function revokeKey(actor: Actor, id: string): Promise<void> {
 /** A local profile's key opens nothing once there are accounts: anyone could have made it. */
 export async function actorForKey(secret: string): Promise<Actor> {
   const [found] = await asServer(
-    (tx) => tx<(NonNullable<Actor["key"]> & { profileId: string; email: string | null })[]>`
+    (tx) => tx<(NonNullable<Actor["key"]> & { profileId: string; email: string | null; timeZone: string | null })[]>`
     with found as (
-      select k.id, profile_id, space_id, read_only, expires_at, email from api_keys k join profiles p on p.id = profile_id
+      select k.id, profile_id, space_id, read_only, expires_at, email, time_zone from api_keys k join profiles p on p.id = profile_id
       where hash = ${hashOf(secret)} and coalesce(expires_at > now(), true) and not suspended and (auth_id is not null) = ${hasAccounts()}),
     used as (
       update api_keys set used_at = now() where id = (select id from found) and coalesce(used_at < now() - interval '1 minute', true))
@@ -90,6 +90,6 @@ export async function actorForKey(secret: string): Promise<Actor> {
   );
   if (!found)
     throw new FootnoteError("unauthorized", "That API key is not valid. It may have expired, or been revoked.");
-  const { profileId, email, ...key } = found;
-  return { profileId, key, administrator: !key.spaceId && isAdministrator(email) };
+  const { profileId, email, timeZone, ...key } = found;
+  return { profileId, key, administrator: !key.spaceId && isAdministrator(email), ...(timeZone && { timeZone }) };
 }

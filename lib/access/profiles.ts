@@ -7,6 +7,7 @@ import { isId, parseInput, textSchema } from "@/lib/input";
 import { LIMITS } from "@/lib/limits";
 import { hasAccounts } from "@/lib/settings";
 import { oneLine } from "@/lib/text";
+import { parseTimeZone } from "@/lib/time-zones";
 
 export interface Profile {
   id: string;
@@ -19,6 +20,8 @@ export interface Profile {
   /** How long an unused thread or memory is kept. Null is for ever. */
   keepThreadsDays: number | null;
   keepMemoriesDays: number | null;
+  /** An IANA name, as their browser or client last gave it. Until one has, the server's applies. */
+  timeZone: string | null;
 }
 
 export type ProfileName = Pick<Profile, "id" | "name">;
@@ -33,6 +36,11 @@ export const profileFields = z.object({
   memoryToHosted: z.boolean().nullable(),
   keepThreadsDays: retentionDays,
   keepMemoriesDays: retentionDays,
+  timeZone: z
+    .string()
+    .overwrite((name) => parseTimeZone(name) ?? "")
+    .refine(Boolean, "must be an IANA time zone, such as Europe/Berlin")
+    .nullable(),
 });
 
 export const newProfile = profileFields
@@ -64,7 +72,7 @@ export async function createProfile(input: unknown): Promise<ProfileName> {
 export async function readProfile(tx: Transaction): Promise<Profile> {
   return only(
     await tx<Profile[]>`
-    select id, name, tone, instructions, memory_paused, memory_to_hosted, keep_threads_days, keep_memories_days from profiles where id = actor()`,
+    select id, name, tone, instructions, memory_paused, memory_to_hosted, keep_threads_days, keep_memories_days, time_zone from profiles where id = actor()`,
   );
 }
 

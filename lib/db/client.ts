@@ -18,6 +18,8 @@ export interface Actor {
   key?: { id: string; spaceId: string | null; readOnly: boolean; expiresAt: Date | null };
   /** May change the server's providers and tools. In local mode everyone may. */
   administrator?: boolean;
+  /** Set where it cannot be left to the profile: the request named one, or its key may not read the profile. */
+  timeZone?: string;
 }
 
 /** Where what an actor adds goes, unless they name a space. */

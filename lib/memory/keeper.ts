@@ -2,11 +2,13 @@ import { randomUUID } from "node:crypto";
 import { assertRoomLately } from "@/lib/access/allowances";
 import { audit } from "@/lib/access/audit";
 import { canWrite } from "@/lib/access/rights";
+import { readTimeZone } from "@/lib/access/time-zone";
 import { type Actor, asActor, homeSpace, only, type Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { type Embeddings, embed } from "@/lib/models/embedder";
 import { ensureVectorIndexes, storeVectors } from "@/lib/search/vectors";
+import { zoneOfOffset } from "@/lib/time-zones";
 import { type Claim, claimIn, isOfAuthor, mayHoldSlot } from "./claims";
 import { givesAnotherValue } from "./conflicts";
 import { suggestForCopies } from "./copies";
@@ -125,8 +127,9 @@ const MOST_ROUNDS = 3;
 export async function propose(actor: Actor, asMade: Proposal): Promise<Kept> {
   const { source, spaceId = homeSpace(actor) } = asMade;
   const forOthers = spaceId !== actor.profileId;
+  const timeZone = zoneOfOffset(source?.utcOffset) ?? (await asActor(actor, (tx) => readTimeZone(tx, actor)));
   // Only what comes from a message is reworded. Text that a person or a program wrote as a memory is kept to the letter.
-  const dated = withDates(asMade.content, source?.createdAt ?? asMade.at ?? new Date(), source?.utcOffset);
+  const dated = withDates(asMade.content, source?.createdAt ?? asMade.at ?? new Date(), timeZone);
   const proposal = { ...asMade, content: source ? dated.text : asMade.content };
   const embeddings = await embedMemory(actor, proposal);
   const judged = new Map<string, Entailments | undefined>();

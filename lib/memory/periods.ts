@@ -1,7 +1,8 @@
 import { casual, type ParsedResult } from "chrono-node/en";
 import { add, format, startOfDay, startOfISOWeek, startOfMonth, startOfYear } from "date-fns";
+import { dayBegins, inZone, wallClock } from "@/lib/time-zones";
 
-/** Reads English words for times. Days begin and end in the server's time zone. */
+/** Reads English words for times. Days begin and end in the given time zone, or else the server's. */
 
 export interface Period {
   /** In milliseconds since 1970. Either end may be infinite, and `to` is outside the period. */
@@ -9,6 +10,7 @@ export interface Period {
   to: number;
   /** "In March" names no year. The period is the latest March, and earlier ones count too. */
   yearly?: boolean;
+  timeZone?: string;
 }
 
 export interface Mention extends Period {
@@ -83,7 +85,7 @@ function fromParser({ text, index, start, end }: ParsedResult, whereFound: strin
 }
 
 /** The times that a text names, in order, as meant by someone speaking at `now`. */
-export function mentionsIn(text: string, now: Date): Mention[] {
+function wallMentions(text: string, now: Date): Mention[] {
   if (!MAY_HOLD_TIME.test(text)) return [];
   // The parser knows "March to May" as a range, and not "between March and May". Spaces keep the positions.
   const parsed = casual
@@ -97,21 +99,30 @@ export function mentionsIn(text: string, now: Date): Mention[] {
   return [...parsed, ...others].filter(plausible).sort((a, b) => a.index - b.index);
 }
 
+export function mentionsIn(text: string, now: Date, timeZone?: string): Mention[] {
+  return wallMentions(text, wallClock(now, timeZone)).map((mention) => ({
+    ...mention,
+    from: dayBegins(mention.from, timeZone),
+    to: dayBegins(mention.to, timeZone),
+    timeZone,
+  }));
+}
+
 /** A quick guess at whether a text says when something happened. */
 export const isDated = (text: string): boolean => DATED.test(text);
 
 /** The periods that a question is about, and its other words. */
-export function periodsAsked(question: string, now: Date): { periods: Period[]; rest: string } {
+export function periodsAsked(question: string, now: Date, timeZone?: string): { periods: Period[]; rest: string } {
   const periods: Period[] = [];
   let rest = question;
-  for (const { from, to, yearly, index, text } of mentionsIn(question, now).reverse()) {
+  for (const { from, to, yearly, index, text } of mentionsIn(question, now, timeZone).reverse()) {
     const lead = /(?:\b(before|until|since|after|in|on|during|over|between|from) (?:the )?)?$/i.exec(
       question.slice(0, index),
     );
     const side = lead?.[1]?.toLowerCase();
     if (side === "before" || side === "until") periods.push({ from: -Infinity, to: side === "until" ? to : from });
     else if (side === "since" || side === "after") periods.push({ from: side === "since" ? from : to, to: Infinity });
-    else periods.push({ from, to, yearly });
+    else periods.push({ from, to, yearly, timeZone });
     rest = rest.slice(0, lead?.index) + rest.slice(index + text.length);
   }
   return { periods, rest };
@@ -129,7 +140,10 @@ const shifts = new WeakMap<Period, Record<number, Period>>();
 function inOtherYear(period: Period, years: number): Period {
   const known = shifts.get(period) ?? {};
   shifts.set(period, known);
-  known[years] ??= { from: add(period.from, { years }).getTime(), to: add(period.to, { years }).getTime() };
+  known[years] ??= {
+    from: add(inZone(period.from, period.timeZone), { years }).getTime(),
+    to: add(inZone(period.to, period.timeZone), { years }).getTime(),
+  };
   return known[years];
 }
 
@@ -168,14 +182,11 @@ function withDateAhead(text: string, now: Date): string {
 
 /**
  * Puts dates in place of "yesterday" and its like, so that a statement stays true after the day on which it was made.
- * `utcOffset` is the speaker's, in minutes.
  */
-export function withDates(text: string, saidAt: Date, utcOffset?: number | null): { text: string; happenedAt?: Date } {
-  // The moment at which this server's clock shows what the speaker's did.
-  const shift = typeof utcOffset === "number" ? (utcOffset + saidAt.getTimezoneOffset()) * 60_000 : 0;
-  const now = new Date(+saidAt + shift);
+export function withDates(text: string, saidAt: Date, timeZone?: string): { text: string; happenedAt?: Date } {
+  const now = wallClock(saidAt, timeZone);
   // Spans such as "the past three weeks" have no one date, and "Friday" alone is as likely a habit.
-  const mentions = mentionsIn(text, now).filter(
+  const mentions = wallMentions(text, now).filter(
     ({ text: words, index, from, to, grain }) =>
       RELATIVE.test(words) &&
       !isNoDate(text, index, words) &&
@@ -200,6 +211,6 @@ export function withDates(text: string, saidAt: Date, utcOffset?: number | null)
       dated.replace(/^[oi](?=n )/, (letter) => (dated === text ? letter : letter.toUpperCase())),
       now,
     ),
-    happenedAt: past && new Date(past.from - shift),
+    happenedAt: past && new Date(dayBegins(past.from, timeZone)),
   };
 }

@@ -3,6 +3,7 @@ import type { Actor } from "@/lib/db/client";
 import { parseInput, textSchema } from "@/lib/input";
 import { LIMITS } from "@/lib/limits";
 import { oneLine } from "@/lib/text";
+import { isoIn } from "@/lib/time-zones";
 import type { Kept } from "./keeper";
 import { KIND_FIELDS, KINDS, memoryFields } from "./kinds";
 import { addMemory } from "./memories";
@@ -98,7 +99,7 @@ export function formatReplay({ name, query, embedder, formula, weights, stored, 
     ([outcome, all]) => `${all.length} ${outcome}`,
   );
   const ranked = matches.flatMap(({ kind, text, validTo, score, parts }, index) => [
-    `${index + 1}. [${kind}${validTo ? `, until ${validTo.toISOString().slice(0, 10)}` : ""}] ${printable(text)}`,
+    `${index + 1}. [${kind}${validTo ? `, until ${isoIn(validTo).slice(0, 10)}` : ""}] ${printable(text)}`,
     `   ${score.toFixed(3)} = ${Object.entries(weights)
       .map(([term, weight]) => `${weight.toFixed(2)} × ${(parts[term] ?? 0).toFixed(3)} ${term}`)
       .join(" + ")}`,

@@ -1,3 +1,4 @@
+import { readTimeZone } from "@/lib/access/time-zone";
 import { only, type Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { today } from "./days";
@@ -36,7 +37,7 @@ export const addExpense = defineTool({
     const code = input.currency ?? (await latestCurrency(tx));
     const added = await tx<Expense[]>`
       insert into expenses (number, date, amount, currency, category, description)
-      values (${next.number}, ${input.date ?? today()}::text::date, ${parseAmount(input.amount, code)}::text::numeric, ${code},
+      values (${next.number}, ${input.date ?? today(await readTimeZone(tx))}::text::date, ${parseAmount(input.amount, code)}::text::numeric, ${code},
         ${input.category ?? "Uncategorised"}, ${input.description ?? ""})
       returning ${columns(tx)}`;
     return present(only(added));

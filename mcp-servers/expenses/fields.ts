@@ -10,6 +10,8 @@ const LARGEST_INTEGER = 2 ** 31 - 1;
 export interface Field<Schema extends z.ZodType = z.ZodType> {
   shown: { type: string[]; enum?: string[]; description?: string };
   schema: Schema;
+  /** Takes the place of `schema`, for an argument that depends on what day it is for the person. */
+  schemaIn?(timeZone: string | undefined): Schema;
 }
 
 export function described<Schema extends z.ZodType>(field: Field<Schema>, description: string): Field<Schema> {
@@ -18,14 +20,17 @@ export function described<Schema extends z.ZodType>(field: Field<Schema>, descri
 
 /** Models fill in what they mean to leave out, with null or with blank text. */
 export function optional<Schema extends z.ZodType>(
-  { shown, schema }: Field<Schema>,
+  { shown, schema, schemaIn }: Field<Schema>,
   { keepBlank = false } = {},
 ): Field<z.ZodType<z.output<Schema> | undefined>> {
   const omitted = (value: unknown): boolean =>
     value === null || (!keepBlank && typeof value === "string" && !value.trim());
+  const orNothing = (given: Schema): z.ZodType<z.output<Schema> | undefined> =>
+    z.preprocess((value) => (omitted(value) ? undefined : value), given.optional()).optional();
   return {
     shown: { ...shown, type: [...shown.type, "null"] },
-    schema: z.preprocess((value) => (omitted(value) ? undefined : value), schema.optional()).optional(),
+    schema: orNothing(schema),
+    schemaIn: schemaIn && ((timeZone) => orNothing(schemaIn(timeZone))),
   };
 }
 
@@ -69,13 +74,14 @@ export const currency = text(
   textSchema(40).toUpperCase().refine(isCurrency, "must be an ISO 4217 code, such as EUR, GBP or USD"),
 );
 
-export const day = text(
+const dayIn = (timeZone: string | undefined): z.ZodType<string> =>
   textSchema(40).transform((written, context) => {
-    const parsed = parseDay(written);
-    if (!parsed) context.addIssue(`must be a real day from 1900 to 2999, as YYYY-MM-DD (today is ${today()})`);
+    const parsed = parseDay(written, timeZone);
+    if (!parsed) context.addIssue(`must be a real day from 1900 to 2999, as YYYY-MM-DD (today is ${today(timeZone)})`);
     return parsed ?? z.NEVER;
-  }),
-);
+  });
+
+export const day: Field<z.ZodType<string>> = { ...text(dayIn(undefined)), schemaIn: dayIn };
 
 export const category = text(textSchema(60).normalize().overwrite(oneLine));
 export const description = text(textSchema(500, 0).normalize());

@@ -1,5 +1,6 @@
 import type { CallToolResult, McpServer, StandardSchemaWithJSON, ToolAnnotations } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { readTimeZone } from "@/lib/access/time-zone";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { toErrorBody } from "@/lib/errors";
 import { parseInput } from "@/lib/input";
@@ -51,8 +52,9 @@ function listing(fields: Fields): StandardSchemaWithJSON {
 }
 
 /** An unknown argument is refused: ignoring a misnamed filter would give a wrong total that looks right. */
-function parser(fields: Fields): z.ZodType {
-  return z.strictObject(Object.fromEntries(Object.entries(fields).map(([name, { schema }]) => [name, schema])), {
+function parser(fields: Fields, timeZone: string | undefined): z.ZodType {
+  const schemas = Object.entries(fields).map(([name, { schema, schemaIn }]) => [name, schemaIn?.(timeZone) ?? schema]);
+  return z.strictObject(Object.fromEntries(schemas), {
     error: (issue) =>
       issue.code === "unrecognized_keys"
         ? `Unknown argument ${issue.keys.join(", ")}. Use only ${Object.keys(fields).join(", ")}.`
@@ -67,14 +69,15 @@ export function defineTool<Given extends Fields, Output extends z.ZodObject>(
   const annotations = { ...definition.annotations, openWorldHint: false };
   const outputSchema: StandardSchemaWithJSON = definition.output;
   const config = { title, description, annotations, inputSchema: listing(fields), outputSchema };
-  const schema = parser(fields);
 
   return (server, findActor) =>
     server.registerTool(name, config, async (given): Promise<CallToolResult> => {
       try {
-        const input = parseInput(schema, given) as Input<Given>;
         const attached: Block[] = [];
-        const result = await asActor(await findActor(), (tx) => run(tx, input, (block) => attached.push(block)));
+        const result = await asActor(await findActor(), async (tx) => {
+          const input = parseInput(parser(fields, await readTimeZone(tx)), given) as Input<Given>;
+          return run(tx, input, (block) => attached.push(block));
+        });
         return { structuredContent: result, content: [{ type: "text", text: JSON.stringify(result) }, ...attached] };
       } catch (error) {
         return { isError: true, content: [{ type: "text", text: toErrorBody(error).message }] };

@@ -1,7 +1,9 @@
 import { type Actor, requestActor } from "@/app/identity";
 import { countRequest } from "@/lib/access/allowances";
 import { assertAdministrator } from "@/lib/access/rights";
+import { keepTimeZone } from "@/lib/access/time-zone";
 import { FootnoteError, isFootnoteError, statusOf, toErrorBody } from "@/lib/errors";
+import { parseTimeZone, TIME_ZONE_HEADER } from "@/lib/time-zones";
 
 /** Room for the longest message, with every character escaped. */
 const MAX_JSON_BYTES = 2 * 1024 * 1024;
@@ -93,6 +95,10 @@ export function route<Param extends string = never>(
     if (actor.key?.readOnly && !reads && !/^(GET|HEAD)$/.test(call.request.method))
       throw new FootnoteError("forbidden", "This key can only read.");
     if (administrator) assertAdministrator(actor);
-    return work(actor, call);
+    // A zone that is not known here is ignored: a client may have a newer list, and sends its zone unasked.
+    const timeZone = parseTimeZone(call.request.headers.get(TIME_ZONE_HEADER));
+    if (!timeZone) return work(actor, call);
+    if (!/^(GET|HEAD)$/.test(call.request.method)) await keepTimeZone(actor, timeZone);
+    return work({ ...actor, timeZone }, call);
   });
 }

@@ -23,6 +23,7 @@ const profile = describing<Profile>()(
     memoryToHosted: flag.nullable(),
     keepThreadsDays: whole.nullable(),
     keepMemoriesDays: whole.nullable(),
+    timeZone: text.nullable(),
   }),
 );
 const key = describing<ApiKey>()(

@@ -99,7 +99,11 @@ export function openApiDocument(): object {
   const { schemas } = z.toJSONSchema(registry, { ...AS_INPUT, uri });
   return {
     openapi: "3.1.0",
-    info: { title: "Footnote", version: "1" },
+    info: {
+      title: "Footnote",
+      version: "1",
+      description: "Any request with an identity may give the person's IANA time zone in an X-Time-Zone header.",
+    },
     servers: [{ url: "/" }],
     security: [{ key: [] }, { profile: [] }],
     paths,

@@ -4,6 +4,7 @@ import { readProfile } from "@/lib/access/profiles";
 import { type Actor, asActor, asActorAtOneMoment } from "@/lib/db/client";
 import { readPieces } from "@/lib/documents/files";
 import { logError } from "@/lib/errors";
+import { isoIn } from "@/lib/time-zones";
 import { readToolFile } from "@/lib/tools/files";
 import { largeTables, pageLines, type Read, readSnapshot } from "./export-rows";
 import {
@@ -71,5 +72,8 @@ export async function exportProfile(actor: Actor): Promise<{ name: string; conte
       })),
     ]),
   ]);
-  return { name: `footnote-${manifest.exportedAt.slice(0, 10)}.zip`, content };
+  return {
+    name: `footnote-${isoIn(new Date(manifest.exportedAt), actor.timeZone ?? profile.timeZone ?? undefined).slice(0, 10)}.zip`,
+    content,
+  };
 }

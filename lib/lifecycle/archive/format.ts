@@ -20,7 +20,11 @@ export const manifestSchema = z.object({
   format: z.literal("footnote"),
   version: z.literal([1, VERSION]),
   exportedAt: z.string(),
-  profile: profileFields.omit({ memoryToHosted: true }).extend({ id: z.guid() }),
+  profile: profileFields.omit({ memoryToHosted: true }).extend({
+    id: z.guid(),
+    // Older archives have none, and a newer server may know more zones than this one.
+    timeZone: profileFields.shape.timeZone.catch(null),
+  }),
 });
 export type Manifest = z.output<typeof manifestSchema>;
 

@@ -23,7 +23,7 @@ export async function restoreSettings(
   const now = await asActor(actor, async (tx) => {
     await tx`
       update profiles set tone = coalesce(nullif(tone, ''), ${archived.tone}),
-        instructions = coalesce(nullif(instructions, ''), ${archived.instructions})
+        instructions = coalesce(nullif(instructions, ''), ${archived.instructions}), time_zone = coalesce(time_zone, ${archived.timeZone})
       where id = actor()`;
     await tx`
       update profiles set memory_paused = memory_paused or ${archived.memoryPaused},

@@ -111,8 +111,8 @@ function readAround(tx: Transaction, spaceId: string, periods: Period[], depth: 
 }
 
 /** An event has its own dates. A fact holds from when it was said until it was replaced. */
-function timesOf({ kind, text, validFrom, validTo }: Row, asEvent: boolean): Period[] {
-  const mentions = mentionsIn(text, validFrom);
+function timesOf({ kind, text, validFrom, validTo }: Row, asEvent: boolean, timeZone?: string): Period[] {
+  const mentions = mentionsIn(text, validFrom, timeZone);
   if (mentions.length && (asEvent || kind === "episodic" || kind === "general")) return mentions;
   return [
     asEvent || kind === "episodic" ? instant(+validFrom) : { from: +validFrom, to: validTo ? +validTo : Infinity },
@@ -146,7 +146,7 @@ async function recallFrom(
       const inPeriod = (time: Period): number =>
         periods.some(({ from, to }) => time.from < to && from < time.to) ? 1 : nearness(time, periods) / 2;
       const time = periods.length
-        ? Math.max(...timesOf(row, !topic).map(inPeriod))
+        ? Math.max(...timesOf(row, !topic, question.timeZone).map(inPeriod))
         : past
           ? Number(row.validTo !== null)
           : undefined;

@@ -4,6 +4,7 @@ import { embedQuery } from "@/lib/models/embedder";
 import { rerank } from "@/lib/models/reranker";
 import { nearest, similarities } from "@/lib/search/vectors";
 import { settings } from "@/lib/settings";
+import { zoneOfOffset } from "@/lib/time-zones";
 import { MESSAGE_SHELF, type MessageEntry } from "./message-shelf";
 import { type Question, withSpeakers } from "./question";
 import { glanceAt, neighboursOf, RERANKER_WEIGHT, rankMessage, scoreWords, termsFor } from "./rank-messages";
@@ -18,7 +19,7 @@ const RERANKED = 20;
 const WORDS_AS_SIMILARITY = 0.6;
 
 type Row = Pick<Hit, "id" | "text" | "at" | "role" | "threadId"> &
-  Record<"externalId" | "speaker", string | null> & { outdated: boolean };
+  Record<"externalId" | "speaker", string | null> & { outdated: boolean; utcOffset: number | null };
 
 /** Of a row of `items`: it made a memory that has been replaced, or is an answer to such a message, or was given either. */
 const isOutdated = (tx: Transaction) => tx`exists (
@@ -101,14 +102,18 @@ export async function recallMessages(
         ),
       );
     return tx<Row[]>`
-      select id, text, at, role, thread_id, external_id, speaker, ${isOutdated(tx)} as outdated from ${recallable(tx, "message")} items
+      select id, text, at, role, thread_id, external_id, speaker, (select utc_offset from messages where id = items.id), ${isOutdated(tx)} as outdated from ${recallable(tx, "message")} items
       where id = any(${candidates.map(({ id }) => id)}::uuid[])`;
   });
   const scored = around.union(new Set(near));
   const exactly = termsFor(scored, wants, scores, exact);
-  const hits = rows.flatMap(({ externalId, speaker, outdated, ...row }): Hit[] => {
+  const hits = rows.flatMap(({ externalId, speaker, outdated, utcOffset, ...row }): Hit[] => {
     const entry = candidates.find(({ id }) => id === row.id) as MessageEntry;
-    const parts = exactly(entry, wants.periods.length && entry.dated ? mentionsIn(row.text.slice(0, 600), row.at) : []);
+    const timeZone = zoneOfOffset(utcOffset, question.timeZone);
+    const parts = exactly(
+      entry,
+      wants.periods.length && entry.dated ? mentionsIn(row.text.slice(0, 600), row.at, timeZone) : [],
+    );
     // With no topic only the time counts, and with no vectors only the words: there the rest is no match at all.
     if (question.topic ? !known.size && !parts.lexical && !parts.time && !parts.speaker : parts.time < 0.5) return [];
     const names = { externalId: externalId ?? undefined, speaker: speaker ?? undefined };

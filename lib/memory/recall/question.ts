@@ -8,6 +8,8 @@ export interface Question {
   /** The text without its words for times. Empty for "what did we talk about last week?", which has only a time. */
   topic: string;
   periods: Period[];
+  /** The asker's, if it is known. */
+  timeZone?: string;
   /** "Before I moved": an event whose date has to be looked up. */
   anchor?: { side: "before" | "after"; event: string; topic: string };
   /** It asks for what used to be true. */
@@ -29,9 +31,9 @@ const FROM_ASSISTANT =
 
 const hasTopic = (text: string): boolean => termsOf(text).some((term) => !NO_TOPIC.has(term));
 
-export function readQuestion(query: string, now: Date): Question {
+export function readQuestion(query: string, now: Date, timeZone?: string): Question {
   const text = clip(query, 2_000);
-  const { periods, rest } = periodsAsked(text, now);
+  const { periods, rest } = periodsAsked(text, now, timeZone);
   const aDate =
     /\b(?:when|what (?:date|day|year|month)|which (?:year|month)|how (?:long|many (?:days|weeks|months|years)))\b/i.test(
       text,
@@ -43,6 +45,7 @@ export function readQuestion(query: string, now: Date): Question {
     text,
     topic: periods.length && !hasTopic(rest) ? "" : rest,
     periods,
+    timeZone,
     anchor: anchored?.groups && {
       side: /^(before|until)$/i.test(anchored.groups.side ?? "") ? "before" : "after",
       event: anchored.groups.event ?? "",

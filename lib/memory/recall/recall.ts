@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readTimeZone } from "@/lib/access/time-zone";
 import { type Actor, asActor } from "@/lib/db/client";
 import { parseInput, textSchema } from "@/lib/input";
 import { LIMITS } from "@/lib/limits";
@@ -17,9 +18,8 @@ const messagesOf: typeof recallMessages = async (actor, ...search) =>
   actor.key?.spaceId ? [] : recallMessages(actor, ...search);
 
 /** When something happened, going by the memory or the person's message that tells of it. */
-async function dateOf(actor: Actor, event: string, now: Date, spaceIds: string[]): Promise<number | undefined> {
-  const question = readQuestion(event, now);
-  const terms = new Set(termsOf(event));
+async function dateOf(actor: Actor, question: Question, now: Date, spaceIds: string[]): Promise<number | undefined> {
+  const terms = new Set(termsOf(question.text));
   const tells = ({ text }: Hit): boolean => terms.intersection(new Set(termsOf(text))).size > terms.size / 2;
   const memories = await recallMemories(actor, question, { limit: 10, now, history: true, spaceIds });
   // Of several moves, the latest is meant.
@@ -36,12 +36,15 @@ async function dateOf(actor: Actor, event: string, now: Date, spaceIds: string[]
   if (memory) return +memory.validFrom;
   const messages = (await messagesOf(actor, question, 10, spaceIds)).slice(0, 10);
   const said = messages.find((hit) => hit.role === "user" && !/[?？]\s*$/.test(hit.text) && tells(hit));
-  return said && (mentionsIn(said.text.slice(0, 600), said.at).find(({ to }) => to <= +said.at)?.from ?? +said.at);
+  return (
+    said &&
+    (mentionsIn(said.text.slice(0, 600), said.at, question.timeZone).find(({ to }) => to <= +said.at)?.from ?? +said.at)
+  );
 }
 
 async function anchored(actor: Actor, question: Question, now: Date, spaceIds: string[]): Promise<Question> {
   const { anchor } = question;
-  const at = anchor && (await dateOf(actor, anchor.event, now, spaceIds));
+  const at = anchor && (await dateOf(actor, readQuestion(anchor.event, now, question.timeZone), now, spaceIds));
   if (!anchor || at === undefined) return question;
   const period = anchor.side === "before" ? { from: -Infinity, to: at } : { from: at, to: Infinity };
   return { ...question, topic: anchor.topic, periods: [period] };
@@ -65,9 +68,9 @@ export async function recallEach(
   now: Date = new Date(),
 ): Promise<Record<RecallType, Hit[]>> {
   const { query, types, ...search } = parseInput(recallRequest, input);
-  const versions = await asActor(actor, readVersions);
+  const [versions, timeZone] = await asActor(actor, (tx) => Promise.all([readVersions(tx), readTimeZone(tx, actor)]));
   const spaceIds = [...versions.keys()].filter((id) => search.spaceIds?.includes(id) ?? true);
-  const question = await anchored(actor, readQuestion(query, now), now, spaceIds);
+  const question = await anchored(actor, readQuestion(query, now, timeZone), now, spaceIds);
   const [memory, message, event] = await Promise.all([
     types.includes("memory") ? recallMemories(actor, question, { ...search, now, spaceIds, versions }) : [],
     types.includes("message") ? messagesOf(actor, question, search.limit, spaceIds) : [],

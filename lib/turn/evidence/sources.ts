@@ -3,6 +3,7 @@ import type { Transaction } from "@/lib/db/client";
 import { type Fields, searchableText } from "@/lib/memory/kinds";
 import { type Shared, sharedColumn } from "@/lib/memory/memories";
 import type { SENDERS } from "@/lib/senders";
+import { isoIn, zoneOfOffset } from "@/lib/time-zones";
 import type { WebResult } from "@/lib/tools/web-search/search";
 
 /** Something that an answer is given. Checkpoints and answers hold only this, so deleting a row deletes its text. */
@@ -65,6 +66,17 @@ function removed(type: Source["type"]): Source {
   return type === "message" ? { ...blank, type, threadId: "", at: "" } : { ...blank, type };
 }
 
+/** Prompts, labels and exports all take a source's day from the beginning of its time. */
+function withLocalTimes(source: Source, timeZone: string | undefined): Source {
+  if (source.type === "document" || source.type === "web") return source;
+  const local = (time: string): string => isoIn(new Date(time), timeZone);
+  return {
+    ...source,
+    ...(source.at && { at: local(source.at) }),
+    ...(source.type === "memory" && source.until && { until: local(source.until) }),
+  };
+}
+
 /** By `keyOf`. Planning costs more than reading, so the statement has a part only for the types that are wanted. */
 async function readTexts(
   tx: Transaction,
@@ -89,15 +101,19 @@ async function readTexts(
       select json_build_object('type', 'event', 'id', id, 'text', left(text, 1500), 'source', source, 'title', title, 'url', url, 'at', at) as source
       from events where id = ${ids}`,
     message: tx`
-      select json_build_object('type', 'message', 'id', id, 'text', case when id = any(${pasted}::uuid[]) then text else left(text, 1500) end, 'threadId', thread_id, 'at', created_at, 'role', role, 'speaker', speaker) as source
+      select json_build_object('type', 'message', 'id', id, 'text', case when id = any(${pasted}::uuid[]) then text else left(text, 1500) end, 'threadId', thread_id, 'at', created_at, 'role', role, 'speaker', speaker, 'utcOffset', utc_offset) as source
       from messages where id = ${ids} and not forgotten and thread_id not in (select id from threads where deleted_at is not null)`,
   };
   const union = [...new Set(wanted.map(({ type }) => parts[type]))].reduce((all, part) => tx`${all} union all ${part}`);
-  const rows = await tx<{ source: Source & { fields?: Fields } }[]>`${union}`;
+  const rows = await tx<{ source: Source & { fields?: Fields; utcOffset?: number | null }; timeZone: string | null }[]>`
+    select source, (select time_zone from profiles where id = actor()) from (${union}) found`;
   const whole = new Map<string, Source>(
-    rows.map(({ source: { fields, ...source } }) => [
+    rows.map(({ source: { fields, utcOffset, ...source }, timeZone }) => [
       source.id,
-      fields ? { ...source, text: searchableText({ content: source.text, fields }) } : source,
+      withLocalTimes(
+        fields ? { ...source, text: searchableText({ content: source.text, fields }) } : source,
+        zoneOfOffset(utcOffset, timeZone ?? undefined),
+      ),
     ]),
   );
   return new Map(

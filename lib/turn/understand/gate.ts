@@ -3,7 +3,8 @@ import { documentTitle } from "@/lib/documents/outline";
 import { askFastModel } from "@/lib/models/ask";
 import { clipToTokens } from "@/lib/models/budget";
 import { delimit } from "@/lib/models/delimit";
-import { clip, oneLine, today } from "@/lib/text";
+import { clip, oneLine } from "@/lib/text";
+import { today } from "@/lib/time-zones";
 import { availableTools } from "@/lib/tools/registry";
 import { namesOf } from "@/lib/turn/tools/offer";
 import type { State, TurnContext } from "../state";
@@ -51,7 +52,7 @@ function promptFor({ background, library, tools, request }: Given, tokens: numbe
     ? [...tools.slice(0, 5).map(({ tool }) => tool.title), namesOf(availableTools())]
     : [];
   return [
-    `Today is ${today()}.`,
+    `Today is ${today(background.profile.timeZone)}.`,
     ...(documents[0]
       ? [
           delimit("documents", clipToTokens(listed.join("\n"), 2 * share)),
