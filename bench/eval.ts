@@ -103,6 +103,7 @@ export async function main(root: string, args: string[]): Promise<never> {
     .argument("[file]", "JSON lines: {source, claim, passages, supported}", path)
     .option("--tuning", "leave out the held-out sets")
     .option("--misses", "list the misses in the file, or in the tuning sets")
+    .option("--train", "fit what tells advice from claims outside English, and score nothing")
     .action(evaluateClaims);
   program
     .command("memory")

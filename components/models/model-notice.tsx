@@ -99,7 +99,7 @@ function Local({
           <span title={local.error}>
             The {name} could not be fetched
             {task === "embed" && (multilingual ? ", so the English one serves" : ", so search goes by words alone")}
-            {task === "entail" && !multilingual && ", so only figures are checked"}.
+            {task === "entail" && `, so only figures are checked${multilingual ? " in them" : ""}`}.
           </span>
         )}{" "}
         <button type="button" className="link" onClick={onRetry}>

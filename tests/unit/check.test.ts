@@ -10,7 +10,10 @@ const agrees = async () => ({ entails: 0.99, contradicts: 0 });
 
 async function check(answer, texts, entail = agrees, material = {}) {
   const sources = texts.map((text) => ({ text }));
-  const checked = await new TextCheck({ sources, numbered: texts.length, ...material }, entail).finish(answer, 60);
+  const checked = await new TextCheck(
+    { sources, numbered: texts.length, ...material },
+    { entail, vectorise: absent },
+  ).finish(answer, 60);
   const { text, order, sentences } = withFootnotes(answer, checked, texts.length);
   const ordered = order.map((number) => sources[number - 1]);
   return {
@@ -157,16 +160,12 @@ it("marks no advice, greeting, question, heading, code or word that the sources 
   ]);
 });
 
-it("confirms nothing with no model or in another language, but still cites and finds a wrong figure", async () => {
+it("confirms nothing with no model, but still cites and finds a wrong figure", async () => {
   expect(
     (await check("The warranty lasts three years. The rent is £950.", [LEASE, KETTLE], absent)).sentences,
   ).toMatchObject([
     { text: "The warranty lasts three years. [1]", verdict: "unchecked", reason: "The checking model is not loaded." },
     { verdict: "unsupported" },
-  ]);
-  const polish = "Gwarancja na czajnik trwa trzy lata od dnia zakupu.";
-  expect((await check(polish, [polish])).sentences).toMatchObject([
-    { verdict: "unchecked", reason: "The checking model reads English only." },
   ]);
 });
 
@@ -178,7 +177,7 @@ it("does not mark what an answer adds to a memory, and says nothing of one that 
 
 it("checks each sentence once, as soon as the next begins", async () => {
   const entail = vi.fn(agrees);
-  const checking = new TextCheck({ sources: [{ text: LEASE }], numbered: 1 }, entail);
+  const checking = new TextCheck({ sources: [{ text: LEASE }], numbered: 1 }, { entail, vectorise: absent });
   checking.follow("The rent is £900. The dep");
   await vi.waitUntil(() => entail.mock.calls.length);
   await checking.finish("The rent is £900. The deposit is £1,350.", 60);
@@ -189,7 +188,7 @@ it("checks each sentence once, as soon as the next begins", async () => {
 });
 
 it("leaves what it has no time for unchecked", async () => {
-  const checking = new TextCheck({ sources: [{ text: LEASE }], numbered: 1 }, agrees);
+  const checking = new TextCheck({ sources: [{ text: LEASE }], numbered: 1 }, { entail: agrees, vectorise: absent });
   const { statements } = await checking.finish("The rent is £900.", -1);
   expect(statements.map(({ check }) => check.verdict)).toEqual(["unchecked"]);
 });

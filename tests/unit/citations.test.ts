@@ -115,7 +115,10 @@ describe("for any answer", () => {
     const agrees = async () => ({ entails: 0.99, contradicts: 0 });
     let changed = 0;
     const property = fc.asyncProperty(answer, async (sentences) => {
-      const checked = await new TextCheck({ sources, numbered: SOURCES }, agrees).finish(raw(sentences), 60);
+      const checked = await new TextCheck(
+        { sources, numbered: SOURCES },
+        { entail: agrees, vectorise: async () => undefined },
+      ).finish(raw(sentences), 60);
       const { text } = withFootnotes(raw(sentences), checked, SOURCES);
       changed += Number(text !== finished(raw(sentences), SOURCES).text);
       expect(withoutCitations(text, SOURCES)).toBe(written(sentences, () => ""));

@@ -1,4 +1,5 @@
 import { asActor } from "@/lib/db/client";
+import { languageOf } from "@/lib/language/detect";
 import { modelFor } from "@/lib/models/choose";
 import { loadEntailmentModel } from "@/lib/models/entailment";
 import { maySearchUnasked } from "@/lib/runs/approvals";
@@ -36,7 +37,8 @@ export const loadContext: Step = async (_state, turn) => {
   );
   const [{ thread, ...loaded }, { recalled, ...read }, hasModel] = await Promise.all([loading, reading, noting]);
   // Quote mode checks nothing, but a draft.
-  if (loaded.background.documents.length && (hasModel || question.details.check)) loadEntailmentModel();
+  if (loaded.background.documents.length && (hasModel || question.details.check))
+    loadEntailmentModel(languageOf(question.text, "en"));
   return {
     ...loaded,
     ...read,

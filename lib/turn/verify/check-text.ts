@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { parseInput } from "@/lib/input";
 import { LIMITS } from "@/lib/limits";
-import { entailmentModel } from "@/lib/models/entailment";
 import type { SourceText } from "./source-index";
-import { TextCheck } from "./text-check";
+import { checkingModels, TextCheck } from "./text-check";
 import { type CheckedSentence, withQuotes } from "./verdicts";
 
 /** Neither is trimmed, since the reply's offsets count in them. */
@@ -33,7 +32,7 @@ export async function checkAgainst(
   sources: SourceText[],
   signal?: AbortSignal,
 ): Promise<{ sentences: CheckedSentence[] }> {
-  const checking = new TextCheck({ sources, numbered: sources.length }, entailmentModel(signal), signal);
+  const checking = new TextCheck({ sources, numbered: sources.length }, checkingModels(signal), signal);
   const { statements } = await checking.finish(text, LIMITS.checkSeconds.draft);
   const sentences = statements.map(({ start, end, check: { verdict, reason, grounds } }) => ({
     start,

@@ -1,3 +1,4 @@
+import { isHedgedAt } from "@/lib/language/hedges";
 import { type Figure, figuresIn } from "@/lib/language/numbers";
 import { derivationOf, isSame, type Operation, precisionOf, roundsTo } from "./arithmetic";
 import { type IndexedExcerpt, type SourceIndex, termsOf } from "./source-index";
@@ -30,7 +31,6 @@ type Operand = Figure & { place?: Place };
 
 /** Among many figures some pair gives almost any result. So the fewer digits a figure has, the fewer are tried together. */
 const OPERANDS = { least: 3, most: 24, precisionPerPair: 12, precise: 1_000 };
-const HEDGE = /(~|≈|\b(about|around|roughly|approximately|nearly|almost|some|over|under|than|close to)) ?\p{Sc}?$/iu;
 const BASELINE = /\b(from|than|versus|vs\.?|against|compared (to|with)) (\p{L}+ )?\p{Sc}?$/iu;
 
 interface Usage {
@@ -152,8 +152,10 @@ export function traceFigures(claim: string, language: string, search: FigureSear
   const figures = all.map((figure) => {
     const written = claim.slice(figure.start, figure.end) + (figure.kind === "percent" ? "%" : "");
     const before = claim.slice(Math.max(0, figure.start - 40), figure.start);
-    const isHedged = HEDGE.test(before);
-    const isBaseline = (years.length < 2 || years.length !== amounts.length) && BASELINE.test(before);
+    const isHedged = isHedgedAt(claim, figure, language);
+    // Outside English, any of several amounts may be the one that is compared with.
+    const isCompared = language === "en" ? BASELINE.test(before) : amounts.length > 1;
+    const isBaseline = (years.length < 2 || years.length !== amounts.length) && isCompared;
     // As many years as amounts go with them in order.
     const otherYears = years.filter((_, at) => years.length === amounts.length && amounts[at] !== figure);
     const terms = search.terms.difference(new Set(otherYears.map(({ value }) => String(value))));

@@ -12,6 +12,7 @@ export interface Claim {
   text: string;
   context: string;
   asked: string;
+  cited: number[];
   terms: Set<string>;
   origins: Origin[];
   /** The best excerpt and those that complete it, and all that match. */
@@ -20,7 +21,7 @@ export interface Claim {
 }
 
 export interface Judgement {
-  verdict: Exclude<SentenceVerdict, "unchecked">;
+  verdict: SentenceVerdict;
   reason?: string;
   excerpts: IndexedExcerpt[];
 }
@@ -41,14 +42,19 @@ const logOdds = (probability: number): number =>
   Math.log(Math.max(probability, 1e-4) / Math.max(1 - probability, 1e-4));
 const wordsIn = (terms: Set<string>): Set<string> => new Set([...terms].filter((term) => !/^\d/.test(term)));
 
-/** The claim with its figures as the source writes them, since the model cannot round. A bare answer follows its question. */
-function hypothesisOf({ text, context, terms, origins }: Claim): string {
+/** A bare answer follows its question. */
+export function inContext(text: string, terms: Set<string>, context: string): string {
+  const leans = wordsIn(terms).size <= FRAGMENT_TERMS && /[?:？؟：]$/.test(context);
+  return clip(leans ? `${clip(context, 200)} ${text}` : text, LONGEST_HYPOTHESIS);
+}
+
+/** The claim with its figures as the source writes them, since the model cannot round. */
+export function hypothesisOf({ text, context, terms, origins }: Claim): string {
   const edits = origins.flatMap((origin) =>
     origin.type === "found" && origin.original ? { ...origin.figure, text: origin.original } : [],
   );
   const own = applyEdits(text, [...new Map(edits.map((edit) => [edit.start, edit])).values()]);
-  const leans = wordsIn(terms).size <= FRAGMENT_TERMS && /[?:]$/.test(context);
-  return clip(leans ? `${clip(context, 200)} ${own}` : own, LONGEST_HYPOTHESIS);
+  return inContext(own, terms, context);
 }
 
 type Odds = Record<keyof Entailment, number>;
@@ -61,7 +67,7 @@ interface Reading {
 }
 
 /** The excerpts that hold the claim's figures, but for years and for those that only repeat the question. Telling ones leave out the rest. */
-function holdersOf({ origins, asked }: Claim): IndexedExcerpt[] {
+export function holdersOf({ origins, asked }: Claim): IndexedExcerpt[] {
   const own = origins.filter(({ figure, written }) => figure.kind !== "year" && !termsOf(asked).has(written));
   const weighty = own.some(isTelling) ? own.filter(isTelling) : own;
   return [...new Set(weighty.flatMap(({ places }) => places.map(({ excerpt }) => excerpt)))];
@@ -107,7 +113,10 @@ function scoreOf(claim: Claim, { narrow, wide, read }: Reading, names: number, i
   );
 }
 
-/** Undefined if the model gives no answer. */
+export const NOT_FOUND = "Nothing found in the sources bears this out.";
+export const SAYS_OTHERWISE = "The source says otherwise.";
+
+/** For an English claim and English excerpts. Undefined if the model gives no answer. */
 export async function judge(claim: Claim, index: SourceIndex, entail: Entail): Promise<Judgement | undefined> {
   const { text, terms, origins, covering, ranked } = claim;
   const places = origins.flatMap((origin) => origin.places);
@@ -138,7 +147,7 @@ export async function judge(claim: Claim, index: SourceIndex, entail: Entail): P
   const closest = [...reading.read, ...ranked.slice(0, 3)].sort((a, b) => sharedWith(b) - sharedWith(a)).slice(0, 1);
   const isCalculated = origins.some(({ type }) => type === "calculated");
   if (!isCalculated && isContradicted(claim, reading))
-    return { verdict: "contradicted", reason: "The source says otherwise.", excerpts: closest };
+    return { verdict: "contradicted", reason: SAYS_OTHERWISE, excerpts: closest };
 
   const names = strangeNames(text, claim.asked, index);
   // In a sentence that is otherwise the source's, the model takes a strange name for the one in its place.
@@ -152,7 +161,7 @@ export async function judge(claim: Claim, index: SourceIndex, entail: Entail): P
     ? !names.length
     : all.length > 0 && !isRenamed && scoreOf(claim, reading, names.length, index) >= SCORE.least;
   if (!isBorneOut) {
-    const reason = names[0] ? `“${names[0]}” is not in the sources.` : "Nothing found in the sources bears this out.";
+    const reason = names[0] ? `“${names[0]}” is not in the sources.` : NOT_FOUND;
     return { verdict: "unsupported", reason, excerpts: [] };
   }
 

@@ -95,7 +95,7 @@ export function premiseOf(excerpts: IndexedExcerpt[], places: Place[], terms: Se
     });
     const caption = row?.caption && ordered[at - 1]?.row?.table !== row.table ? `${row.caption}. ` : "";
     const text = caption + asProse(excerpt, cells?.length ? cells : undefined);
-    return index.sources[source]?.firstPerson
+    return index.sources[source]?.firstPerson && excerpt.language === "en"
       ? text.replace(
           /\b(i(?: am| was|['’]m)?|my|me|mine|we|our)\b/gi,
           (word) => SECOND_PERSON[word.toLowerCase()] ?? word,

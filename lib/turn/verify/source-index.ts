@@ -59,7 +59,7 @@ export class SourceIndex {
     let since = performance.now();
     for (const [source, { text, title = "" }] of sources.entries()) {
       const language = languageOf(text, around);
-      const unit = unitIn(text);
+      const unit = unitIn(text, language);
       index.vocabularies.push(termsOf(title));
       for (const term of termsOf(title)) index.beginnings.add(beginningOf(term));
       for (const excerpt of excerptsOf(text)) {

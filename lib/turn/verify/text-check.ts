@@ -4,12 +4,15 @@ import { languageOf } from "@/lib/language/detect";
 import { type Block, parseBlocksPausing } from "@/lib/language/markdown";
 import { type Figure, figuresIn } from "@/lib/language/numbers";
 import { LIMITS } from "@/lib/limits";
-import type { Entail } from "@/lib/models/entailment";
+import { type Entail, entailmentModel } from "@/lib/models/entailment";
+import { meaningModel, type Vectorise } from "@/lib/models/meaning";
 import { pacer } from "@/lib/pacing";
 import { type Citation, citationsInPausing } from "@/lib/turn/evidence/citations";
-import { advises, declines } from "./sentence-kinds";
+import { MeaningIndex } from "./meaning-index";
+import { kindOf } from "./sentence-kinds";
 import { SourceIndex, type SourceText, termsOf } from "./source-index";
 import { type Statement, statementsIn } from "./statements";
+import { languageOfText } from "./text-language";
 import { NO_FIGURES, type Sentence, type SentenceCheck, type Surroundings, Verifier, withFigures } from "./verifier";
 import { overlapOf } from "./words";
 
@@ -29,11 +32,24 @@ export interface Material {
   mayAdd?: boolean;
 }
 
+export interface CheckingModels {
+  entail: Entail;
+  /** Asked only outside English. */
+  vectorise: Vectorise;
+}
+
+export const checkingModels = (signal?: AbortSignal): CheckingModels => ({
+  entail: entailmentModel(signal),
+  vectorise: meaningModel(signal),
+});
+
 export type CheckedStatement = Statement & { check: SentenceCheck };
 
 export interface CheckedText {
   statements: CheckedStatement[];
   citations: Citation[];
+  /** A sentence says that the sources do not hold something. */
+  declines?: boolean;
 }
 
 const IS_QUESTION = /[?？؟]["”')]*$/;
@@ -54,9 +70,11 @@ const figuresOf = (texts: string[] = []): Figure[] => texts.flatMap((text) => fi
 /** Checks a text's sentences in order, and can begin while the text is still being written. */
 export class TextCheck {
   private readonly verifier: Verifier;
+  private readonly meanings: MeaningIndex;
   private readonly index: Promise<SourceIndex>;
   /** By what a check depends on, so that no sentence is checked twice. Undefined for one that states no fact. */
   private readonly done = new Map<string, SentenceCheck | undefined>();
+  private readonly declined = new Set<string>();
   private blocks: Block[] = [];
   private working: Promise<unknown> | undefined;
   private waiting: string | undefined;
@@ -65,10 +83,11 @@ export class TextCheck {
 
   constructor(
     private readonly material: Material,
-    entail: Entail,
+    { entail, vectorise }: CheckingModels,
     private readonly signal?: AbortSignal,
   ) {
-    this.verifier = new Verifier(entail);
+    this.meanings = new MeaningIndex(vectorise);
+    this.verifier = new Verifier(entail, this.meanings);
     this.index = breathe().then(() => SourceIndex.of(material.sources));
   }
 
@@ -110,7 +129,7 @@ export class TextCheck {
     const citations = await citationsInPausing(text, numbered, this.blocks, pause);
     const all = await statementsIn(text, this.blocks, citations, pause);
     const opening = all.slice(0, 20).map((each) => each.text);
-    const around = languageOf(opening.join(" "), languageOf(question, index.language));
+    const around = languageOfText(opening.join(" "), question, index.language);
     const asked = absent.reduce((rest, name) => rest.replaceAll(name, ""), question);
     const titles = [...new Set(sources.map(({ title = "" }) => title))].join(" ").replaceAll("_", " ");
     let figures = {
@@ -141,7 +160,8 @@ export class TextCheck {
       if (check.figures !== NO_FIGURES) figures = withFigures(figures, check.figures);
       statements.push({ ...statement, check });
     }
-    return { statements: statements.every(({ check }) => check === ADDED) ? [] : statements, citations };
+    const declines = all.some((each) => this.declined.has(each.text));
+    return { statements: statements.every(({ check }) => check === ADDED) ? [] : statements, citations, declines };
   }
 
   private async check(
@@ -153,18 +173,24 @@ export class TextCheck {
     const { text, language, cited } = sentence;
     const { numbered, mayAdd } = this.material;
     const terms = termsOf(text);
-    if (terms.isSubsetOf(BARE_DENIAL) || IS_QUESTION.test(text) || (language === "en" && declines(text)))
-      return undefined;
+    if (terms.isSubsetOf(BARE_DENIAL) || IS_QUESTION.test(text)) return undefined;
     const isOwn = mayAdd && !cited.length;
-    const check =
+    const unjudged =
       isLate || text.length > LIMITS.checkedSentenceCharacters
         ? unchecked("The text is too long for all of it to be checked.")
         : isOwn && overlapOf(terms, [...index.sources.keys()], index) < ABOUT_SOURCES
           ? ADDED
-          : await this.verifier.check(sentence, index, surroundings).catch(failed);
+          : undefined;
+    // Outside English a sentence's kind takes a model, which is not asked about one that will not be judged.
+    const kind = unjudged && language !== "en" ? "claim" : await kindOf(text, language, this.meanings);
+    if (kind === "declines") {
+      this.declined.add(text);
+      return undefined;
+    }
+    const check = unjudged ?? (await this.verifier.check(sentence, index, surroundings).catch(failed));
     // Advice that a source gives, or speaks against, is judged like any other sentence.
     const isUngrounded = check.verdict === "unsupported" || (check.verdict === "unchecked" && !check.grounds?.length);
-    if (isUngrounded && language === "en" && advises(text)) return undefined;
+    if (isUngrounded && kind === "advice") return undefined;
     if (check === ADDED || (isOwn && check.verdict !== "contradicted" && !check.grounds)) return ADDED;
     const grounds = check.grounds?.filter(({ source }) => source < numbered);
     return {

@@ -1,10 +1,13 @@
 import { figuresIn } from "@/lib/language/numbers";
 import type { Entail } from "@/lib/models/entailment";
 import { claimsOf } from "./claims";
-import { isTelling, type KnownFigures, type Origin, traceFigures } from "./figures";
-import { judge } from "./judge";
-import { coveringExcerpts, rankExcerpts } from "./premise";
+import { isTelling, type KnownFigures, traceFigures } from "./figures";
+import { inContext, judge } from "./judge";
+import { judgeMultilingual } from "./judge-multilingual";
+import type { MeaningIndex, Neighbours } from "./meaning-index";
+import { coveringExcerpts, rankExcerpts, type Wanted } from "./premise";
 import { type IndexedExcerpt, type SourceIndex, termsOf } from "./source-index";
+import { isStray, isStrayAcrossLanguages } from "./strays";
 import type { Place } from "./tables";
 import type { Check, Ground, SentenceVerdict } from "./verdicts";
 import { overlapOf } from "./words";
@@ -42,6 +45,16 @@ export interface SentenceCheck extends Check {
   cites: number[];
 }
 
+/** The excerpts that a claim may rest on. */
+interface Candidates {
+  wanted: Wanted;
+  ranked: IndexedExcerpt[];
+  covering: IndexedExcerpt[];
+  /** Whether the claim and those excerpts are English. If not, `neighbours` has them by meaning, once there is a model. */
+  isEnglish: boolean;
+  neighbours?: Neighbours;
+}
+
 const WORST_FIRST: SentenceVerdict[] = ["contradicted", "unsupported", "unchecked", "supported"];
 const NEAREST = 6;
 /** The least share of a claim's words that a source must have: to stay cited beside a better one, and to be cited by words alone. */
@@ -49,6 +62,8 @@ const SHARE = { kept: 0.4, attributed: 0.6 };
 /** Where a claim says that something is, which no source says of itself. */
 const PAGE =
   /[(,]? ?\b(?:(?:on|see|from|in) )?(?:(?:pages?|pp?\.) ?\d+(?:(?:[-–]| and )\d+)?|the (?:first|last) page)\)?/gi;
+const OTHER_PAGE =
+  /(?:(?<!\p{L})(?:auf |en la |na |à la |на |في )?(?:seiten?|s\.|p[áa]g(?:inas?|\.)|страниц\p{L}*|стр\.|sayfa|(?:ال)?صفحة|पृष्ठ|पेज) ?\p{Nd}+(?:[-–]\p{Nd}+)?|第? ?\p{Nd}+ ?(?:页(?<=第.*)|ページ(?=[目にで）)]))|\d+\. sayfa\p{L}*)/giu;
 /** A reference of the text's own, or of a source that it quotes. */
 const REFERENCE = / ?\[\d{1,3}\]/g;
 
@@ -63,19 +78,20 @@ function groundsOf(excerpts: IndexedExcerpt[], places: Place[]): Ground[] {
   });
 }
 
-/** Outside English a source may have a small number in words, which are not read. */
-const isStray = ({ type, figure }: Origin, isEnglish: boolean): boolean =>
-  type === "missing" && (isEnglish ? figure.kind !== "word" : figure.value > 20 || figure.slack < 0.5);
-
 /** Says whether sources bear a sentence out: by its figures exactly, and by an entailment model and its words together. */
 export class Verifier {
-  constructor(private readonly entail: Entail) {}
+  constructor(
+    private readonly entail: Entail,
+    private readonly meanings: MeaningIndex,
+  ) {}
 
   /** A sentence is as well borne out as the worst of its claims. */
   async check(sentence: Sentence, sources: SourceIndex, surroundings: Surroundings): Promise<SentenceCheck> {
     const checks: SentenceCheck[] = [];
     let { context } = sentence;
-    for (const text of claimsOf(sentence.text.replace(PAGE, "").replace(REFERENCE, ""))) {
+    const { language } = sentence;
+    const whole = language === "en" ? sentence.text : sentence.text.replace(OTHER_PAGE, "");
+    for (const text of claimsOf(whole.replace(PAGE, "").replace(REFERENCE, ""), language)) {
       const figures = withFigures(surroundings.figures, ...checks.map((check) => check.figures));
       checks.push(await this.checkClaim({ ...sentence, text, context }, sources, { ...surroundings, figures }));
       context = text;
@@ -92,16 +108,38 @@ export class Verifier {
     };
   }
 
-  private async checkClaim(
+  /** An English claim is judged in English first. What that leaves unsupported may come from a source in another language. */
+  private async checkClaim(claim: Sentence, index: SourceIndex, surroundings: Surroundings): Promise<SentenceCheck> {
+    const { text, language, context, cited } = claim;
+    const [terms, contextTerms] = [termsOf(text), termsOf(context)];
+    const wanted = { terms, contextTerms, figures: figuresIn(text, language), cited };
+    const ranked = rankExcerpts(wanted, index);
+    const found = { wanted, ranked, covering: coveringExcerpts(wanted, ranked, index) };
+    const isEnglish = (each: { language: string }): boolean => each.language === "en";
+    const isAllEnglish = index.excerpts.every(isEnglish);
+    const english =
+      isEnglish(claim) && found.covering.every(isEnglish) && (isAllEnglish || index.excerpts.some(isEnglish))
+        ? await this.decide(claim, index, surroundings, { ...found, isEnglish: true })
+        : undefined;
+    if (english && (isAllEnglish || english.verdict !== "unsupported")) return english;
+
+    const neighbours = await this.meanings.neighboursOf(
+      { ...claim, text: inContext(text, terms, context) },
+      ranked,
+      index,
+    );
+    if (english && neighbours?.closest[0]?.excerpt.language === "en") return english;
+    const covering = neighbours?.closest.slice(0, NEAREST).map(({ excerpt }) => excerpt) ?? found.covering;
+    return this.decide(claim, index, surroundings, { ...found, covering, neighbours, isEnglish: false });
+  }
+
+  private async decide(
     claim: Sentence,
     index: SourceIndex,
     { asked, figures }: Surroundings,
+    { wanted: { terms, contextTerms }, ranked, covering, neighbours, isEnglish }: Candidates,
   ): Promise<SentenceCheck> {
     const { text, language, cited } = claim;
-    const [terms, contextTerms] = [termsOf(text), termsOf(claim.context)];
-    const wanted = { terms, contextTerms, figures: figuresIn(text, language), cited };
-    const ranked = rankExcerpts(wanted, index);
-    const covering = coveringExcerpts(wanted, ranked, index);
     const nearest = [...new Set([...covering, ...ranked.slice(0, NEAREST)])];
     const origins = traceFigures(text, language, { terms, contextTerms, nearest, index, known: figures });
     const places = origins.flatMap((origin) => origin.places);
@@ -117,28 +155,38 @@ export class Verifier {
       return { ...nothing, verdict: "contradicted", reason, grounds };
     }
 
-    const isEnglish = language === "en" && covering.every((excerpt) => excerpt.language === "en");
-    const stray = origins.find((origin) => isStray(origin, isEnglish));
+    const stray = origins.find((origin) =>
+      isEnglish ? isStray(origin) : isStrayAcrossLanguages(origin, text, covering[0], index),
+    );
+    const whole = { ...claim, terms, asked, origins, covering, ranked };
     const judgement = isEnglish
-      ? await judge({ ...claim, terms, asked, origins, covering, ranked }, index, this.entail)
-      : undefined;
+      ? await judge(whole, index, this.entail)
+      : neighbours && (await judgeMultilingual(whole, neighbours, index, this.entail));
     // A stray figure is contradicted only by words that have another in its place.
     const hasRival = judgement?.excerpts[0]?.figures.some(({ kind }) => kind === stray?.figure.kind || kind === "word");
     if (stray && !(judgement?.verdict === "contradicted" && hasRival))
       return { ...nothing, verdict: "unsupported", reason: `“${stray.written}” is not in the sources.` };
 
-    if (!judgement) {
+    if (!judgement || judgement.verdict === "unchecked") {
       // It still gets the citation that its figures or its words point to.
       const holder = origins.find(isTelling)?.places[0]?.excerpt;
       const best = holder ?? covering[0];
       const shareOf = (some: Set<string>): number => overlapOf(some, best ? [best.source] : [], index);
-      const isTaken = holder || Math.max(shareOf(terms), shareOf(terms.difference(termsOf(asked)))) >= SHARE.attributed;
+      const isTaken =
+        holder ||
+        judgement?.excerpts.length ||
+        Math.max(shareOf(terms), shareOf(terms.difference(termsOf(asked)))) >= SHARE.attributed;
       const grounds = best && (cited.length ? cited.includes(best.source) : isTaken) ? groundsOf([best], places) : [];
-      const reason = isEnglish ? "The checking model is not loaded." : "The checking model reads English only.";
+      const reason = judgement?.reason ?? `The checking model${isEnglish ? "" : " for other languages"} is not loaded.`;
       const cites = cited.length ? cited : grounds.map(({ source }) => source);
       return { ...nothing, verdict: "unchecked", reason, grounds, cites };
     }
-    const kept = cited.filter((source) => overlapOf(terms, [source], index) >= SHARE.kept);
+    // Words cannot tell whether a source in another language bears on the claim.
+    const isTranslated = (source: number): boolean =>
+      index.excerpts.some((each) => each.source === source && each.language !== language);
+    const kept = cited.filter(
+      (source) => overlapOf(terms, [source], index) >= SHARE.kept || (!isEnglish && isTranslated(source)),
+    );
     const { verdict, reason, excerpts } = judgement;
     const grounds = groundsOf(excerpts, verdict === "supported" ? places : []);
     if (verdict !== "supported") return { ...nothing, verdict, reason, grounds };

@@ -1,5 +1,5 @@
+import { languageOf } from "@/lib/language/detect";
 import { LIMITS } from "@/lib/limits";
-import { entailmentModel } from "@/lib/models/entailment";
 import { count, sentencesOf } from "@/lib/text";
 import { citationsIn } from "@/lib/turn/evidence/citations";
 import { isPassage } from "@/lib/turn/evidence/sources";
@@ -7,7 +7,7 @@ import type { State, Step, TurnContext } from "../state";
 import { withFootnotes } from "./footnotes";
 import { materialFor } from "./material";
 import { declines } from "./sentence-kinds";
-import { TextCheck } from "./text-check";
+import { checkingModels, TextCheck } from "./text-check";
 
 /** A check that ends sooner is not announced. */
 const NOTICEABLE_MS = 400;
@@ -15,7 +15,7 @@ const NOTICEABLE_MS = 400;
 /** The check of the answer that is about to be written, if it has sources. */
 export function startCheck(state: State, turn: TurnContext): TextCheck | undefined {
   const material = materialFor(state, turn);
-  return material && new TextCheck(material, entailmentModel(turn.live.signal), turn.live.signal);
+  return material && new TextCheck(material, checkingModels(turn.live.signal), turn.live.signal);
 }
 
 /** Finishes the answer's check, puts its citations right, and sees whether it found what was asked. */
@@ -23,18 +23,19 @@ export const verify: Step = async (state, turn) => {
   const { generation, coverage } = state;
   const { live, question } = turn;
   const { sources, check = startCheck(state, turn) } = generation;
-  const lacking = sentencesOf(live.text.slice(0, 4_000)).some(declines);
+  const announcing = setTimeout(() => live.step("Checking each sentence"), NOTICEABLE_MS);
+  const checked = await check
+    ?.finish(live.text, LIMITS.checkSeconds[question.details.check ? "draft" : "answer"])
+    .finally(() => clearTimeout(announcing));
+  clearTimeout(announcing);
+  const opening = live.text.slice(0, 4_000);
+  const lacking = sentencesOf(opening).some(declines) || (checked?.declines === true && languageOf(opening) !== "en");
   const read = sources.filter(isPassage).length;
   if (lacking && coverage?.method === "search" && read < coverage.total)
     live.notice(
       `This answer read ${read} of ${count(coverage.total, "passage")}, so it may have missed something. Try other words, or name a page.`,
     );
 
-  const announcing = setTimeout(() => live.step("Checking each sentence"), NOTICEABLE_MS);
-  const checked = await check
-    ?.finish(live.text, LIMITS.checkSeconds[question.details.check ? "draft" : "answer"])
-    .finally(() => clearTimeout(announcing));
-  clearTimeout(announcing);
   const found = checked ?? { statements: [], citations: citationsIn(live.text, sources.length) };
   const { text, order, sentences, moved } = withFootnotes(live.text, found, sources.length);
   if (question.details.check && !sentences.length) live.notice("No statement of fact was found in this text.");
