@@ -113,6 +113,7 @@ export async function main(root: string, args: string[]): Promise<never> {
     .option("--messages <count>", "how many to search among for speed; 0 skips that", Number, 20_000)
     .option("--categories", "also show each kind of question")
     .option("--keep <folder>", "keep the database there, so that a second run need not index again", path)
+    .option("--fit", "instead, fit the weights of a message's score, cross-validate them, and write them into lib")
     .action(evaluateMemory);
   program
     .command("keeper")

@@ -12,6 +12,8 @@ import { indexProgress } from "@/lib/memory/recall/indexing";
 import { recall } from "@/lib/memory/recall/recall";
 import { Bm25Index, searchLexically } from "@/lib/search/bm25";
 import { type Found, MEM0_VERSION, runMem0 } from "./mem0";
+import { candidatesFor, fitMessageWeights } from "./message-weights";
+import type { Ranking } from "./ranking-fit";
 import { openWorkbench, withProgress } from "./workbench";
 
 const conversationSchema = z.object({
@@ -30,6 +32,9 @@ const conversationSchema = z.object({
 type Conversation = z.output<typeof conversationSchema> & { name: string };
 
 const TOP = 10;
+
+/** "beam-01.json" is of the set "beam". */
+const setOf = (name: string): string => name.replace(/-?\d*\.json$/, "");
 
 function readConversations(folder: string): Conversation[] {
   const names = readdirSync(folder)
@@ -96,7 +101,7 @@ function percentiles(found: Found[]): string {
 
 function report(conversations: Conversation[], systems: Record<string, Found[][]>, categories: boolean): void {
   const asked = conversations.flatMap(({ name, questions }, file) =>
-    questions.map((question, index) => ({ ...question, set: name.replace(/-?\d*\.json$/, ""), file, index })),
+    questions.map((question, index) => ({ ...question, set: setOf(name), file, index })),
   );
   const groups = [
     ...Map.groupBy(asked, ({ set }) => set),
@@ -147,19 +152,35 @@ async function measureAtScale(conversations: Conversation[], size: number): Prom
   );
 }
 
+async function fitTo(conversations: Conversation[]): Promise<void> {
+  const rankings: Ranking[] = [];
+  await withProgress("Conversations", conversations, async ({ name, threads, questions }) => {
+    const actor = await load(name, threads);
+    for (const { question, evidence } of questions) {
+      const candidates = await candidatesFor(actor, question, evidence);
+      rankings.push({ set: setOf(name), conversation: name, evidence: new Set(evidence).size, candidates });
+    }
+  });
+  fitMessageWeights(rankings, TOP);
+}
+
 export interface Options {
   mem0: boolean;
   messages: number;
   categories?: boolean;
   keep?: string;
+  fit?: boolean;
 }
 
 export async function evaluateMemory(
   folder: string,
-  { mem0, messages, categories = false, keep }: Options,
+  { mem0, messages, categories = false, keep, fit }: Options,
 ): Promise<void> {
   const conversations = readConversations(folder);
+  if (fit && conversations.filter(({ questions }) => questions.length).length < 2)
+    throw new Error("A fit needs at least two conversations with questions, so that one can be left out.");
   const owner = await openWorkbench(keep);
+  if (fit) return fitTo(conversations);
   const footnote = await withProgress("Conversations", conversations, async ({ name, threads, questions }) => {
     const actor = await load(name, threads);
     const found: Found[] = [];

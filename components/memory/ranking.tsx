@@ -37,7 +37,7 @@ function Ranked({ hit, weights }: { hit: Hit; weights: Record<string, number> })
             <span key={name} className="me-1 inline-block">
               <span className="text-muted">
                 {weight < 0 ? "− " : index > 0 && "+ "}
-                {Math.abs(weight).toFixed(2)} ×
+                {Math.abs(weight).toFixed(type === "memory" ? 2 : 3)} ×
               </span>{" "}
               {(parts[name] ?? 0).toFixed(2)} {spaced(name)}
             </span>

@@ -4,7 +4,7 @@ import { importHistory } from "@/lib/lifecycle/import/import";
 import { sweep } from "@/lib/lifecycle/sweep";
 import { addMemory, editMemory } from "@/lib/memory/memories";
 import { indexProgress } from "@/lib/memory/recall/indexing";
-import { MESSAGE_WEIGHTS } from "@/lib/memory/recall/rank-messages";
+import { MESSAGE_WEIGHTS } from "@/lib/memory/recall/message-score";
 import { recall } from "@/lib/memory/recall/recall";
 import { readEntityGraph } from "@/lib/memory/relations";
 import { finishCallLog } from "@/lib/models/call-log";
@@ -177,6 +177,40 @@ describe("messages", () => {
     expect(
       Object.entries(MESSAGE_WEIGHTS).reduce((sum, [term, weight]) => sum + weight * hit.parts[term], 0),
     ).toBeCloseTo(hit.score);
+  });
+
+  it.each([
+    ["What is the name of your new puppy?", "Biscuit, after my grandfather."],
+    ["ما اسم جروك الجديد؟", "بسكويت، على اسم جدي."],
+  ])("credit the answer to %j with how well that question matches", async (asked, answer) => {
+    const actor = await having(["2025-01-05", asked, answer, "The boiler is leaking again.", "Call a plumber."]);
+    const hits = await recall(actor, { query: asked, types: ["message"] });
+    expect(hits.filter(({ parts }) => parts.answers > 0.9).map(({ text }) => text)).toEqual([answer]);
+    for (const { parts } of hits) {
+      expect(Object.keys(parts).sort()).toEqual(Object.keys(MESSAGE_WEIGHTS).sort());
+      expect(Object.values(parts).every((value) => value >= 0 && value <= 1)).toBe(true);
+    }
+  });
+
+  it("prefer the speaker who is named first, and words in the order asked", async () => {
+    const actor = await having(
+      ["2025-01-05", { name: "Noor", text: "I recommend the ferry" }],
+      ["2025-01-06", { name: "Pavel", text: "I recommend the train" }],
+      ["2025-01-07", "The boat house needs paint"],
+      ["2025-01-08", "The house boat needs paint"],
+    );
+    const first = async (query) => (await found(actor, query, "message"))[0];
+    expect(await first("What did Noor recommend to Pavel?")).toContain("ferry");
+    expect(await first("What did Pavel recommend to Noor?")).toContain("train");
+    const hits = await recall(actor, { query: "house boat", types: ["message"] });
+    expect(hits.filter(({ parts }) => parts.wordPairs).map(({ text }) => text)).toEqual(["The house boat needs paint"]);
+  });
+
+  it("rank below a memory that answers, where they are about something else", async () => {
+    const actor = await having(...HISTORY);
+    await addMemory(actor, { content: "I play the cello." });
+    const [best] = await recall(actor, { query: "Which instrument do I play?" });
+    expect(best).toMatchObject({ type: "memory", text: "I play the cello." });
   });
 
   it("reach a turn that asks about a time", async () => {

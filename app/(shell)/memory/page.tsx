@@ -7,8 +7,8 @@ import { getProfile } from "@/lib/access/profiles";
 import { listSpaces } from "@/lib/access/spaces";
 import { unlessRefused } from "@/lib/errors";
 import { getMemory, listMemories } from "@/lib/memory/memories";
+import { MESSAGE_WEIGHTS, RERANKER_WEIGHT } from "@/lib/memory/recall/message-score";
 import { memoryWeights } from "@/lib/memory/recall/rank";
-import { MESSAGE_WEIGHTS, RERANKER_WEIGHT } from "@/lib/memory/recall/rank-messages";
 import { readStatistics } from "@/lib/memory/statistics";
 
 export const metadata: Metadata = { title: "Memory" };

@@ -1,10 +1,11 @@
 import { isDated } from "@/lib/memory/periods";
 import { termsOf } from "@/lib/memory/words";
+import { measureNovelty, type Novelty } from "./novelty";
 import { recallable } from "./recallable";
 import type { ShelfKind } from "./shelves";
 
 /** What ranking needs to know of a message, without its text. */
-export interface MessageEntry {
+export interface MessageEntry extends Novelty {
   id: string;
   position: number;
   threadId: string;
@@ -17,7 +18,9 @@ export interface MessageEntry {
   /** In terms. */
   length: number;
   firstPerson: boolean;
+  /** It ends in a question mark. */
   asks: boolean;
+  hasQuestion: boolean;
   dated: boolean;
   previous?: MessageEntry;
   next?: MessageEntry;
@@ -53,17 +56,21 @@ export const MESSAGE_SHELF: ShelfKind<Row, MessageEntry> = {
     // Where people with names talk, all of them speak for themselves.
     byUser: role === "user" || speaker !== null,
     firstPerson: /\b(?:i|my|we|our)\b/i.test(text),
-    asks: /[?？]\s*$/.test(text.slice(-5)),
+    asks: /[?？؟]\s*$/.test(text.slice(-5)),
+    hasQuestion: /[?？؟]/.test(text),
     dated: isDated(text),
+    fresh: 0,
+    novel: 0,
     previous: undefined,
     next: undefined,
   }),
-  arrange({ byId }) {
+  arrange({ index, entries, byId }) {
     for (const entry of byId.values()) entry.next = undefined;
     for (const entry of byId.values()) {
       const previous = byId.get(entry.parentId ?? "");
       entry.previous = previous;
       if (previous && entry.at >= (previous.next?.at ?? -Infinity)) previous.next = entry;
     }
+    measureNovelty(index, entries);
   },
 };

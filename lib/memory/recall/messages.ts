@@ -1,19 +1,19 @@
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
-import { mentionsIn } from "@/lib/memory/periods";
 import { embedQuery } from "@/lib/models/embedder";
 import { rerank } from "@/lib/models/reranker";
 import { nearest, similarities } from "@/lib/search/vectors";
 import { settings } from "@/lib/settings";
 import { zoneOfOffset } from "@/lib/time-zones";
+import { candidateTermsFor, MESSAGE_WEIGHTS, RERANKER_WEIGHT } from "./message-score";
 import { MESSAGE_SHELF, type MessageEntry } from "./message-shelf";
 import { type Question, withSpeakers } from "./question";
-import { glanceAt, neighboursOf, RERANKER_WEIGHT, rankMessage, scoreWords, termsFor } from "./rank-messages";
+import { glanceAt, neighboursOf, roughScore, scoreWords, termsFor, weightedSum } from "./rank-messages";
 import { type Hit, recallable } from "./recallable";
 import { openShelf } from "./shelves";
 
 const NEAREST = 100;
 const SHORTLIST = 1_000;
-const CANDIDATES = 60;
+export const CANDIDATES = 100;
 const RERANKED = 20;
 /** Words stand in for a vector that is not there yet, so that a half-built index is not ranked by what happens to be done. */
 const WORDS_AS_SIMILARITY = 0.6;
@@ -67,7 +67,8 @@ export async function recallMessages(
   const within = ({ spaceId }: MessageEntry): boolean => spaceIds.includes(spaceId);
   const entries = [...shelf.byId.values()].filter(within);
   if (!entries.length) return [];
-  const { speakers, asSaid, words } = withSpeakers(question.topic, speakersOf(entries));
+  const everyone = speakersOf(entries);
+  const { speakers, asSaid, words } = withSpeakers(question.topic, everyone);
   const embedding = asSaid ? embedQuery(actor, asSaid) : undefined;
   const scores = scoreWords(shelf, words);
   const query = await embedding;
@@ -89,9 +90,12 @@ export async function recallMessages(
   const promising = bestOf(entries, SHORTLIST, (entry) => glanceAt(entry, wants, scores));
   const shortlist = [...new Set([...promising, ...near, ...near.flatMap(neighboursOf)])];
   const roughly = termsFor(shortlist, wants, scores, ({ position }) => guessed[position] ?? 0);
-  const candidates = bestOf(shortlist, Math.max(CANDIDATES, limit), (entry) => rankMessage(roughly(entry)));
+  const candidates = bestOf(shortlist, Math.max(CANDIDATES, limit), (entry) => roughScore(roughly(entry)));
 
-  const around = new Set([...candidates, ...candidates.flatMap(neighboursOf)]);
+  const around = new Set([
+    ...candidates,
+    ...candidates.flatMap(({ previous, next }) => [previous ?? [], next ?? []].flat()),
+  ]);
   const rows = await asActor(actor, async (tx) => {
     if (search)
       learn(
@@ -106,18 +110,24 @@ export async function recallMessages(
       where id = any(${candidates.map(({ id }) => id)}::uuid[])`;
   });
   const scored = around.union(new Set(near));
-  const exactly = termsFor(scored, wants, scores, exact);
+  const exactly = candidateTermsFor(scored, { words, wants, scores, speakers: everyone, similarityOf: exact });
   const hits = rows.flatMap(({ externalId, speaker, outdated, utcOffset, ...row }): Hit[] => {
     const entry = candidates.find(({ id }) => id === row.id) as MessageEntry;
     const timeZone = zoneOfOffset(utcOffset, question.timeZone);
-    const parts = exactly(
-      entry,
-      wants.periods.length && entry.dated ? mentionsIn(row.text.slice(0, 600), row.at, timeZone) : [],
-    );
+    const parts = exactly(entry, row.text, timeZone);
     // With no topic only the time counts, and with no vectors only the words: there the rest is no match at all.
     if (question.topic ? !known.size && !parts.lexical && !parts.time && !parts.speaker : parts.time < 0.5) return [];
     const names = { externalId: externalId ?? undefined, speaker: speaker ?? undefined };
-    return [{ type: "message", ...row, ...names, ...(outdated && { outdated }), score: rankMessage(parts), parts }];
+    return [
+      {
+        type: "message",
+        ...row,
+        ...names,
+        ...(outdated && { outdated }),
+        score: weightedSum(MESSAGE_WEIGHTS, parts),
+        parts,
+      },
+    ];
   });
   hits.sort((a, b) => b.score - a.score);
   return settings().MEMORY_RERANK === "on" && question.topic ? reranked(actor, question.text, hits) : hits;

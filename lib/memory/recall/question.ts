@@ -73,7 +73,7 @@ export function withSpeakers(
   topic: string,
   known: Iterable<string>,
 ): { speakers: string[]; asSaid: string; words: string } {
-  const speakers: string[] = [];
+  const places = new Map<string, number>();
   let [asSaid, words] = [topic, topic];
   const lowered = topic.toLowerCase();
   for (const speaker of known) {
@@ -84,10 +84,12 @@ export function withSpeakers(
       `(?<![\\p{L}\\p{N}])(?:${escaped(speaker)}|${escaped(first)})(['’]s)?(?![\\p{L}\\p{N}])`,
       "giu",
     );
-    if (topic.search(name) < 0) continue;
-    speakers.push(speaker);
+    const place = topic.search(name);
+    if (place < 0) continue;
+    places.set(speaker, place);
     asSaid = asSaid.replace(name, (_, owns) => (owns ? "my" : "I"));
     words = words.replace(name, "");
   }
+  const speakers = [...places].sort(([, a], [, b]) => a - b).map(([speaker]) => speaker);
   return { speakers, asSaid, words };
 }

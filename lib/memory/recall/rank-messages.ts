@@ -3,8 +3,8 @@ import { scoreTerm } from "@/lib/search/bm25";
 import type { MessageEntry } from "./message-shelf";
 import type { Shelf } from "./shelves";
 
-/** A message's score is the sum of its terms, each from 0 to 1, times these. `docs/memory.md` says what each is. */
-export const MESSAGE_WEIGHTS = {
+/** These only choose the candidates, which `message-score.ts` then scores. They are not fitted. */
+const ROUGH_WEIGHTS = {
   similarity: 0.3,
   lexical: 0.12,
   neighbours: 0.13,
@@ -19,19 +19,18 @@ export const MESSAGE_WEIGHTS = {
   length: 0.04,
   question: -0.02,
 };
-/** Added to the best few, where the reranker is turned on. */
-export const RERANKER_WEIGHT = 0.15;
-export type MessageTerms = Record<keyof typeof MESSAGE_WEIGHTS, number>;
-const WEIGHTS = Object.entries(MESSAGE_WEIGHTS) as [keyof MessageTerms, number][];
+export type BasicTerms = Record<keyof typeof ROUGH_WEIGHTS, number>;
 
-export function rankMessage(terms: MessageTerms): number {
+export function weightedSum<Term extends string>(weights: Record<Term, number>, terms: Record<Term, number>): number {
   let score = 0;
-  for (const [name, weight] of WEIGHTS) score += weight * terms[name];
+  for (const name in weights) score += weights[name] * terms[name];
   return score;
 }
 
+export const roughScore = (terms: BasicTerms): number => weightedSum(ROUGH_WEIGHTS, terms);
+
 /** "Yes, last Friday" means little without the messages around it. A long message stands alone. */
-const leansOnOthers = ({ length }: MessageEntry): number => Math.min(1, 20 / Math.max(1, length));
+export const leansOnOthers = ({ length }: MessageEntry): number => Math.min(1, 20 / Math.max(1, length));
 
 export const neighboursOf = ({ previous, next }: MessageEntry): MessageEntry[] =>
   [previous, next, previous?.previous, next?.next].filter((entry) => entry !== undefined);
@@ -41,15 +40,29 @@ export interface WordScores {
   lexical: Float32Array;
   /** The share of the query that a message has itself, by position. */
   coverage: Float32Array;
+  /** As `lexical`, with no words borrowed. */
+  unborrowed: Float32Array;
+  /** Which of the query's first words a message has itself, a bit for each, by position. */
+  held: Int32Array;
+  /** The share of those words that some bits stand for. */
+  shareOf(held: number): number;
+}
+
+const BITS = 32;
+
+function asShareOfBest(scores: Float32Array): Float32Array {
+  let top = 0;
+  for (const score of scores) if (score > top) top = score;
+  for (let at = 0; top && at < scores.length; at++) (scores[at] as number) /= top;
+  return scores;
 }
 
 /** BM25 in which a message that lacks a word may borrow it, for less, from those around it. */
 export function scoreWords({ index, entries }: Shelf<MessageEntry>, query: string): WordScores {
-  const [lexical, coverage, best] = [0, 1, 2].map(() => new Float32Array(entries.length)) as [
-    Float32Array,
-    Float32Array,
-    Float32Array,
-  ];
+  const zeros = (): Float32Array => new Float32Array(entries.length);
+  const [lexical, unborrowed, coverage, best] = [zeros(), zeros(), zeros(), zeros()];
+  const held = new Int32Array(entries.length);
+  const weights: number[] = [];
   let queryWeight = 0;
   for (const term of index.queryTerms(query)) {
     const [touched, holders]: [number[], number[]] = [[], []];
@@ -63,6 +76,7 @@ export function scoreWords({ index, entries }: Shelf<MessageEntry>, query: strin
       const holder = entries[position];
       if (!holder) return;
       holders.push(position);
+      (unborrowed[position] as number) += score;
       offer(position, score);
       lend(holder.next, score * 0.8);
       lend(holder.previous, score * 0.6);
@@ -71,18 +85,30 @@ export function scoreWords({ index, entries }: Shelf<MessageEntry>, query: strin
     });
     queryWeight += weight;
     for (const position of holders) (coverage[position] as number) += weight;
+    if (weights.length < BITS) {
+      for (const position of holders) (held[position] as number) |= 1 << weights.length;
+      weights.push(weight);
+    }
     for (const position of touched) {
       (lexical[position] as number) += best[position] as number;
       best[position] = 0;
     }
   }
-  const top = lexical.reduce((most, score) => Math.max(most, score), 0) || 1;
-  return { lexical: lexical.map((score) => score / top), coverage: coverage.map((sum) => sum / (queryWeight || 1)) };
+  const weightOf = (bits: number): number =>
+    weights.reduce((sum, weight, bit) => sum + weight * ((bits >> bit) & 1), 0);
+  return {
+    lexical: asShareOfBest(lexical),
+    unborrowed: asShareOfBest(unborrowed),
+    coverage: coverage.map((sum) => sum / (queryWeight || 1)),
+    held,
+    shareOf: (bits) => weightOf(bits) / (weightOf(~0) || 1),
+  };
 }
 
 /** What a question wants, besides its topic. */
 export interface Wants {
   periods: Period[];
+  /** In the order in which it names them. */
   speakers: string[];
   /** It asks what the assistant said. */
   fromAssistant: boolean;
@@ -96,20 +122,20 @@ const speakerTerm = ({ speaker }: MessageEntry, { speakers }: Wants): number =>
 /** The part of a message's score that is cheap enough to work out for all of them. */
 export function glanceAt(entry: MessageEntry, wants: Wants, { lexical }: WordScores): number {
   return (
-    MESSAGE_WEIGHTS.lexical * (lexical[entry.position] ?? 0) +
-    MESSAGE_WEIGHTS.speaker * speakerTerm(entry, wants) +
-    MESSAGE_WEIGHTS.own * Number(entry.byUser !== wants.fromAssistant) +
-    MESSAGE_WEIGHTS.time * (wants.periods.length && nearness(instant(entry.at), wants.periods))
+    ROUGH_WEIGHTS.lexical * (lexical[entry.position] ?? 0) +
+    ROUGH_WEIGHTS.speaker * speakerTerm(entry, wants) +
+    ROUGH_WEIGHTS.own * Number(entry.byUser !== wants.fromAssistant) +
+    ROUGH_WEIGHTS.time * (wants.periods.length && nearness(instant(entry.at), wants.periods))
   );
 }
 
-/** Returns what works out the terms of any message for one question. */
+/** Returns what works out the basic terms of any message for one question. */
 export function termsFor(
   entries: Iterable<MessageEntry>,
   wants: Wants,
   { lexical }: WordScores,
   similarityOf: (entry: MessageEntry) => number,
-): (entry: MessageEntry, mentions?: Period[]) => MessageTerms {
+): (entry: MessageEntry, mentions?: Period[]) => BasicTerms {
   const threads = new Map<string, { similarity: number; lexical: number }>();
   for (const entry of entries) {
     const best = threads.get(entry.threadId) ?? { similarity: 0, lexical: 0 };
