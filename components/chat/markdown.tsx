@@ -3,6 +3,7 @@
 import { memo, type ReactNode, useRef } from "react";
 import ReactMarkdown from "react-markdown";
 import remarkBreaks from "remark-breaks";
+import remarkCjkFriendly from "remark-cjk-friendly/parseOnly";
 import remarkGfm from "remark-gfm";
 import remarkMath from "remark-math";
 import remarkParse from "remark-parse";
@@ -19,6 +20,7 @@ import { remarkMarks, withoutTokens } from "./remark-marks";
 const PLUGINS: PluggableList = [
   [remarkGfm, { singleTilde: false }], // "~5 to ~10" is not struck through
   [remarkMath, { singleDollarTextMath: false }],
+  remarkCjkFriendly, // CommonMark wants a space beside "（含税）**", and Chinese and Japanese have none
   remarkBreaks,
   remarkBr,
   remarkDirection,
@@ -30,6 +32,8 @@ const DEFINITION = /^ {0,3}\[[^\]\n]+\]:/m;
 
 /** Unfinished emphasis and links are closed for the while. A "<" or a "$$" may be only what it looks like. */
 const MENDING = { linkMode: "text-only", htmlTags: false, katex: false } as const;
+/** Held back until a word shows whether they open emphasis. If they close it, mending puts them back. */
+const LAST_STARS = /\*{1,3}[\p{Ps}\p{Pi}]?$/u;
 
 const Piece = memo(function Piece({ text }: { text: string }): ReactNode {
   return (
@@ -49,7 +53,7 @@ export const Markdown = memo(function Markdown({ text, streaming }: { text: stri
   if (streaming) settled.current = settledPieces(markdown, settled.current, (rest) => parser.parse(rest));
   else if (DEFINITION.test(markdown) || !markdown.startsWith(settled.current.join(""))) settled.current = [];
   const rest = markdown.slice(settled.current.join("").length);
-  const pieces = [...settled.current, streaming ? remend(rest, MENDING) : rest];
+  const pieces = [...settled.current, streaming ? remend(rest.replace(LAST_STARS, ""), MENDING) : rest];
   return (
     <div className="prose">
       {pieces.map((piece, index) => (

@@ -1,6 +1,7 @@
 import type { Nodes, Root } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmTableFromMarkdown } from "mdast-util-gfm-table";
+import { cjkFriendlyExtension } from "micromark-extension-cjk-friendly";
 import { gfmTable } from "micromark-extension-gfm-table";
 import { codeFinder, withFormulasMasked } from "./formulas";
 
@@ -11,7 +12,7 @@ export interface Block {
   tree: Root;
 }
 
-const SYNTAX = { extensions: [gfmTable()], mdastExtensions: [gfmTableFromMarkdown()] };
+const SYNTAX = { extensions: [gfmTable(), cjkFriendlyExtension()], mdastExtensions: [gfmTableFromMarkdown()] };
 
 /** The parser's time grows with the square of a text's marks, so it is given only so much at once. */
 const MOST = { characters: 12_000, marks: 600 };

@@ -62,6 +62,28 @@ describe.skipIf(!browserPath)("a conversation, in Chromium", async () => {
     expect(problems).toEqual([]);
   });
 
+  it("shows bold beside Chinese punctuation, while an answer streams and when it is finished", async () => {
+    const { page, say, answer, button } = await enter(browser, app, "Mei");
+    const sentence = "押金是**三个月房租（含税）**在签约时支付。";
+    const expectBold = async () => {
+      expect(await answer.locator("strong").first().textContent()).toBe("三个月房租（含税）");
+      expect(await answer.locator(".prose").textContent()).not.toContain("*");
+    };
+    model.script.push({ text: `${sentence} ${counting().text}`, delay: 60 });
+    await say("Write a list");
+    await answer.getByText("w3 ").waitFor();
+    await expectBold();
+    await button("Stop").click();
+    await answer.getByText("Stopped").waitFor();
+
+    model.script.push({ text: sentence });
+    await say("Write a sentence");
+    await answer.getByText(/支付。$/).waitFor();
+    await button("Stop").waitFor({ state: "hidden" });
+    await page.reload();
+    await expectBold();
+  });
+
   it("follows a stream until the person scrolls up, and stays usable when they keep leaving and returning", async () => {
     const { page, say, answer, box, button } = await enter(browser, app, "Bo", {
       viewport: { width: 900, height: 450 },
