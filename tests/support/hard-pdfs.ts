@@ -68,15 +68,23 @@ export function japanesePdf(lines) {
   );
 }
 
-/** A line of glyphs, drawn from the left, each standing for the given text. */
-export function glyphPdf(glyphs) {
+/**
+ * A line of glyphs, each standing for the given text, and half the type size wide unless it is a mark. A number moves
+ * to the right by so many thousandths of that size, and `{ actual, glyphs }` is a span with /ActualText.
+ */
+export function glyphPdf(parts) {
+  const texts = [];
   const code = (index) => (0x41 + index).toString(16);
-  const map = `begincmap 1 begincodespacerange <00> <ff> endcodespacerange ${glyphs.length} beginbfchar ${glyphs.map((text, index) => `<${code(index)}> <${utf16(text)}>`).join(" ")} endbfchar endcmap`;
-  return rawPdf(
-    stream(`BT /F 12 Tf 60 780 Td <${glyphs.map((_, index) => code(index)).join("")}> Tj ET`),
-    HELVETICA.replace(">>", "/ToUnicode 5 0 R >>"),
-    stream(map),
-  );
+  const draw = (part) => {
+    if (typeof part === "number") return `[${-part}] TJ`;
+    if (typeof part === "string") return `<${code(texts.push(part) - 1)}> Tj`;
+    return `/Span << /ActualText <feff${utf16(part.actual)}> >> BDC ${part.glyphs.map(draw).join(" ")} EMC`;
+  };
+  const content = `BT /F 12 Tf 60 780 Td ${parts.map(draw).join(" ")} ET`;
+  const widths = texts.map((text) => (/^\p{Mn}$/u.test(text) ? 0 : 500)).join(" ");
+  const map = `begincmap 1 begincodespacerange <00> <ff> endcodespacerange ${texts.length} beginbfchar ${texts.map((text, index) => `<${code(index)}> <${utf16(text)}>`).join(" ")} endbfchar endcmap`;
+  const font = `<< /Type /Font /Subtype /Type1 /BaseFont /Glyphs /FirstChar 65 /LastChar ${64 + texts.length} /Widths [${widths}] /FontDescriptor << /FontName /Glyphs /Flags 4 >> /ToUnicode 5 0 R >>`;
+  return rawPdf(stream(content), font, stream(map));
 }
 
 function rc4(key, data) {

@@ -1,6 +1,6 @@
 /** From the glyphs that a page draws to clusters: a letter with its marks, a ligature or a syllable. */
 import { type Extent, extentOf, onOneLine } from "./lines";
-import { plainLetters } from "./scripts";
+import { IDEOGRAPHIC, plainLetters } from "./scripts";
 
 interface Glyph {
   type: "glyph";
@@ -22,6 +22,8 @@ export interface Cluster extends Extent {
 }
 
 const MARKS = /^\p{Mn}+$/u;
+/** How far a Chinese character reaches above its baseline, as a share of the type size. */
+const ASCENT = 0.88;
 
 const toCluster = (glyph: Glyph): Cluster => ({
   ...extentOf(glyph.transform, glyph.advance, glyph.vertical),
@@ -53,7 +55,9 @@ function withActualText(items: GlyphItem[]): Cluster[] {
     if (item.type === "glyph") clusters.push(toCluster(item));
     else if (item.type !== "endMarkedContent") {
       depth++;
-      if (item.actualText !== undefined) span ??= { depth, from: clusters.length, text: item.actualText };
+      // A private character says less than the glyph's own.
+      if (item.actualText !== undefined && !/\p{Co}/u.test(item.actualText))
+        span ??= { depth, from: clusters.length, text: item.actualText };
     } else if (span?.depth === depth--) {
       for (const cluster of replaced(clusters.splice(span.from), span.text)) clusters.push(cluster);
       span = undefined;
@@ -91,6 +95,22 @@ function withMarksAttached(clusters: Cluster[]): Cluster[] {
   return bases;
 }
 
+/** Chinese and Japanese in columns are mostly drawn as if each character were a line. This gives them their direction. */
+function withColumns(clusters: Cluster[]): Cluster[] {
+  const upright = ({ text, glyph }: Cluster): boolean => !glyph.vertical && IDEOGRAPHIC.test(text);
+  const isBelow = (a: Cluster, b: Cluster | undefined): boolean =>
+    !!b && Math.abs(a.start - b.start) < a.size * 0.3 && Math.abs(a.baseline - b.baseline - a.size) < a.size * 0.15;
+  const stacked = clusters.filter((cluster, index) => upright(cluster) && isBelow(cluster, clusters[index + 1]));
+  if (stacked.length <= clusters.filter(upright).length / 2) return clusters;
+  return clusters.map((cluster, index) => {
+    const inRow = [clusters[index - 1], clusters[index + 1]].some((other) => other && onOneLine(cluster, other));
+    if (inRow || !upright(cluster)) return cluster;
+    const [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0] = cluster.glyph.transform;
+    const transform = [a, b, c, d, x + a / 2 + c * ASCENT, y + b / 2 + d * ASCENT];
+    return toCluster({ ...cluster.glyph, str: cluster.text, transform, advance: cluster.size, vertical: true });
+  });
+}
+
 /** The clusters that lie within the page's `view`, in the order in which they were drawn. */
 export function clustersOf(items: GlyphItem[], [left = 0, bottom = 0, right = 0, top = 0]: number[]): Cluster[] {
   const shown = withActualText(items).filter(({ glyph: { transform, advance } }) => {
@@ -99,5 +119,5 @@ export function clustersOf(items: GlyphItem[], [left = 0, bottom = 0, right = 0,
   });
   // Marks of direction and soft hyphens are not seen. Joiners are, and belong to the spelling of Persian and Indian words.
   for (const cluster of shown) cluster.text = plainLetters(cluster.text).replace(/(?!\p{Join_C})\p{Cf}/gu, "");
-  return withMarksAttached(shown.filter(({ text, start, end }) => text || end > start));
+  return withColumns(withMarksAttached(shown.filter(({ text, start, end }) => text || end > start)));
 }

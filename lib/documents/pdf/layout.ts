@@ -42,7 +42,8 @@ function wraps(line: Line, next: Line, widest: number): boolean {
   const drop = line.baseline - next.baseline;
   if (drop <= 0 || drop > line.size * 2.1) return runsOn && drop < 0 && line.text.length > 25; // on to the next column
   const shortBy = (line.rightToLeft ? line.start - next.start : next.end - line.end) / line.size;
-  if (isUnspaced(line, next)) return shortBy <= 3 && line.text.length > 8 && !/[。！？]$/.test(line.text);
+  if (isUnspaced(line, next) && /\p{Lo}/u.test(line.text))
+    return shortBy <= 3 && line.text.length > 8 && !/[。！？]$/.test(line.text);
   const full = line.end - line.start > widest * 0.42 && shortBy <= 3 && line.text.length > 35;
   const restyled = line.font !== undefined && next.font !== undefined && line.font !== next.font;
   return runsOn || (full && !restyled && !/[.:!?।؟۔\d]$/.test(line.text)) || /[,،]$/.test(line.text);

@@ -14,6 +14,7 @@ import { EMPTY_PAGE, layOut } from "./layout";
 import { type Box, linesOf, type TextRun } from "./lines";
 import { recognise } from "./ocr";
 import type { OpenResult, PageResult, ReaderRequest } from "./protocol";
+import { isMismapped } from "./scripts";
 
 const assets = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json")).replaceAll("\\", "/");
 /** A scan often carries a little real text: a page number, or the scanner's stamp. */
@@ -43,6 +44,7 @@ async function readText(page: PDFPageProxy): Promise<PageResult> {
     runs.reduce((total, { str }) => total + (str.match(/[\p{Co}\p{Cc}\ufffd]/gu)?.length ?? 0), 0) >
     Math.max(letters, 40);
   if (garbled) return { layout: EMPTY_PAGE, needsOcr: true };
+  if (isMismapped(layout.text)) return { layout, needsOcr: true };
   if (letters >= STAMP_LETTERS) return { layout, needsOcr: false };
   const { fnArray } = await page.getOperatorList();
   const drawn = fnArray.filter((operator) => operator === OPS.constructPath).length > 50; // lettering turned into outlines
