@@ -32,8 +32,14 @@ const DEFINITION = /^ {0,3}\[[^\]\n]+\]:/m;
 
 /** Unfinished emphasis and links are closed for the while. A "<" or a "$$" may be only what it looks like. */
 const MENDING = { linkMode: "text-only", htmlTags: false, katex: false } as const;
-/** Held back until a word shows whether they open emphasis. If they close it, mending puts them back. */
-const LAST_STARS = /\*{1,3}[\p{Ps}\p{Pi}]?$/u;
+/** Held back until the next character shows whether they open emphasis. If they close it, mending puts them back. */
+const LAST_STARS = /\*{1,3}$/;
+/** remend takes the asterisks of "は**「" for no emphasis, unless something other than punctuation follows them. */
+const BEFORE_BRACKET = /(?<=\p{Lo}\*{1,3})(?=[\p{Ps}\p{Pi}])/gu;
+const FILLER = "\uffff";
+
+const mended = (markdown: string): string =>
+  remend(markdown.replace(LAST_STARS, "").replace(BEFORE_BRACKET, FILLER), MENDING).replaceAll(FILLER, "");
 
 const Piece = memo(function Piece({ text }: { text: string }): ReactNode {
   return (
@@ -53,7 +59,7 @@ export const Markdown = memo(function Markdown({ text, streaming }: { text: stri
   if (streaming) settled.current = settledPieces(markdown, settled.current, (rest) => parser.parse(rest));
   else if (DEFINITION.test(markdown) || !markdown.startsWith(settled.current.join(""))) settled.current = [];
   const rest = markdown.slice(settled.current.join("").length);
-  const pieces = [...settled.current, streaming ? remend(rest.replace(LAST_STARS, ""), MENDING) : rest];
+  const pieces = [...settled.current, streaming ? mended(rest) : rest];
   return (
     <div className="prose">
       {pieces.map((piece, index) => (
