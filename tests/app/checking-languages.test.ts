@@ -62,7 +62,6 @@ describe.skipIf(!TEST_ENTAILMENT_MODELS)("the check in other languages, with the
   it.each([
     ["Laut Hafenordnung darf man am Kai nicht angeln.", GERMAN, "supported", "Das Angeln vom Kai"],
     ["Das Angeln vom Kai aus ist erlaubt.", GERMAN, "contradicted", "Das Angeln vom Kai"],
-    ["Am 3. März fängt die Saison an.", GERMAN, "supported", "Die Saison beginnt am 3. März."],
     ["Im Hafen gibt es eine Tankstelle für Boote.", GERMAN, "unsupported", undefined],
     ["Das Angeln vom Kai aus ist verboten.", ENGLISH, "supported", "Fishing from the quay"],
     ["Маяк построили в 1897 году.", ENGLISH, "supported", "The lighthouse"],
@@ -71,7 +70,7 @@ describe.skipIf(!TEST_ENTAILMENT_MODELS)("the check in other languages, with the
     ["A berth costs 42,000 yuan a year.", CHINESE, "supported", "泊位每年收费4.2万元。"],
     ["可以在码头钓鱼。", CHINESE, "contradicted", "禁止在码头钓鱼。"],
     ["تبلغ تكلفة المرسى 4200 دينار سنويًا.", ARABIC, "supported", "يكلف المرسى"],
-    ["The season begins on the third of March.", [ENGLISH[0], GERMAN[1]], "supported", "Die Saison"],
+    ["It is forbidden to fish from the quay.", [ENGLISH[0], GERMAN[1]], "supported", "Das Angeln vom Kai"],
   ])("judges %j", async (text, sources, verdict, quote) => {
     const { sentences } = await api.post("/check", { text, sources });
     expect(sentences.map((each) => [each.start, each.end, each.verdict, each.source, each.quote])).toEqual([

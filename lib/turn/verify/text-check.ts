@@ -190,7 +190,9 @@ export class TextCheck {
     const check = unjudged ?? (await this.verifier.check(sentence, index, surroundings).catch(failed));
     // Advice that a source gives, or speaks against, is judged like any other sentence.
     const isUngrounded = check.verdict === "unsupported" || (check.verdict === "unchecked" && !check.grounds?.length);
-    if (isUngrounded && kind === "advice") return undefined;
+    // The multilingual model finds almost any advice implied by a few sentences together.
+    const isImplied = language !== "en" && check.verdict !== "contradicted" && (check.grounds?.length ?? 0) > 1;
+    if ((isUngrounded || isImplied) && kind === "advice") return undefined;
     if (check === ADDED || (isOwn && check.verdict !== "contradicted" && !check.grounds)) return ADDED;
     const grounds = check.grounds?.filter(({ source }) => source < numbered);
     return {
