@@ -14,7 +14,7 @@ const BUNDLED = [
   "@langchain/langgraph-checkpoint-postgres",
   "ai",
   "mathjs",
-  "chrono-node/en",
+  "chrono-node",
   "date-fns",
   "ollama-ai-provider-v2",
   "pdf-lib",

@@ -49,9 +49,14 @@ it.each([
     ["2025-06-16T12:00:00Z", "Oaks grow slowly."],
     ["2025-06-18T02:00:00Z", "Tulips need frost."],
   );
-  const search = { query: "What did we talk about yesterday?", types: ["message"] };
-  const [best] = await recall(actor, search, new Date("2025-06-18T10:30:00Z"));
-  expect(best).toMatchObject({ text, parts: { time: 1 } });
+  for (const query of [
+    "What did we talk about yesterday?",
+    "Worüber haben wir gestern gesprochen?",
+    "我们昨天聊了什么？",
+  ]) {
+    const [best] = await recall(actor, { query, types: ["message"] }, new Date("2025-06-18T10:30:00Z"));
+    expect(best, query).toMatchObject({ text, parts: { time: 1 } });
+  }
 });
 
 it.each([

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { periodsAsked, withDates } from "@/lib/memory/periods";
+import { withDates } from "@/lib/language/time/write-dates";
+import { periodsAsked } from "@/lib/memory/periods";
 
 const NOW = new Date("2025-06-18T12:00"); // a Wednesday
 const day = (time) => (Number.isFinite(time) ? new Date(time).toLocaleDateString("sv") : "…");

@@ -1,6 +1,7 @@
 import { type Period, periodsAsked } from "@/lib/memory/periods";
 import { termsOf } from "@/lib/memory/words";
 import { clip } from "@/lib/text";
+import { asksWhatWasSaid } from "./no-topic";
 
 /** What a question to memory is after, as far as its English words can tell. */
 export interface Question {
@@ -43,7 +44,7 @@ export function readQuestion(query: string, now: Date, timeZone?: string): Quest
   const others = anchored ? text.replace(anchored[0], " ").trim() : "";
   return {
     text,
-    topic: periods.length && !hasTopic(rest) ? "" : rest,
+    topic: periods.length && (!hasTopic(rest) || asksWhatWasSaid(rest)) ? "" : rest,
     periods,
     timeZone,
     anchor: anchored?.groups && {
