@@ -19,6 +19,7 @@ import { evaluateKeeper } from "./keeper";
 import { evaluateMemory } from "./memory";
 import { evaluateMultiHop } from "./multi-hop";
 import { evaluatePrompts } from "./prompts";
+import { evaluateScans } from "./scans";
 import { evaluateTools } from "./tools";
 
 function whole(given: string): number {
@@ -79,6 +80,12 @@ export async function main(root: string, args: string[]): Promise<never> {
     .description("text extraction")
     .argument("<folder>", "holds expected.json and its PDFs", path)
     .action(evaluateForms);
+  program
+    .command("scans")
+    .description("OCR's character accuracy")
+    .argument("<folder>", "holds PDFs, each with its text in a .txt of the same name", path)
+    .option("--text", "print what was read")
+    .action(evaluateScans);
   program
     .command("indexing")
     .description("time and memory to index and search a PDF")

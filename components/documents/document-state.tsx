@@ -16,15 +16,24 @@ export function pollInterval({ documents }: { documents: Document[] }): number |
   return documents.some(({ status }) => status === "reading" || status === "searchable") ? 800 : undefined;
 }
 
-export function describe({ status, progress, pages, scannedPages, unreadPages, error }: Document): string {
+function describeDownload({ language, bytes, totalBytes }: NonNullable<Document["ocrDownload"]>): string {
+  const done = totalBytes ? percent(Math.min(1, bytes / totalBytes)) : bytes > 0 && `${(bytes / 1e6).toFixed(1)} MB`;
+  return `fetching ${language} for OCR${done ? `, ${done}` : ""}`;
+}
+
+export function describe(document: Document): string {
+  const { status, progress, pages, scannedPages, unreadPages, ocrDownload, ocrProblem, error } = document;
   if (error) return error;
   if (pages === null) return `Reading ${percent(progress)}`;
   return [
     count(pages, "page"),
+    ocrDownload && describeDownload(ocrDownload),
     scannedPages.length
       ? `reading scans, ${scannedPages.length} to go`
       : status === "searchable" && `searchable, indexing ${percent(progress)}`,
-    unreadPages.length > 0 && `no text could be read on ${clip(pageList(unreadPages), 120)}`,
+    unreadPages.length > 0 &&
+      `${ocrProblem ? "could not read" : "no text could be read on"} ${clip(pageList(unreadPages), 120)}`,
+    ocrProblem,
   ]
     .filter(Boolean)
     .join(" · ");
@@ -55,10 +64,11 @@ export function PasswordForm({ document, onChange }: { document: Document; onCha
   );
 }
 
-/** For a file that was kept, because reading it only ran out of time. */
+/** For a file that ran out of time, or whose OCR data could not be fetched. */
 export function RetryButton({ document, onChange }: { document: Document; onChange(): void }): ReactNode {
   const { run, busy, error } = useAction();
-  if (document.status !== "failed" || !document.bytes) return null;
+  const canRetry = document.status === "failed" ? document.bytes : document.ocrProblem && !document.scannedPages.length;
+  if (!canRetry) return null;
   return (
     <>
       <Button className="my-1" disabled={busy} onClick={() => run(retryDocumentAction(document.id), onChange)}>

@@ -8,6 +8,7 @@ import { parseId, parseInput, textSchema } from "@/lib/input";
 import { oneLine } from "@/lib/text";
 import { readThread } from "@/lib/threads/threads";
 import { dropIndex } from "./lexical-index";
+import type { OcrDownload } from "./ocr/data";
 
 export type DocumentStatus = "reading" | "searchable" | "ready" | "needs_password" | "failed";
 
@@ -28,6 +29,10 @@ export interface Document {
   scannedPages: number[];
   /** Pages in which no text could be read. */
   unreadPages: number[];
+  /** The language data that its scans are waiting for. */
+  ocrDownload: OcrDownload | null;
+  /** Why some of its unread pages are unread, if they can be tried again. */
+  ocrProblem: string | null;
   error?: string;
 }
 
@@ -35,7 +40,8 @@ type Row = Omit<Document, "error"> & { error: string | null };
 
 const columns = (tx: Transaction) => tx`
   id, name, replace(status, 'uploading', 'reading') as status, pages, bytes, progress, revision, scanned_pages,
-  unread_pages, error, space_id, case when space_id <> actor() then (select name from fellows where id = uploader_id) end as shared_by`;
+  unread_pages, case when scanned_pages <> '{}' then ocr_download end as ocr_download, ocr_problem,
+  error, space_id, case when space_id <> actor() then (select name from fellows where id = uploader_id) end as shared_by`;
 const toDocument = ({ error, ...document }: Row): Document => (error ? { ...document, error } : document);
 
 export function isSearchable({ status }: Document): boolean {
@@ -147,10 +153,18 @@ export function unlockDocument(actor: Actor, id: string, input: unknown): Promis
   });
 }
 
-/** Reads a document again whose file was kept, because reading it ran out of time. */
+/** Reads a document again whose file was kept, because reading it ran out of time or lacked OCR data. Of one that has text, only the unread pages. */
 export function retryDocument(actor: Actor, id: string): Promise<Document> {
   return asActor(actor, async (tx) => {
     const document = await readToChange(tx, id);
+    if (document.ocrProblem && isSearchable(document) && !document.scannedPages.length) {
+      await tx`
+        update documents set status = 'searchable', scanned_pages = unread_pages, unread_pages = '{}', ocr_problem = null, stalls = 0,
+          progress = 0, updated_at = now()
+        where id = ${document.id} and ocr_problem is not null`;
+      await enqueue(tx, actor, "recognise-document", document.id);
+      return readDocument(tx, id);
+    }
     if (document.status !== "failed" || !document.bytes)
       throw new FootnoteError("conflict", "This document has no file that waits to be read again.");
     await tx`update documents set status = 'reading', stalls = 0, error = null, updated_at = now() where id = ${document.id}`;

@@ -4,6 +4,8 @@ import { isFootnoteError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
 import { clip, count, pageList, storable } from "@/lib/text";
 import { readPieces } from "./files";
+import { fetchData, type OcrDownload } from "./ocr/data";
+import { ScanReader } from "./ocr/scan-reader";
 import { type ReadPage, storePages } from "./pages";
 import { PassageSplitter } from "./passages";
 import { type PdfReader, refusal, Stalled } from "./pdf/reader";
@@ -23,17 +25,32 @@ interface Stored {
   password: string | null;
   pages: number;
   scannedPages: number[];
+  ocrLanguage: string | null;
   stalls: number;
   isSearchable: boolean;
 }
 
+/** Of a file that cannot be used only the name and the reason stay, until the person has seen them. It is kept if the fault is not its own. */
+async function fail(tx: Transaction, id: string, reason: string, keepsFile: boolean): Promise<void> {
+  await tx`
+    update documents set status = 'failed', error = ${reason}, password = null, pages = null, scanned_pages = '{}', unread_pages = '{}',
+      ocr_problem = null, updated_at = now() ${keepsFile ? tx`` : tx`, bytes = 0, sha256 = null`}
+    where id = ${id}`;
+  for (const table of [...(keepsFile ? [] : ["document_pieces"]), "document_pages", "passages"])
+    await tx`delete from ${tx(table)} where document_id = ${id}`;
+}
+
 /** Makes a document searchable as soon as it has any text, and queues what it still needs. */
 async function advance(tx: Transaction, actor: Actor, id: string): Promise<void> {
-  const { scans, hasText, unreadPages } = only(
-    await tx<{ scans: boolean; hasText: boolean; unreadPages: number[] }[]>`
-    select scanned_pages <> '{}' as scans, unread_pages, exists (select from passages where document_id = d.id) as has_text
+  const { scans, hasText, unreadPages, ocrProblem } = only(
+    await tx<{ scans: boolean; hasText: boolean; unreadPages: number[]; ocrProblem: string | null }[]>`
+    select scanned_pages <> '{}' as scans, unread_pages, ocr_problem, exists (select from passages where document_id = d.id) as has_text
     from documents d where id = ${id}`,
   );
+  if (!scans && !hasText && ocrProblem) {
+    const reason = `No text could be read on ${clip(pageList(unreadPages), 120)}. ${ocrProblem} The file is kept, to try again.`;
+    return fail(tx, id, reason, true);
+  }
   if (!scans && !hasText) {
     throw refusal(
       unreadPages.length
@@ -64,7 +81,7 @@ async function readText(
   const scanned: number[] = [];
   const batch: ReadPage[] = [];
   for (let page = 1; page <= total; page++) {
-    const { layout, needsOcr } = await reader.page("read", page);
+    const { layout, needsOcr } = await reader.page(page);
     if (needsOcr) scanned.push(page);
     const label = clip(storable(labels?.[page - 1] ?? ""), 20);
     batch.push({ page, layout, label: label && label !== String(page) ? label : null });
@@ -88,9 +105,18 @@ async function readScans(actor: Actor, document: Stored, reader: PdfReader): Pro
   const { id } = document;
   const splitter = new PassageSplitter();
   const pages = document.scannedPages.slice(0, SCANS_PER_JOB);
+  const show = async (download: OcrDownload | null): Promise<void> => {
+    await asActor(
+      actor,
+      (tx) => tx`update documents set ocr_download = ${download && tx.json({ ...download })} where id = ${id}`,
+    );
+  };
+  const scans = new ScanReader(reader, document.ocrLanguage, (language) =>
+    fetchData(language, show).finally(() => show(null)),
+  );
   for (const page of pages) {
     // A page that exhausts OCR, or keeps stalling it, ends the reader. It is named as unread, and the next job goes on from there.
-    const read = await reader.page("recognise", page).catch((error: unknown) => {
+    const read = await scans.read(page).catch((error: unknown) => {
       const isLastTry = error instanceof Stalled && page === pages[0] && document.stalls + 1 >= MOST_STALLS;
       if (!isFootnoteError(error) && !(isLastTry && document.isSearchable)) throw error;
       return undefined;
@@ -101,7 +127,8 @@ async function readScans(actor: Actor, document: Stored, reader: PdfReader): Pro
       >`select text from document_pages where document_id = ${id} and page = ${page}`;
       const found = await tx`
         update documents set scanned_pages = array_remove(scanned_pages, ${page}::int), progress = ${page / document.pages}, stalls = 0,
-          unread_pages = unread_pages || ${read?.layout.text ? [] : [page]}::int[]
+          unread_pages = unread_pages || ${read?.layout.text && !read.problem ? [] : [page]}::int[],
+          ocr_language = ${scans.language.code}, ocr_download = null, ocr_problem = coalesce(${read?.problem ?? null}, ocr_problem)
         where id = ${id} and ${page} = any(scanned_pages)`;
       if (!found.count) return false;
       if (read && read.layout.text.length > (own?.text.length ?? 0))
@@ -113,22 +140,13 @@ async function readScans(actor: Actor, document: Stored, reader: PdfReader): Pro
   }
 }
 
-/**
- * Stops reading. A document that has text stays searchable, with its other pages named as unread. Of a file that cannot
- * be used only the name and the reason stay, until the person has seen them, but a time-out is no fault of the file.
- */
+/** Stops reading. A document that has text stays searchable, with its other pages named as unread. */
 async function giveUp(tx: Transaction, actor: Actor, id: string, reason: string): Promise<void> {
   const searchable = await tx`
     update documents d set unread_pages = unread_pages || scanned_pages, scanned_pages = '{}'
     where id = ${id} and pages is not null and exists (select from passages where document_id = d.id)`;
   if (searchable.count) return advance(tx, actor, id);
-  const keepsFile = reason === STALLED;
-  await tx`
-    update documents set status = 'failed', error = ${reason}, password = null, pages = null, scanned_pages = '{}', unread_pages = '{}',
-      updated_at = now() ${keepsFile ? tx`` : tx`, bytes = 0, sha256 = null`}
-    where id = ${id}`;
-  for (const table of [...(keepsFile ? [] : ["document_pieces"]), "document_pages", "passages"])
-    await tx`delete from ${tx(table)} where document_id = ${id}`;
+  await fail(tx, id, reason, reason === STALLED);
 }
 
 async function afterStall(tx: Transaction, actor: Actor, id: string): Promise<void> {
@@ -154,9 +172,12 @@ async function withReader(
     if (opened.problem === "damaged")
       throw refusal("This PDF is damaged and cannot be opened. Download or export it again.");
     const error = password ? "That password did not open this PDF." : "This PDF is protected by a password.";
+    // One whose scans are tried again no longer has its password, and is then read from the start.
     await asActor(
       actor,
-      (tx) => tx`update documents set status = 'needs_password', password = null, error = ${error} where id = ${id}`,
+      (tx) => tx`
+        update documents set status = 'needs_password', password = null, error = ${error}, pages = null, scanned_pages = '{}', unread_pages = '{}'
+        where id = ${id}`,
     );
   } catch (error) {
     if (error instanceof Stalled) return await asActor(actor, (tx) => afterStall(tx, actor, id));
@@ -168,7 +189,7 @@ async function withReader(
 }
 
 const selectStored = (tx: Transaction, id: string) =>
-  tx`select id, space_id, password, pages, scanned_pages, stalls, status <> 'reading' as is_searchable from documents where id = ${id}`;
+  tx`select id, space_id, password, pages, scanned_pages, ocr_language, stalls, status <> 'reading' as is_searchable from documents where id = ${id}`;
 
 export async function ingestDocument(actor: Actor, id: string): Promise<void> {
   const [document] = await asActor(

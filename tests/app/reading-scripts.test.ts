@@ -15,7 +15,7 @@ afterAll(() => reader?.close());
 async function read(bytes) {
   reader ??= new PdfReader();
   await reader.open([bytes], undefined);
-  const { layout, needsOcr } = await reader.page("read", 1);
+  const { layout, needsOcr } = await reader.page(1);
   return { text: layout.text, needsOcr };
 }
 

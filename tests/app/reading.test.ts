@@ -214,14 +214,14 @@ describe("a hostile PDF", () => {
 
   it("that stalls the parser is given up on", async () => {
     const reader = new PdfReader(4_000);
-    const reading = reader.open([await inflatingPdf(200, "q Q ")], undefined).then(() => reader.page("read", 1));
+    const reading = reader.open([await inflatingPdf(200, "q Q ")], undefined).then(() => reader.page(1));
     await expect(reading.finally(() => reader.close())).rejects.toBeInstanceOf(Stalled);
   });
 
   it("is not what a pause of the whole process is blamed on", async () => {
     const reader = new PdfReader(6_000);
     await reader.open([await makePdf(KETTLE)], undefined);
-    const reading = reader.page("read", 1);
+    const reading = reader.page(1);
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 6_500);
     await expect(reading.finally(() => reader.close())).resolves.toMatchObject({ needsOcr: false });
   });

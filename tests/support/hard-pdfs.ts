@@ -15,13 +15,13 @@ export async function drawPdf(draw) {
 GlobalFonts.registerFromPath("node_modules/pdfjs-dist/standard_fonts/LiberationSans-Regular.ttf", "Scan");
 
 /** Adds a page that is only a picture: of some lines of text, or with none of a coloured disc. */
-export async function addScan(pdf, lines, { upsideDown = false } = {}) {
+export async function addScan(pdf, lines, { upsideDown = false, font = "Scan" } = {}) {
   const canvas = createCanvas(1240, 1754);
   const ink = canvas.getContext("2d");
   ink.fillStyle = "#f4f2ec";
   ink.fillRect(0, 0, 1240, 1754);
   if (upsideDown) ink.setTransform(-1, 0, 0, -1, 1240, 1754);
-  Object.assign(ink, { fillStyle: "#234", font: "28px Scan" });
+  Object.assign(ink, { fillStyle: "#234", font: `28px "${font}"` });
   for (const [index, line] of lines.entries()) ink.fillText(line, 124, 351 + index * 42);
   if (!lines.length) ink.arc(600, 800, 300, 0, 7);
   ink.fill();

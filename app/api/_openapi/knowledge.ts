@@ -42,6 +42,8 @@ const document = describing<Document>()(
       bytes: whole,
       progress: number,
       unreadPages: z.array(whole),
+      ocrDownload: z.object({ language: text, bytes: whole, totalBytes: whole.nullable() }).nullable(),
+      ocrProblem: text.nullable(),
       error: text.optional(),
     },
     status: z.enum(["reading", "searchable", "ready", "needs_password", "failed"]),

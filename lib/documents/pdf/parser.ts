@@ -12,8 +12,8 @@ import { loadWorkerWithGlyphs } from "./glyph-hook";
 import { glyphRuns, needsGlyphs } from "./glyph-runs";
 import { EMPTY_PAGE, layOut } from "./layout";
 import { type Box, linesOf, type TextRun } from "./lines";
-import { recognise } from "./ocr";
-import type { OpenResult, PageResult, ReaderRequest } from "./protocol";
+import { detectScript, recognise } from "./ocr";
+import type { OpenResult, PageResult, ReaderReply, ReaderRequest } from "./protocol";
 import { isMismapped } from "./scripts";
 
 const assets = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json")).replaceAll("\\", "/");
@@ -56,7 +56,7 @@ export class PdfParser {
   private pieces: Uint8Array[] = [];
   private pdf: PDFDocumentProxy | undefined;
 
-  async handle(request: ReaderRequest): Promise<OpenResult | PageResult | null> {
+  async handle(request: ReaderRequest): Promise<ReaderReply | null> {
     if (request.type === "open") return this.open(request.password);
     if (request.type === "clear") {
       await this.pdf?.loadingTask.destroy();
@@ -70,13 +70,15 @@ export class PdfParser {
     const page = await this.pdf?.getPage(request.page).catch(() => undefined);
     try {
       if (page && request.type === "read") return await readText(page);
-      const layout = page && (await recognise(page));
-      return { layout: layout ?? EMPTY_PAGE, needsOcr: !page };
+      if (page && request.type === "recognise") return await recognise(page, request);
+      if (page && request.type === "detect") return { found: await detectScript(page, request.known) };
     } catch {
-      return { layout: EMPTY_PAGE, needsOcr: true }; // one damaged page does not spoil the others
+      // One damaged page does not spoil the others.
     } finally {
       page?.cleanup();
     }
+    if (request.type === "read") return { layout: EMPTY_PAGE, needsOcr: true };
+    return request.type === "recognise" ? { lines: [], width: 0, height: 0 } : {};
   }
 
   private async open(password: string | undefined): Promise<OpenResult> {

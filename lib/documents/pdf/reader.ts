@@ -1,6 +1,7 @@
 import { FootnoteError } from "@/lib/errors";
 import { OUT_OF_MEMORY, startProgram } from "@/lib/programs";
-import type { OpenResult, PageResult, ReaderRequest } from "./protocol";
+import type { Box } from "./lines";
+import type { DetectedScript, OpenResult, PageResult, ReaderRequest, RecognisedPage, Recognition } from "./protocol";
 
 const STEP_LIMIT_MS = 60_000;
 const TICKS = 60;
@@ -44,10 +45,21 @@ export class PdfReader {
     return this.ask({ type: "open", password });
   }
 
-  /** `read` takes a page's own text, and `recognise` its picture. */
-  page(type: "read" | "recognise", page: number): Promise<PageResult> {
-    this.used.pages += type === "read" ? 1 : PAGES_PER_SCAN;
-    return this.ask({ type, page });
+  /** A page's own text. */
+  page(page: number): Promise<PageResult> {
+    this.used.pages++;
+    return this.ask({ type: "read", page });
+  }
+
+  recognise(recognition: Recognition): Promise<RecognisedPage> {
+    this.used.pages += PAGES_PER_SCAN;
+    return this.ask({ type: "recognise", ...recognition });
+  }
+
+  /** Of the part of a page's picture that is outside the `known` boxes. */
+  async detectScript(page: number, known: Box[]): Promise<DetectedScript | undefined> {
+    this.used.pages += PAGES_PER_SCAN;
+    return (await this.ask<{ found?: DetectedScript }>({ type: "detect", page, known })).found;
   }
 
   get hasFailed(): boolean {

@@ -88,7 +88,10 @@ export async function readSnapshot(tx: Transaction): Promise<Snapshot> {
     documents: await lines(
       tx,
       "documents",
-      tx`(select id, name, replace(status, 'failed', 'reading') as status, bytes, sha256, pages, scanned_pages, unread_pages,
+      tx`(select id, name, replace(status, 'failed', 'reading') as status, bytes, sha256, pages,
+            -- Pages that lacked their OCR data wait to be read wherever the archive goes.
+            case when ocr_problem is null then scanned_pages else unread_pages || scanned_pages end as scanned_pages,
+            case when ocr_problem is null then unread_pages else '{}' end as unread_pages,
             case when status <> 'failed' then error end as error, created_at
           from documents where space_id = actor() and not temporary and status <> 'uploading' and bytes > 0) d order by created_at`,
     ),
