@@ -40,10 +40,11 @@ export const KOREAN = LANGUAGES.find(({ tag }) => tag === "ko") as OcrLanguage;
 
 /**
  * The data to read a language with, in order of preference. Pages in any script have names and addresses in Latin letters,
- * so English goes beside data that lacks those. It goes first for Devanagari, whose data misreads Western digits.
+ * so English goes beside data that lacks those, and beside any if whole lines are English.
+ * It goes first for Devanagari, whose data misreads Western digits.
  */
-export function codesFor({ code, script }: OcrLanguage): string[] {
-  if (["Latin", "Han", "Hangul"].includes(script)) return [code];
+export function codesFor({ code, script }: OcrLanguage, hasEnglishLines: boolean): string[] {
+  if (script === "Latin" || (["Han", "Hangul"].includes(script) && !hasEnglishLines)) return [code];
   return script === "Devanagari" ? [ENGLISH.code, code] : [code, ENGLISH.code];
 }
 

@@ -83,7 +83,7 @@ export class ScanReader {
           if (language === named[0]) problem = failure;
           break;
         }
-        if (turn || language !== first.language) readings.push(await this.recognise(page, language, turn));
+        if (turn || language !== first.language) readings.push(await this.recognise(page, language, turn, isUpright));
         const best = surest(readings);
         if (best && confidenceOf(best) >= CONFIDENCE.excellent) break;
       }
@@ -136,9 +136,14 @@ export class ScanReader {
     return this.problems.get(language);
   }
 
-  private async recognise(page: number, language: OcrLanguage, turn: number): Promise<Reading> {
+  private async recognise(
+    page: number,
+    language: OcrLanguage,
+    turn: number,
+    hasEnglishLines = false,
+  ): Promise<Reading> {
     const read = async (asOneBlock: boolean): Promise<Reading> => {
-      const recognition = { page, turn, codes: codesFor(language), folder: dataFolder(), asOneBlock };
+      const recognition = { page, turn, codes: codesFor(language, hasEnglishLines), folder: dataFolder(), asOneBlock };
       return { ...(await this.reader.recognise(recognition)), language, turn };
     };
     const inColumns = await read(false);

@@ -55,7 +55,7 @@ async function recogniserFor(codes: string, folder: string, asOneBlock: boolean)
     // A line of Arabic letters has so many dots that it would be thrown away as noise.
     textord_noise_rejrows: /^(ara|fas|urd)/.test(codes) ? "0" : "1",
     // Korean would be taken for vertical writing. Japanese that is vertical must be, or it is read across its columns.
-    textord_tabfind_vertical_text: codes === "kor" ? "0" : "1",
+    textord_tabfind_vertical_text: codes.startsWith("kor") ? "0" : "1",
   });
   return worker;
 }
