@@ -6,8 +6,10 @@ import { evaluateEvidence } from "./answers/evidence";
 import { evaluateAnswers } from "./answers/whole-answers";
 import { measureChat } from "./chat";
 import { evaluateClaims } from "./claims";
+import { fitCentre } from "./classifier/centre";
 import { evaluateClassifier } from "./classifier/classifier";
 import { trainExtraction } from "./classifier/extraction";
+import { trainRequests } from "./classifier/requests";
 import { evaluateConversations } from "./conversations";
 import { evaluateDocuments } from "./documents";
 import { evaluateExchanges } from "./exchanges";
@@ -16,11 +18,13 @@ import { measureImport } from "./import";
 import { measureIndexing } from "./indexing";
 import { measureIntegrations } from "./integrations";
 import { evaluateKeeper } from "./keeper";
+import { evaluateLanguages } from "./languages";
 import { evaluateMemory } from "./memory";
 import { evaluateMultiHop } from "./multi-hop";
 import { evaluatePrompts } from "./prompts";
 import { evaluateScans } from "./scans";
 import { evaluateTools } from "./tools";
+import { evaluateUnderstanding } from "./understanding";
 
 function whole(given: string): number {
   if (!/^\d+$/.test(given)) throw new InvalidArgumentError("It must be a whole number.");
@@ -63,6 +67,17 @@ export async function main(root: string, args: string[]): Promise<never> {
     .option("--misses", "list the questions that lack one")
     .action(evaluateMultiHop);
   program
+    .command("languages")
+    .description("retrieval and verdicts in other languages, and between each and English; needs Chromium and fonts")
+    .argument("<folder>", "holds en.json, de.json and so on: {paragraphs, questions: [{question, paragraph}]}", path)
+    .option("--every <count>", "ask only one question in so many", whole, 1)
+    .option("--calibrate", "fit the evaluator's weights for the multilingual models instead, and print them")
+    .action(evaluateLanguages);
+  program
+    .command("centre")
+    .description("fit the point from which multilingual vectors are measured again, and write it into lib")
+    .action(fitCentre);
+  program
     .command("conversations")
     .description("evidence in the prompt for a conversation's last turn")
     .argument("<file>", "JSON lines: {collection, conversation: [{role, text}], passages}", path)
@@ -99,6 +114,14 @@ export async function main(root: string, args: string[]): Promise<never> {
     .option("--misses", "with --folds, list the misses")
     .option("--train", "fit the weights again, and write them into lib")
     .action(evaluateClassifier);
+  program
+    .command("understanding")
+    .description("what is made of held-out messages in ten other languages")
+    .action(evaluateUnderstanding);
+  program
+    .command("train-requests")
+    .description("fit the models of requests to remember, wishes and subjects again, and write them into lib")
+    .action(trainRequests);
   program
     .command("tools")
     .description("which of a hundred tools a message is offered")

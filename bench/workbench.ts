@@ -13,6 +13,7 @@ import { uploadDocument } from "@/lib/documents/upload";
 import { messageOf } from "@/lib/errors";
 import { HANDLERS } from "@/lib/lifecycle/handlers";
 import { sweep } from "@/lib/lifecycle/sweep";
+import { multilingualReady } from "@/lib/models/embedder";
 import { modelStatus, modelsLoading } from "@/lib/models/status";
 import { settings } from "@/lib/settings";
 import { createThread } from "@/lib/threads/threads";
@@ -33,6 +34,11 @@ export async function openWorkbench(folder?: string, { work = true } = {}): Prom
     throw new Error("The embedder could not be loaded.");
   const [profile = await createProfile({ name: "Evaluation" })] = await listProfiles();
   return { profileId: profile.id };
+}
+
+export async function loadMultilingual(): Promise<void> {
+  while (!(await multilingualReady()) && modelsLoading()) await sleep(200);
+  if (!(await multilingualReady())) throw new Error("The multilingual embedder could not be loaded.");
 }
 
 /** Puts a PDF in a thread of its own. One that the database already has is not indexed again. */

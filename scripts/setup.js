@@ -102,7 +102,7 @@ export async function install() {
  * the programs, as Next builds them into the pages.
  */
 const BUILT_IN =
-  /^(@ai-sdk\/|@date-fns\/|@langchain\/|(ai|chrono-node|date-fns|mathjs|n2words|ollama-ai-provider-v2|zod)($|\/))/;
+  /^(@ai-sdk\/|@date-fns\/|@langchain\/|@orama\/|(ai|chrono-node|date-fns|mathjs|n2words|ollama-ai-provider-v2|zod)($|\/))/;
 
 /** @type {import("esbuild").Plugin} */
 const leaveOtherPackages = {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/db/client";
-import { embeddingModel, embedQuery } from "@/lib/models/embedder";
+import { languageOf } from "@/lib/language/detect";
+import { ANY_LANGUAGE, embeddingModel, embedQuery, multilingualModel } from "@/lib/models/embedder";
 import {
   type LinearWeights,
   logitsOf,
@@ -14,15 +15,18 @@ import {
   KINDS,
   type Kind,
   likeliest,
+  type MessageWeights,
+  messageFeatures,
+  pairFor,
   TRAITS,
 } from "@/lib/turn/understand/classifier";
 import shipped from "@/lib/turn/understand/classifier.weights.json";
-import { dataFile, openWorkbench, percent, readJsonLines, withProgress } from "../workbench";
+import { dataFile, loadMultilingual, openWorkbench, percent, readJsonLines, withProgress } from "../workbench";
 import { fitLinear } from "./fit";
+import { type LabelledMessage, messageSchema, readLanguages } from "./messages";
 import { crossValidate, FOLDS, store, WRITTEN_IN } from "./training";
 
-const messageSchema = z.object({ text: z.string(), task: z.enum(KINDS), traits: z.array(z.enum(TRAITS)).default([]) });
-type Labelled = z.output<typeof messageSchema> & { vector: number[] };
+type Labelled = LabelledMessage & { task: Kind; language: string; vector: number[]; multilingual: number[] };
 
 /** These traits are labelled for some kinds of message only. */
 const ONLY_OF: Partial<Record<(typeof TRAITS)[number], Kind[]>> = {
@@ -39,30 +43,48 @@ function applies(trait: (typeof TRAITS)[number], { task, traits }: Labelled): bo
   return ONLY_OF[trait]?.includes(task) ?? true;
 }
 
-function withVectors<Item extends { text: string }>(
-  actor: Actor,
-  items: Item[],
-): Promise<(Item & { vector: number[] })[]> {
-  return withProgress("Embedding", items, async (item) => ({
-    ...item,
-    vector: (await embedQuery(actor, item.text))?.vectors[0] ?? [],
-  }));
+/** A request to remember is found before this classifier is asked. One that is missed there is a statement. */
+function withVectors(actor: Actor, messages: LabelledMessage[], trains: boolean): Promise<Labelled[]> {
+  return withProgress("Embedding", messages, async (message, at) => {
+    const language = languageOf(message.text);
+    const vectorFor = async (asked: string): Promise<number[]> =>
+      (await embedQuery(actor, message.text, asked))?.vectors[0] ?? [];
+    // What English examples teach carries over to other languages, and half of them are enough.
+    const isShared = language !== "en" || (trains && at % 2 === 0);
+    const [vector, multilingual] = await Promise.all([
+      language === "en" ? vectorFor("en") : [],
+      isShared ? vectorFor(ANY_LANGUAGE) : [],
+    ]);
+    return {
+      ...message,
+      task: message.task === "remember" ? "statement" : message.task,
+      language,
+      vector,
+      multilingual,
+    };
+  });
 }
 
-const readMessages = (actor: Actor, set: string): Promise<Labelled[]> =>
-  withVectors(actor, readJsonLines(dataFile(`messages-${set}.jsonl`), messageSchema));
-
-function train(messages: Labelled[]): PairedWeights {
+function train(messages: Labelled[]): MessageWeights {
   const targetsOf = (message: Labelled): (number | null)[] => [
     ...KINDS.map((kind) => Number(kind === message.task)),
     ...TRAITS.map((trait) => (applies(trait, message) ? Number(message.traits.includes(trait)) : null)),
   ];
   const exclusive = KINDS.length;
-  const words = messages.map((each) => ({ features: wordFeatures(each.text, WRITTEN_IN), targets: targetsOf(each) }));
-  const vectors = messages.map((each) => ({ features: vectorFeatures(each.vector), targets: targetsOf(each) }));
+  const words = messages.map((each) => ({
+    features: messageFeatures(each.text, WRITTEN_IN),
+    targets: targetsOf(each),
+  }));
+  const onVectors = (field: "vector" | "multilingual", model = ""): PairedWeights["vector"] => {
+    const examples = messages
+      .filter((each) => each[field].length)
+      .map((each) => ({ features: vectorFeatures(each[field]), targets: targetsOf(each) }));
+    return { model, ...fitLinear(examples, { exclusive, penalty: 0.05, leastExamples: 1 }) };
+  };
   return {
-    words: fitLinear(words, { exclusive, penalty: 0.1, leastExamples: 5 }),
-    vector: { model: embeddingModel() ?? "", ...fitLinear(vectors, { exclusive, penalty: 0.05, leastExamples: 1 }) },
+    words: fitLinear(words, { exclusive, penalty: 0.1, leastExamples: 4 }),
+    vector: onVectors("vector", embeddingModel()),
+    multilingual: onVectors("multilingual", multilingualModel()),
   };
 }
 
@@ -84,9 +106,12 @@ function scoresOf(results: [Labelled, Classification][]): Record<string, number>
   };
 }
 
-function report(title: string, tested: [Labelled, PairedWeights][], misses?: boolean): void {
+function report(title: string, tested: [Labelled, MessageWeights][], misses?: boolean): void {
   const results = (withVector: boolean): [Labelled, Classification][] =>
-    tested.map(([each, weights]) => [each, classifyWith(weights, each.text, withVector ? each.vector : undefined)]);
+    tested.map(([each, weights]) => {
+      const vector = each.language === "en" ? each.vector : each.multilingual;
+      return [each, classifyWith(pairFor(weights, each.language), each.text, withVector ? vector : undefined)];
+    });
   for (const [{ text, task }, found] of misses ? results(true) : [])
     if (likeliest(found) !== task) console.log(`  ${likeliest(found)}, not ${task}: ${text}`);
   console.log(`${title}, ${tested.length} messages`);
@@ -110,17 +135,18 @@ export async function evaluateClassifier(options: {
   misses?: boolean;
 }): Promise<void> {
   const actor = await openWorkbench();
+  await loadMultilingual();
   if (!options.train && !options.folds) {
-    const messages = await readMessages(actor, "held-out");
+    const messages = await withVectors(actor, readJsonLines(dataFile("messages-held-out.jsonl"), messageSchema), false);
     return report(
       "Held out",
       messages.map((message) => [message, shipped]),
     );
   }
-  const messages = await readMessages(actor, "training");
+  const messages = await withVectors(actor, [...readLanguages().values()].flat(), true);
   if (options.folds) {
     const models = Array.from({ length: FOLDS }, (_, fold) => train(messages.filter((_, at) => at % FOLDS !== fold)));
-    const tested = messages.map((each, at): [Labelled, PairedWeights] => [each, models[at % FOLDS] ?? shipped]);
+    const tested = messages.map((each, at): [Labelled, MessageWeights] => [each, models[at % FOLDS] ?? shipped]);
     report("Cross-validated", tested, options.misses);
   }
   if (options.train) {

@@ -5,12 +5,10 @@ import { namesSecret } from "@/lib/memory/secrets";
 import { type LinearWeights, logitsOf } from "@/lib/search/linear-model";
 import { dataFile, percent, readJsonLines } from "../workbench";
 import { type Example, fitLinear } from "./fit";
-import { FOLDS, store } from "./training";
+import { FOLDS, store, withoutSmall } from "./training";
 
 /** Fits the classifiers that judge a part of a text: whether a word is a secret, and whether a clause is borrowed. */
 
-/** In hundredths. Smaller weights would double the files and change little. */
-const LEAST_WEIGHT = 6;
 /** A clause is borrowed if this share of it is marked. */
 const MARKED = 0.4;
 
@@ -33,11 +31,8 @@ function clauseExamples(marked: string): Example[] {
 
 /** `texts` has each text's examples, which stay in one fold. */
 function train(path: string, texts: Example[][], penalty: number, leastExamples: number, folds?: boolean): void {
-  const fitted = (some: Example[][]): LinearWeights => {
-    const { bias, weights } = fitLinear(some.flat(), { exclusive: 0, penalty, leastExamples });
-    const large = Object.entries(weights).filter(([, [weight = 0]]) => Math.abs(weight) >= LEAST_WEIGHT);
-    return { bias, weights: Object.fromEntries(large) };
-  };
+  const fitted = (some: Example[][]): LinearWeights =>
+    withoutSmall(fitLinear(some.flat(), { exclusive: 0, penalty, leastExamples }));
   const judged = Array.from({ length: folds ? FOLDS : 0 }, (_, fold) => {
     const weights = fitted(texts.filter((_, at) => at % FOLDS !== fold));
     const left = texts.filter((_, at) => at % FOLDS === fold).flat();

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { LinearWeights } from "@/lib/search/linear-model";
 import { settings } from "@/lib/settings";
 import { percent } from "../workbench";
 
@@ -25,6 +26,12 @@ export function crossValidate<Example extends { targets: number[] }, Weights>(
       .map((each) => isRight(logitsFor(weights, each), each.targets));
   });
   console.log(`${name}, cross-validated: ${percent(outcomes.flat())}% of ${examples.length}`);
+}
+
+/** `least` is in hundredths. Smaller weights would double the files and change little. */
+export function withoutSmall({ bias, weights }: LinearWeights, least = 6): LinearWeights {
+  const large = Object.entries(weights).filter(([, each]) => each.some((weight) => Math.abs(weight) >= least));
+  return { bias, weights: Object.fromEntries(large) };
 }
 
 export function store(path: string, weights: object): void {

@@ -16,14 +16,14 @@ import { useShell } from "./context";
 import { useShortcutLabel } from "./shortcuts";
 import { useCommands } from "./use-commands";
 
-function Found({ thread, query }: { thread: ListedThread; query: string }): ReactNode {
+function Found({ thread }: { thread: ListedThread }): ReactNode {
   return (
     <>
       <MessageSquare size={15} aria-hidden className="mt-0.5 shrink-0 self-start text-muted" />
       <div className="min-w-0 flex-1">
         <p className="flex items-baseline gap-3">
           <bdi className="mr-auto truncate">
-            <Marked text={thread.title} query={query} />
+            <Marked text={thread.title} words={thread.marks} />
           </bdi>
           <span className="shrink-0 text-xs text-muted">
             {thread.archived && "Archived · "}
@@ -32,7 +32,7 @@ function Found({ thread, query }: { thread: ListedThread; query: string }): Reac
         </p>
         {thread.match && (
           <p dir="auto" className="mt-0.5 line-clamp-2 text-[0.8125rem] wrap-anywhere text-muted">
-            <Marked text={thread.match.snippet} query={query} />
+            <Marked text={thread.match.snippet} words={thread.marks} />
           </p>
         )}
       </div>
@@ -95,7 +95,7 @@ export default function Palette({ openThread, onClose }: { openThread?: Subject;
       <Command.Group key="threads" heading={query ? "Threads" : "Recent threads"}>
         {threads.map((thread) => (
           <Command.Item key={thread.id} value={thread.id} onSelect={choose(() => open(thread))}>
-            <Found thread={thread} query={query} />
+            <Found thread={thread} />
           </Command.Item>
         ))}
       </Command.Group>

@@ -1,14 +1,12 @@
 import type { ReactNode } from "react";
-import { APOSTROPHES, searchTerms } from "@/lib/threads/search-terms";
 
-/** Text in which the words of a search stand out. */
-export function Marked({ text, query }: { text: string; query: string }): ReactNode {
-  const words = searchTerms(query);
+/** Text in which the words that a search found stand out. */
+export function Marked({ text, words = [] }: { text: string; words?: string[] }): ReactNode {
   if (!words.length) return text;
-  const pattern = new RegExp(
-    `(${words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("'", `[${APOSTROPHES}]`)).join("|")})`,
-    "i",
-  );
+  const escaped = words
+    .toSorted((a, b) => b.length - a.length)
+    .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const pattern = new RegExp(`(${escaped.join("|")})`);
   return text.split(pattern).map((piece, index) =>
     index % 2 ? (
       // biome-ignore lint/suspicious/noArrayIndexKey: a piece is nothing but its place

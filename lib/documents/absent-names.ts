@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { type Actor, asActor } from "@/lib/db/client";
-import { looksEnglish, tokenise } from "@/lib/search/tokenise";
+import { languageOf } from "@/lib/language/detect";
+import { tokenise } from "@/lib/search/tokenise";
 import { sentencesOf } from "@/lib/text";
 import { GLOSSARY } from "./glossary";
 import { nameTerms } from "./naming";
@@ -52,8 +53,8 @@ const patternFor = (name: string): string => `\\m${[...name.replace(/[-&.]/g, ""
 
 /** The names and years in an English question that occur nowhere in the text of some English documents. */
 export async function absentNames(actor: Actor, documents: IndexedDocument[], question: string): Promise<string[]> {
-  const isRead = documents.every(({ scannedPages, index }) => !scannedPages.length && looksEnglish(index.beginning));
-  if (!documents.length || !isRead || !looksEnglish(question)) return [];
+  const isRead = documents.every(({ scannedPages, index }) => !scannedPages.length && index.language === "en");
+  if (!documents.length || !isRead || languageOf(question) !== "en") return [];
   const unknown = namesIn(question).filter((name) => !documents.some((document) => isIndexed(name, document)));
   if (!unknown.length || unknown.length > 3 * MOST) return [];
   const rows = await asActor(

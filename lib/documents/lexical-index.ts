@@ -3,8 +3,10 @@ import { type Actor, asActor } from "@/lib/db/client";
 import { notFound } from "@/lib/errors";
 import { estimateTokens } from "@/lib/models/budget";
 import { Bm25Index } from "@/lib/search/bm25";
+import { tokenise } from "@/lib/search/tokenise";
 import { singleton } from "@/lib/singleton";
 import { clip } from "@/lib/text";
+import { readLanguage } from "./language";
 import { withContext } from "./passages";
 
 export interface OutlineEntry {
@@ -21,6 +23,7 @@ export interface OutlineEntry {
 
 /** A document's words at four grains. Pages and titles are keyed by `pageKey`. */
 export interface DocumentIndex {
+  language: string;
   passages: Bm25Index;
   /** The first words of each passage, which tend to name its subject. */
   openings: Bm25Index;
@@ -50,11 +53,15 @@ const CACHED_TERMS = 10_000_000;
 export const pageKey = (documentId: string, page: number): string => `${documentId} ${page}`;
 
 async function build(actor: Actor, { id, pages: total }: Wanted): Promise<DocumentIndex> {
+  const language = await asActor(actor, (tx) => readLanguage(tx, id));
+  // Tables and headings are too easily taken for another language, so an English document is English throughout.
+  const grain = (): Bm25Index => new Bm25Index(tokenise, language === "en" ? language : undefined);
   const index: DocumentIndex = {
-    passages: new Bm25Index(),
-    openings: new Bm25Index(),
-    pages: new Bm25Index(),
-    titles: new Bm25Index(),
+    language,
+    passages: grain(),
+    openings: grain(),
+    pages: grain(),
+    titles: grain(),
     pageOf: new Map(),
     outline: [],
     beginning: "",

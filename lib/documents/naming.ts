@@ -26,7 +26,7 @@ export function hasFileName(message: string, { name }: { name: string }): boolea
 /** With each pair of words also run together, as file names have them: "Foot Locker" for FOOTLOCKER. */
 function termsOf(text: string): Set<string> {
   const words = squeezed(text).split(" ");
-  return new Set([text, ...words.slice(1).map((word, at) => `${words[at]}${word}`)].flatMap(tokenise));
+  return new Set([text, ...words.slice(1).map((word, at) => `${words[at]}${word}`)].flatMap((each) => tokenise(each)));
 }
 
 /** The terms of a file's name, whose words may be run together with capitals. */

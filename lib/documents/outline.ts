@@ -2,6 +2,7 @@ import { type Actor, asActor } from "@/lib/db/client";
 import { clip, oneLine } from "@/lib/text";
 import { type Document, isSearchable } from "./documents";
 import { type DocumentIndex, lexicalIndex, type OutlineEntry } from "./lexical-index";
+import { PART_NAMES } from "./part-names";
 import { titleOf } from "./passages";
 
 /** Finding passages by where they are, and not by what they say. */
@@ -57,9 +58,8 @@ const SECTION_PASSAGES = 10;
 /** The passages of a numbered section: from its heading to the next heading that is not one of its own parts. */
 async function findSection(actor: Actor, document: Document, kind: string, number: string): Promise<string[]> {
   // A line that ends in a number belongs to the table of contents. "Figure 3" needs its word, but "4.2" does not.
-  const word = ["section", "chapter", "clause", "article"].includes(kind)
-    ? `(?:(?:section|chapter|clause|article|§) ?)?`
-    : `${kind} `;
+  const names = `(?:${PART_NAMES[kind]?.join("|")})[а-я]{0,2}`;
+  const word = kind === "section" ? `(?:(?:${names}|§) ?)?` : `${names} `;
   const heading = `(?n)^${word}${number.replaceAll(".", "\\.")}[.:)]?(?:[ \t]+[^0-9 \t].*[^0-9\n])?$`;
   const rows = await asActor(
     actor,

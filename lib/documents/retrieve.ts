@@ -1,7 +1,7 @@
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
-import { type Embeddings, embedQuery } from "@/lib/models/embedder";
+import { commonLanguage, type Embeddings, embedQuery } from "@/lib/models/embedder";
 import { rerank } from "@/lib/models/reranker";
-import { relevance } from "@/lib/search/evaluator";
+import { pairingOf, type RelevanceFeatures, relevance } from "@/lib/search/relevance";
 import { sharedPhrases, tokenise } from "@/lib/search/tokenise";
 import { distanceTo, toSimilarities } from "@/lib/search/vectors";
 import type { DocumentIndex } from "./lexical-index";
@@ -23,6 +23,8 @@ export interface RetrievedPassage extends Passage {
   score: number;
   /** Above 0 if it has a table's row that the query names, and higher on the page where the glossary expects it. */
   row: number;
+  /** What the score was made of. */
+  features: RelevanceFeatures;
 }
 
 /** Documents that the actor has just read, with their indexes. */
@@ -30,6 +32,8 @@ export interface Scope {
   actor: Actor;
   documentIds: string[];
   indexes: DocumentIndex[];
+  /** The question's. A part of it is too short to tell by. */
+  language: string;
 }
 
 export interface SearchQuery {
@@ -40,8 +44,29 @@ export interface SearchQuery {
 
 /** How many candidates words and vectors each put forward. */
 const DEPTH = 50;
-/** As many as the cross-encoder reads in about a quarter of a second, on two cores. */
-const RERANKED = 6;
+/** As many as the cross-encoder reads in about a quarter of a second, on two cores. Across languages words are no help, so it reads more. */
+const RERANKED = { usually: 6, acrossLanguages: 12 };
+
+/** Documents whose passages are compared with a query by one model. */
+interface Group {
+  documentIds: string[];
+  query?: Embeddings;
+  context?: Embeddings;
+}
+
+/** The English model serves an English question about English documents, and the multilingual one every other pair. */
+function groupsOf({ actor, documentIds, indexes, language }: Scope, texts: (string | undefined)[]): Promise<Group[]> {
+  const languageFor = (id: string): string =>
+    commonLanguage(language, indexes[documentIds.indexOf(id)]?.language ?? "en");
+  const groups = [...Map.groupBy(documentIds, (id) => languageFor(id) === "en").values()];
+  return Promise.all(
+    groups.map(async (ids) => {
+      const vectorOf = (text?: string) => (text ? embedQuery(actor, text, languageFor(ids[0] ?? "")) : undefined);
+      const [query, context] = await Promise.all(texts.map(vectorOf));
+      return { documentIds: ids, query, context };
+    }),
+  );
+}
 
 /** An exact scan: a thread's passages are few enough, and no index could filter by document as well. */
 async function similarities(
@@ -67,15 +92,14 @@ async function similarities(
  * that is given for it.
  */
 export async function retrievePassages(
-  { actor, documentIds, indexes }: Scope,
+  scope: Scope,
   { text, context }: SearchQuery,
   recipe: Recipe,
   { depth = DEPTH, among }: { depth?: number; among?: Map<string, number> } = {},
 ): Promise<RetrievedPassage[]> {
   const query = readQuery(text);
-  const [embedded, embeddedContext] = await Promise.all(
-    [query.text, context?.text].map((each) => (recipe.similarity && each ? embedQuery(actor, each) : undefined)),
-  );
+  const { actor, documentIds, indexes, language } = scope;
+  const groups = await groupsOf(scope, recipe.similarity ? [query.text, context?.text] : []);
   const byWords = rankByWords(indexes, query, recipe);
   const byContext = context && rankByWords(indexes, readQuery(context.text), { ...recipe, glossary: 0 });
   const weight = context?.weight ?? 0;
@@ -91,20 +115,32 @@ export async function retrievePassages(
   ];
 
   const { near, nearContext, rows } = await asActor(actor, async (tx) => {
-    const near = await similarities(tx, documentIds, embedded, lexicalIds, among ? 0 : Math.max(depth, DEPTH));
+    const nearBy = async (use: "query" | "context", ids: string[], nearest: number): Promise<Map<string, number>> => {
+      const found = groups.map((group) => similarities(tx, group.documentIds, group[use], ids, nearest));
+      return new Map((await Promise.all(found)).flatMap((each) => [...each]));
+    };
+    const near = await nearBy("query", lexicalIds, among ? 0 : Math.max(depth, DEPTH));
     const ids = [...lexicalIds, ...near.keys()];
     const rows = await tx<(Passage & { title: string; section: string })[]>`
       select id, document_id, page, title, section, p.text from passages p join document_pages using (document_id, page)
       where id = any(${ids}::uuid[]) order by page, position, document_id`;
-    return { near, rows, nearContext: await similarities(tx, documentIds, embeddedContext, ids, 0) };
+    return { near, rows, nearContext: await nearBy("context", ids, 0) };
   });
 
   const asked = new Set(tokenise(`${query.text} ${query.related}`));
+  const languages = new Map(documentIds.map((id, at) => [id, indexes[at]?.language ?? "en"]));
   const candidates = rows.map((row) => {
     const { id, documentId, page } = row;
     const titled = withContext(row);
     const coverage = byWords.get(id)?.coverage ?? 0;
-    const features = { coverage, similarity: near.get(id), phrases: sharedPhrases(query.text, titled) };
+    const written = languages.get(documentId) ?? "en";
+    const { model } = groups.find((group) => group.documentIds.includes(documentId))?.query ?? {};
+    const features: RelevanceFeatures = {
+      pairing: pairingOf(language, written, model),
+      coverage,
+      similarity: near.get(id),
+      phrases: sharedPhrases(query.text, titled, written),
+    };
     // Coverage stands in for a missing vector, so that a half-indexed document is not ranked by what happens to be done.
     const meaning = (features.similarity ?? (near.size ? 0.6 * coverage : 0)) + weight * (nearContext.get(id) ?? 0);
     const rowMatch = matchingRow(row.text, asked);
@@ -123,21 +159,24 @@ export async function retrievePassages(
   });
 
   const ranked = diversify(candidates, recipe.onePerPage);
-  const top = ranked.slice(0, RERANKED);
-  const logits = recipe.reranker
+  const isAcross = ranked[0]?.features.pairing === "acrossLanguages";
+  const top = ranked.slice(0, isAcross ? RERANKED.acrossLanguages : RERANKED.usually);
+  const reranking = recipe.reranker
     ? await rerank(
         actor,
         query.text,
         top.map(({ titled }) => titled),
+        commonLanguage(language, ...top.map(({ documentId }) => languages.get(documentId) ?? "en")),
       )
     : undefined;
-  if (logits) {
+  if (reranking) {
+    const { logits, multilingual } = reranking;
     const reread = top.map((passage, index) => ({
       ...passage,
-      features: { ...passage.features, logit: logits[index] },
+      features: { ...passage.features, logit: logits[index], multilingualLogit: multilingual },
       rank: passage.rank + recipe.reranker * (logits[index] ?? 0),
     }));
     ranked.splice(0, top.length, ...diversify(reread, recipe.onePerPage));
   }
-  return ranked.map(({ titled: _, features, ...passage }) => ({ ...passage, score: relevance(features) }));
+  return ranked.map(({ titled: _, ...passage }) => ({ ...passage, score: relevance(passage.features) }));
 }

@@ -1,5 +1,7 @@
 import type { Actor } from "@/lib/db/client";
+import { languageOf } from "@/lib/language/detect";
 import { interleave, uniqueBy } from "@/lib/lists";
+import { prepareFor } from "./across-languages";
 import type { IndexedDocument } from "./outline";
 import { RECIPE, type Recipe } from "./ranking";
 import { type Passage, type RetrievedPassage, retrievePassages, type Scope, type SearchQuery } from "./retrieve";
@@ -46,11 +48,14 @@ export async function searchDocuments(
   documents: IndexedDocument[],
   [question, ...parts]: SearchQuery[],
   limit: number,
-  recipe: Recipe = RECIPE,
+  { recipe = RECIPE, onWait }: { recipe?: Recipe; onWait?(): void } = {},
 ): Promise<FoundPassage[]> {
   if (!documents.length || !question) return [];
+  const language = languageOf(question.text);
+  await prepareFor(actor, documents, language, onWait);
   const scope: Scope = {
     actor,
+    language,
     documentIds: documents.map(({ id }) => id),
     indexes: documents.map(({ index }) => index),
   };
@@ -80,7 +85,7 @@ export async function searchDocuments(
     ...leadsOfParts,
   ]);
   return order
-    .map(({ rank: _, row: __, ...passage }) => ({
+    .map(({ rank: _, row: __, features: ___, ...passage }) => ({
       ...passage,
       score: scores.get(passage.id) ?? passage.score,
       lead: leads.has(passage.id),

@@ -3,6 +3,7 @@ import { AUDIT_DAYS } from "@/lib/access/audit";
 import { asActor, asServer, type Transaction } from "@/lib/db/client";
 import { enqueue, idsInQueue, type Task } from "@/lib/db/jobs";
 import { loadStoredSettings } from "@/lib/db/stored-settings";
+import { wantedModels } from "@/lib/documents/embed-passages";
 import { markLocalOnly } from "@/lib/memory/local-only";
 import { lacksVector } from "@/lib/memory/recall/indexing";
 import { recallable } from "@/lib/memory/recall/recallable";
@@ -40,10 +41,10 @@ async function findOwedWork(tx: Transaction): Promise<[Task, Owed[]][]> {
   const documents = () => tx`select id, ${admin(tx`d.space_id`)} as profile_id from documents d where true`;
   const spaces = (ids: Fragment) =>
     tx<Owed[]>`select id, ${admin(tx`s.id`)} as profile_id from spaces s where id in (${ids})`;
-  const unembedded = (model: string) => tx`
-      select space_id from ${recallable(tx, "memory")} items where ${lacksVector(tx, "memory", model)}
-      union select space_id from ${recallable(tx, "message")} items where ${lacksVector(tx, "message", model)}
-      union select space_id from ${recallable(tx, "event")} items where ${lacksVector(tx, "event", model)}`;
+  const unembedded = () => tx`
+      select space_id from ${recallable(tx, "memory")} items where ${lacksVector(tx, "memory")}
+      union select space_id from ${recallable(tx, "message")} items where ${lacksVector(tx, "message")}
+      union select space_id from ${recallable(tx, "event")} items where ${lacksVector(tx, "event")}`;
   const profiles = (ids: Fragment) => tx<Owed[]>`select id, id as profile_id from profiles where id in (${ids})`;
   const owed: [Task, Owed[]][] = [
     ["read-document", await tx<Owed[]>`${documents()} and status = 'reading' and pages is null`],
@@ -51,9 +52,9 @@ async function findOwedWork(tx: Transaction): Promise<[Task, Owed[]][]> {
     [
       "embed-document",
       await tx<Owed[]>`${documents()} and scanned_pages = '{}'
-        and (status = 'searchable' or (status = 'ready' and coalesce(embedded_with, '') <> ${model}))`,
+        and (status = 'searchable' or (status = 'ready' and ${model !== null} and (language is null or coalesce(embedded_with, '') <> ${wantedModels(tx)})))`,
     ],
-    ["embed-recall", model ? await spaces(unembedded(model)) : []],
+    ["embed-recall", model ? await spaces(unembedded()) : []],
     ["link-memories", await spaces(tx`select space_id from memories where not linked`)],
     [
       "read-delivery",

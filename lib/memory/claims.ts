@@ -1,3 +1,4 @@
+import { languageOf } from "@/lib/language/detect";
 import { tokenise } from "@/lib/search/tokenise";
 import { ATTRIBUTES } from "./grammar";
 import type { Proposal } from "./kinds";
@@ -114,6 +115,9 @@ export function sameValue(said: string, stored: string | null): boolean {
 
 /** In a shared space "I" is each author, so what one says of themselves is no rival to what another does. */
 export const isOfAuthor = (content: string): boolean => /\bI\b|\b(?:[Mm]y|[Mm]e|[Mm]ine)\b|^i\b/.test(content);
+
+/** Many languages need no word for "I". */
+export const mayBeOfAuthor = (content: string): boolean => isOfAuthor(content) || languageOf(content) !== "en";
 
 export function claimIn(spaceId: string, authorId: string | null, wording: Wording, saidAt?: Date): Claim | undefined {
   const claim = claimOf(wording, saidAt);

@@ -14,9 +14,13 @@ import { fingerprintOf, rolesIn, sensesOf } from "./words";
 const CONTRADICTED = { least: 0.05, oneWay: 0.5 };
 
 const DENIAL =
-  /\b(?:quit|stopped|g[ai]ven? up|no longer|not|never|dont|doesnt|cannot)\b|n['’]t\b|(?<!\p{L})(?:не|nicht|kein\p{L}*|pas|no|não|non|niet|nie)(?!\p{L})|[不没]/giu;
-const SINCE_THEN = /\b(?:any ?more|now|actually|again|instead|these days)\b/gi;
+  /\b(?:quit|stopped|g[ai]ven? up|no longer|not|never|dont|doesnt|cannot)\b|n['’]t\b|(?<!\p{L})(?:не|nicht|kein\p{L}*|ne|pas|no|não|non|niet|nie|değil\p{L}*|لا|لست|ليس|नहीं)(?![\p{L}\p{M}])|[不没沒]/giu;
+const SINCE_THEN =
+  /\b(?:any ?more|now|actually|again|instead|these days|mehr|jetzt|ya|ahora|agora|maintenant)\b|больше|теперь|artık|الآن|अब |現在|现在|今は|再|了/gi;
+const OPENS_WITH_NO = /^(?:nein|нет|hayır|いいえ|いや|違)/i;
 export const isDenied = (text: string): boolean => text.search(DENIAL) >= 0;
+/** An opening "no", or a word for "now". */
+export const marksChange = (text: string): boolean => OPENS_WITH_NO.test(text) || text.search(SINCE_THEN) >= 0;
 const termsOf = (text: string): string[] => sensesOf(text.replace(DENIAL, "").replace(SINCE_THEN, ""));
 const isNumber = (term: string): boolean => /^\d/.test(term);
 

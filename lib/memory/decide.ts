@@ -53,7 +53,7 @@ function isGrounded(proposal: Proposal): boolean {
   const isSaid = (sense: string): boolean => (exposed ? said.includes(sense) : isAmong(sense, said));
   const whole = [asWorded, ...Object.values(fields).flat()].join(". ");
   // Whether a sentence opens with a name is told by English grammar, which takes the "Je" of "Je suis" for one.
-  const isEnglish = languageOf(source.text, "en") === "en";
+  const isEnglish = languageOf(source.text) === "en";
   const named = entitiesIn(whole).flatMap(({ name, start }) =>
     name.startsWith("my ") || (!start && !isEnglish) ? [] : name,
   );

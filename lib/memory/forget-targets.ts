@@ -1,3 +1,5 @@
+import { languageOf } from "@/lib/language/detect";
+import { subjectOf } from "@/lib/search/subject";
 import { isOfAuthor, statementOf } from "./claims";
 import { entitiesIn } from "./entities";
 import type { Hit } from "./recall/recallable";
@@ -12,15 +14,17 @@ const REQUEST_WORDS = new Set(
 /** "Like" is a word of the request only in "I'd like you to". */
 const LIKING = /\b(?:i|we) (?:like|love|enjoy|prefer)\b/i;
 
-const subjectOf = (request: string): Set<string> =>
+const sensesAsked = (request: string): Set<string> =>
   new Set(sensesOf(request).filter((sense) => !REQUEST_WORDS.has(sense) || (sense === "like" && LIKING.test(request))));
 
 /** The request without the words that make it one. */
 export const queryOf = (request: string): string =>
-  request
-    .split(/\s+/)
-    .filter((word) => !sensesOf(word).some((sense) => REQUEST_WORDS.has(sense)))
-    .join(" ");
+  languageOf(request) !== "en"
+    ? subjectOf(request, "forget")
+    : request
+        .split(/\s+/)
+        .filter((word) => !sensesOf(word).some((sense) => REQUEST_WORDS.has(sense)))
+        .join(" ");
 
 /** What a memory is about, apart from its value: the work in "I work at Acme". */
 function topicOf(content: string): Set<string> {
@@ -46,15 +50,18 @@ const NEARLY_AS_GOOD = 0.9;
 export function targetsOf(request: string, found: Hit[]): Targets {
   // A teammate's "I" is not the person's.
   const hits = found.filter(({ shared, text }) => shared?.own !== false || !(isOfAuthor(text) && isOfAuthor(request)));
-  const asked = subjectOf(request);
-  const having = hits.filter(({ text }) => asked.size && asked.isSubsetOf(new Set(sensesOf(text))));
+  const language = languageOf(request);
+  const senses = (text: string): Set<string> => new Set(sensesOf(text, language));
+  const asked = language === "en" ? sensesAsked(request) : senses(queryOf(request));
+  const having = hits.filter(({ text }) => asked.size && asked.isSubsetOf(senses(text)));
   const current = having.filter(({ validTo }) => !validTo);
   const best = Math.max(...hits.map(({ parts }) => parts.similarity));
   const close = hits.filter(({ parts, validTo }) => !validTo && parts.similarity >= best * NEARLY_AS_GOOD);
   const likely = [current, having, close].find((some) => some.length) ?? [];
   const [only, another] = current;
   if (!only || another || only.shared?.own === false) return { likely };
-  const [topic, whole] = [topicOf(only.text), new Set(sensesOf(only.text)).difference(REQUEST_WORDS)];
-  const isList = /\band\b|[,;\n]|[.!] \S/.test(only.text);
-  return { likely, named: (isList || !topic.size ? whole : topic).isSubsetOf(asked) ? only : undefined };
+  const [topic, whole] = [topicOf(only.text), senses(only.text).difference(REQUEST_WORDS)];
+  // Only English grammar tells a memory's topic from its value.
+  const isWhole = language !== "en" || /\band\b|[,;\n]|[.!] \S/.test(only.text);
+  return { likely, named: (isWhole || !topic.size ? whole : topic).isSubsetOf(asked) ? only : undefined };
 }

@@ -7,16 +7,16 @@ import { type Actor, asActor, homeSpace, only, type Transaction } from "@/lib/db
 import { enqueue } from "@/lib/db/jobs";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { withDates } from "@/lib/language/time/write-dates";
-import { type Embeddings, embed } from "@/lib/models/embedder";
-import { ensureVectorIndexes, storeVectors } from "@/lib/search/vectors";
 import { zoneOfOffset } from "@/lib/time-zones";
 import { type Claim, claimIn, isOfAuthor, mayHoldSlot } from "./claims";
 import { givesAnotherValue } from "./conflicts";
 import { suggestForCopies } from "./copies";
 import { type Decision, decide, type Rival } from "./decide";
-import { type Proposal, searchableText } from "./kinds";
+import type { Proposal } from "./kinds";
 import type { Entailments } from "./likeness";
+import { embedMemory, storeMemoryVector } from "./recall/indexing";
 import { storeRelations } from "./relations";
+import { isStandingWish } from "./requests";
 import { findRivals, judgeWordings, slotsOf, worthJudging } from "./rivals";
 import { forgottenSince } from "./tombstones";
 import { hashOf, keepWording, lockMemories, orderVersions, retire, slotName, wording } from "./versions";
@@ -27,15 +27,6 @@ import { withDependentMessages, withdrawMessages } from "./withdraw";
 export interface Kept {
   id: string | null;
   outcome: Decision["outcome"];
-}
-
-async function embedMemory(
-  actor: Actor,
-  memory: Pick<Proposal, "content" | "fields">,
-): Promise<Embeddings | undefined> {
-  const embeddings = await embed(actor, [searchableText(memory)], "text");
-  if (embeddings) await ensureVectorIndexes(embeddings);
-  return embeddings;
 }
 
 interface Ruling {
@@ -62,7 +53,7 @@ async function reinforce(
   if (!fuller) return;
   await keepWording(tx, rival.id, saidAt);
   await tx`
-    update memories set content = ${proposal.content}, fingerprint = ${hashOf(proposal.content)}, author_id = actor(), updated_at = clock_timestamp()
+    update memories set content = ${proposal.content}, standing = ${isStandingWish(proposal.content)}, fingerprint = ${hashOf(proposal.content)}, author_id = actor(), updated_at = clock_timestamp()
     where id = ${rival.id}`;
   await tx`delete from vectors where memory_id = ${rival.id}`;
 }
@@ -164,7 +155,7 @@ export async function propose(actor: Actor, asMade: Proposal): Promise<Kept> {
       await tx`insert into memory_sources (memory_id, message_id) values (${id}, ${source.id}) on conflict do nothing`;
     if (outcome === "added" || outcome === "superseded" || (outcome === "reinforced" && decision.fuller)) {
       await storeRelations(tx, { ...proposal, id, spaceId });
-      if (embeddings) await storeVectors(tx, "memory_id", [{ id, spaceId }], embeddings);
+      if (embeddings) await storeMemoryVector(tx, actor, { id, spaceId }, embeddings);
     }
     if (replaced && (outcome === "superseded" || outcome === "reinforced")) await suggestForCopies(tx, id, source?.id);
     if (forOthers && outcome !== "review" && proposal.origin === "explicit")
@@ -244,7 +235,7 @@ export async function revise(actor: Actor, id: string, revision: Revision): Prom
     await storeRelations(tx, { ...revision, id });
     if (reworded || replaced.length) await suggestForCopies(tx, id);
     await tx`delete from vectors where memory_id = ${id}`;
-    if (embeddings) await storeVectors(tx, "memory_id", [{ id, spaceId }], embeddings);
+    if (embeddings) await storeMemoryVector(tx, actor, { id, spaceId }, embeddings);
   });
 }
 
@@ -263,7 +254,7 @@ export async function reinstate(tx: Transaction, actor: Actor, id: string, heirO
 
 const LINKED_PER_JOB = 100;
 
-/** The job that works out the relations and slots of memories that were stored without them, by an upgrade or an import. */
+/** The job that works out the relations, slots and wishes of memories that were stored without them, by an upgrade or an import. */
 export function linkMemories(actor: Actor, spaceId: string): Promise<void> {
   return asActor(actor, async (tx) => {
     if (!(await canWrite(tx, spaceId))) return; // the sweep finds someone who can
@@ -279,6 +270,7 @@ export function linkMemories(actor: Actor, spaceId: string): Promise<void> {
       returning id, space_id, author_id, status, content, fields`;
     for (const memory of memories.filter(({ status }) => status === "current")) {
       await storeRelations(tx, memory);
+      await tx`update memories set standing = ${isStandingWish(memory.content)} where id = ${memory.id}`;
       const claim = claimIn(spaceId, spaceId === actor.profileId ? spaceId : memory.authorId, memory);
       if (!claim || claim.ends || !mayHoldSlot(claim, memory.content)) continue;
       await tx`

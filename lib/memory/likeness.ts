@@ -1,3 +1,5 @@
+import { languageOf } from "@/lib/language/detect";
+import { fold } from "@/lib/language/words";
 import type { Entailment } from "@/lib/models/local/protocol";
 import { NAME } from "./statements";
 import { fingerprintOf, namedRoles, rolesIn, sensesOf } from "./words";
@@ -14,7 +16,7 @@ export type Likeness = "same" | "fuller" | "different";
 export type Entailments = Record<"fromSaid" | "fromStored", Entailment>;
 
 /** Of a repeat: how surely one must follow from the other, and the other from it. Less will do where no word is lost. */
-const ENTAILED = { oneWay: 0.7, otherWay: 0.3, ifNothingLost: 0.15 };
+const ENTAILED = { oneWay: 0.7, otherWay: 0.3, ifNothingLost: 0.15, inAnyLanguage: 0.95 };
 /** A near miss may be found to follow, but seldom with as little doubt as a paraphrase. More is allowed where the words agree. */
 const CONTRADICTED = { most: 0.0065, ifWordsAgree: 0.3 };
 
@@ -125,12 +127,20 @@ export function mayBeRepeat(said: string, stored: string): boolean {
   );
 }
 
+/** The rules above know only English words, so here the multilingual model must be sure both ways round. */
+function likenessInAnyLanguage(said: string, stored: string, entailments?: Entailments): Likeness {
+  if (fold(fingerprintOf(said)) === fold(fingerprintOf(stored))) return "same";
+  const least = entailments ? Math.min(entailments.fromSaid.entails, entailments.fromStored.entails) : 0;
+  return least >= ENTAILED.inAnyLanguage && mayBeRepeat(said, stored) ? "same" : "different";
+}
+
 export function likenessOf(
   said: string,
   stored: string,
   { similarity, entailments }: { similarity?: number; entailments?: Entailments },
 ): Likeness {
   if (fingerprintOf(said) === fingerprintOf(stored)) return "same";
+  if ([said, stored].some((text) => languageOf(text) !== "en")) return likenessInAnyLanguage(said, stored, entailments);
   const byWords = likenessByWords(said, stored, similarity);
   if (!entailments) return byWords;
   const { fromSaid, fromStored } = entailments;

@@ -1,9 +1,9 @@
 import type { Transaction } from "@/lib/db/client";
 import { languageOf } from "@/lib/language/detect";
-import type { Embeddings } from "@/lib/models/embedder";
+import { commonLanguage, type Embeddings } from "@/lib/models/embedder";
 import { entailmentModel } from "@/lib/models/entailment";
 import { nearest } from "@/lib/search/vectors";
-import { type Claim, isOfAuthor } from "./claims";
+import { type Claim, mayBeOfAuthor } from "./claims";
 import { mayReplace } from "./conflicts";
 import type { Rival } from "./decide";
 import type { Proposal } from "./kinds";
@@ -15,8 +15,8 @@ import { fingerprintOf } from "./words";
 /** The stored memories that a proposal may repeat or replace, and what the entailment model makes of each. */
 
 const NEAREST = 8;
-/** Only so many of the nearest, and so near, are worth two calls to the model each. */
-const FOR_REPEATS = { most: 3, similarity: 0.45 };
+/** Only so many of the nearest, and so near, are worth two calls to the model each. The multilingual one is dearer. */
+const FOR_REPEATS = { most: 3, similarity: 0.45, inOtherLanguages: 0.7 };
 const LONGEST_JUDGED = 400;
 
 /** The slots in which a claim's fact may be stored: "my sister|works at" and "ana|works at" can be one. */
@@ -51,20 +51,21 @@ export async function findRivals(
       union ${madeFrom(corrects?.messageId)}
       union select unnest(${ids}::uuid[]))`;
   return rows
-    .filter((row) => !row.byOther || !(isOfAuthor(content) || isOfAuthor(row.content)))
+    .filter((row) => !row.byOther || !(mayBeOfAuthor(content) || mayBeOfAuthor(row.content)))
     .map((row) => ({ ...row, similarity: near.get(row.id) }))
     .sort((a, b) => (b.similarity ?? 1) - (a.similarity ?? 1));
 }
 
-/** The wordings that the entailment model should compare a proposal with. It reads English only. */
+/** The wordings that the entailment model should compare a proposal with. */
 export function worthJudging(proposal: Proposal, claim: Claim | undefined, rivals: Rival[]): string[] {
   const { content } = proposal;
-  const isReadable = (text: string): boolean => text.length <= LONGEST_JUDGED && languageOf(text, "en") === "en";
+  const isReadable = (text: string): boolean => text.length <= LONGEST_JUDGED;
   const live = rivals.filter(({ status }) => status !== "superseded");
   if (!live.length || !isReadable(content)) return [];
   if (live.some((rival) => fingerprintOf(rival.content) === fingerprintOf(content))) return [];
+  const least = languageOf(content) === "en" ? FOR_REPEATS.similarity : FOR_REPEATS.inOtherLanguages;
   const alike = live
-    .filter((rival) => (rival.similarity ?? 0) >= FOR_REPEATS.similarity && mayBeRepeat(content, rival.content))
+    .filter((rival) => (rival.similarity ?? 0) >= least && mayBeRepeat(content, rival.content))
     .slice(0, FOR_REPEATS.most);
   const opposed = live.filter((rival) => rival.status === "current" && mayReplace(proposal, claim, rival));
   return [...new Set([...alike, ...opposed].map((rival) => rival.content))].filter(isReadable);
@@ -73,6 +74,7 @@ export function worthJudging(proposal: Proposal, claim: Claim | undefined, rival
 /** Undefined without a model. Never call it inside a transaction. */
 export async function judgeWordings(said: string, stored: string): Promise<Entailments | undefined> {
   const entail = entailmentModel();
-  const [fromSaid, fromStored] = await Promise.all([entail(said, stored), entail(stored, said)]);
+  const language = commonLanguage(languageOf(said), languageOf(stored));
+  const [fromSaid, fromStored] = await Promise.all([entail(said, stored, language), entail(stored, said, language)]);
   return fromSaid && fromStored && { fromSaid, fromStored };
 }

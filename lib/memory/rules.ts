@@ -1,16 +1,12 @@
+import { languageOf } from "@/lib/language/detect";
 import { LIMITS } from "@/lib/limits";
 import { oneLine, sentencesOf } from "@/lib/text";
 import { entitiesIn } from "./entities";
 import type { Proposal } from "./kinds";
 import { lasts } from "./lasting";
+import { asSentence, isPlainlyWish } from "./requests";
 import { parseStatement, type Statement } from "./statements";
 
-const POLITELY =
-  "(?:(?:hi|hey|ok|okay|also|and|oh|please|actually|(?:can|could|will|would) you|i (?:want|need) you to)[,\\s]+)*";
-const REMEMBER = new RegExp(
-  `^${POLITELY}(?:(?:remember|don['’]t forget|keep in mind)(?: this(?=:)| that)?|make a note(?: that)?)[:,]?\\s+(?!(?:when|what|where|who|how|why|if|whether|me|us|anything)\\b)(?<content>\\S[\\s\\S]*)`,
-  "i",
-);
 const LEAD_IN =
   /^(?:(?:hi|hello|hey|oh|well|so|also|and|but|actually|no|sorry|sadly|fyi|btw|by the way|because|anyway|right|ok|okay|turns out|heads up|note|update|correction|just so you know|for context|(?:a )?bit of background|now)\b[,:!\s-]+)+/i;
 /** Sarcasm, doubt and other people's words. */
@@ -28,38 +24,12 @@ const CLAUSE_BREAK =
 /** "I left Acme and now work at Globex". */
 const SUBJECT_LEFT_OUT = /(?<=^\W*(?:\w+,? )?i\b.{0,200})( and) (?=(?:now |also )?(?:work (?:at|for|as)|live in) )/gi;
 const TAKEN_BACK = /\b(?:(?:just|only) (?:kidding|joking)|jk|said no ?one)\b/i;
-/** After "Remember that…", one of these begins what is asked for now. */
-const ORDERS =
-  /^\s*(?:(?:now|so|please|then),? )*(?:explain|write|give|tell|show|help|make|list|summari[sz]e|translate|output|suggest|recommend|find|create|draft|teach|describe|plan|here(?: is| are|'s))\b/i;
-/** A wish about all answers to come, and not about this one. */
-const STANDING_WISH =
-  /^(?:please )?(?:(?:from now on|going forward|in (?:the )?future),? (?!i\b)\S+ .+|(?:always|never) (?:use|answer|reply|respond|give|write|show|call|include|address|spell) .+|whenever you .+, .+)/i;
 
 /** From then on in that thread, "I" may be a character. */
 export const opensRolePlay = (text: string): boolean =>
   /\b(?:role-?\s?play\w*|pretend|improv|in character|let['’]?s play|you (?:be|are|play) an? .{1,60}\bi(?:['’]?ll| will| am|['’]m)\b)/i.test(
     text,
   );
-
-export const isStandingWish = (text: string): boolean => STANDING_WISH.test(text);
-
-const asSentence = (text: string): string =>
-  `${text.charAt(0).toUpperCase()}${text.slice(1)}${/[.!。]$/.test(text) ? "" : "."}`;
-
-/** What a message asks to have remembered, if it opens with such a request, and whatever it goes on to ask. */
-export function rememberRequest(message: string): { content: string; rest: string } | undefined {
-  const said = REMEMBER.exec(message)?.groups?.content;
-  if (!said) return undefined;
-  const [first = "", ...others] = sentencesOf(said);
-  // "Could you remember that I live in Oslo?" asks for it. "Remember my name?" asks about it.
-  if (/\?\s*$/.test(first) && !/\byou (please )?remember that\b/i.test(message)) return undefined;
-  const asked = others.findIndex((sentence) => sentence.includes("?") || ORDERS.test(sentence));
-  const [kept, rest] = asked < 0 ? [others, []] : [others.slice(0, asked), others.slice(asked)];
-  const content = oneLine([first.replace(/(,? please)?\?\s*$/, ". "), ...kept].join(""));
-  return /[\p{L}\p{N}]/u.test(content) && !/^(this|that|it)\W*$/i.test(content)
-    ? { content: asSentence(content), rest: rest.join("") }
-    : undefined;
-}
 
 function clausesOf(sentence: string): string[] {
   return sentence
@@ -131,6 +101,9 @@ export function ownLines(message: string): string {
 const hasPastedLines = (message: string): boolean =>
   ownLines(message) !== message || MAY_BE_PASTED.test(message.trim());
 
+/** In a longer message, an instruction is about the task that it sets. */
+const LONGEST_WITH_WISH = 400;
+
 /**
  * The plain statements in a message. One about someone by name counts only if that person has been introduced, in this
  * message or in `people`: otherwise it is as likely about a stranger in the news.
@@ -138,16 +111,22 @@ const hasPastedLines = (message: string): boolean =>
 export function proposalsByRule(message: string, people: string[] = []): Proposal[] {
   if (message.length > LIMITS.memoryCharacters || hasPastedLines(message)) return [];
   if (TAKEN_BACK.test(message)) return [];
+  const isWish = (clause: string): boolean => message.length <= LONGEST_WITH_WISH && isPlainlyWish(clause);
   const proposals: Omit<Proposal, "origin">[] = [];
   const introduced: string[] = [];
-  const clauses = assertedClauses(message);
+  // The grammar is English. Of another language only wishes are found, which are whole sentences.
+  const clauses =
+    languageOf(message) === "en"
+      ? assertedClauses(message)
+      : sentencesOf(message)
+          .map(oneLine)
+          .filter((sentence) => !/[?？؟"“„«「]/.test(sentence) && isWish(sentence));
   for (const [at, clause] of clauses.entries()) {
     const [only, ...others] = new Set(introduced);
     const said = only && !others.length ? clause.replace(/^s?he\b/i, only) : clause;
     const statement = parseStatement(said);
     if (!statement) {
-      if (STANDING_WISH.test(clause))
-        proposals.push({ kind: "preference", content: asSentence(clause), quote: clause });
+      if (isWish(clause)) proposals.push({ kind: "preference", content: asSentence(clause), quote: clause });
       else introduced.push(...entitiesIn(clause).map(() => "")); // from here on, "he" could be anyone
       continue;
     }

@@ -35,7 +35,7 @@ async function tells(content: string, { text, role, parts }: Hit, mayJudge: () =
   const enough = particulars.size ? ENOUGH.named : ENOUGH.unnamed;
   const premise = text.length <= 300 ? text : best.sentence;
   const judged =
-    [content, premise].every((each) => languageOf(each, "en") === "en") &&
+    [content, premise].every((each) => languageOf(each) === "en") &&
     mayJudge() &&
     (await entailmentModel()(premise, role === "assistant" ? asAddressed(content) : content));
   if (judged) return judged.entails >= enough.entails;

@@ -1,7 +1,7 @@
 import type { Transaction } from "@/lib/db/client";
 import { tokenise } from "@/lib/search/tokenise";
 import { sentencesOf } from "@/lib/text";
-import { isStandingWish } from "./rules";
+import { isStandingWish } from "./requests";
 import { parseStatement } from "./statements";
 import { withDependentMessages } from "./withdraw";
 import { sensesOf } from "./words";

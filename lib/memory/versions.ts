@@ -3,6 +3,7 @@ import { assertWritable } from "@/lib/access/rights";
 import { only, type Transaction } from "@/lib/db/client";
 import type { Claim } from "./claims";
 import type { Proposal } from "./kinds";
+import { isStandingWish } from "./requests";
 import { fingerprintOf } from "./words";
 
 /** The steps from which the keeper's writes are made. */
@@ -35,6 +36,7 @@ export function wording(
     fingerprint: hashOf(said.content),
     slot: claim ? slotName(claim.slot) : null,
     slot_value: claim?.value ?? null,
+    standing: isStandingWish(said.content),
     linked: true,
   };
 }

@@ -29,8 +29,8 @@ const SENSES = groups(`work job employer employee employed company occupation pr
   30 thirty, 40 forty, 50 fifty, 60 sixty, 70 seventy, 80 eighty, 90 ninety`);
 
 /** The terms by which messages are searched. */
-export function termsOf(text: string): string[] {
-  return tokenise(text).map((term) => FORMS.get(term) ?? term);
+export function termsOf(text: string, language?: string): string[] {
+  return tokenise(text, language).map((term) => FORMS.get(term) ?? term);
 }
 
 /** Terms have no signs, and "C++" is not "C#". */
@@ -41,12 +41,13 @@ export const withSigns = (text: string): string =>
   );
 
 /** The coarser terms by which memories are searched and compared. */
-export function sensesOf(text: string): string[] {
+export function sensesOf(text: string, language?: string): string[] {
   return termsOf(
     withSigns(text)
       .replace(/\bquite\b/gi, "")
       .replace(/\bfor a living\b/gi, "job")
       .replace(/\b(?:like|love)s? (?:the )?(?:best|most)\b/gi, "favourite"),
+    language,
   ).map((term) => SENSES.get(term) ?? term);
 }
 

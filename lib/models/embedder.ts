@@ -2,10 +2,12 @@ import { cosineSimilarity, embedMany } from "ai";
 import { LRUCache } from "lru-cache";
 import type { Actor } from "@/lib/db/client";
 import { logError } from "@/lib/errors";
+import { languageOf } from "@/lib/language/detect";
 import { settings } from "@/lib/settings";
 import { singleton } from "@/lib/singleton";
 import { clip } from "@/lib/text";
 import { logged, type Usage } from "./call-log";
+import { centre } from "./local/centre.weights.json";
 import { DEFAULT_MODELS } from "./local/default-models";
 import { type LocalModel, localModel } from "./local/local-model";
 import { providerOf } from "./providers/providers";
@@ -51,36 +53,81 @@ const UNRELATED = [
   "Her second symphony was first performed in Vienna.",
 ];
 
-function chosen(): { provider: keyof typeof DEFAULT_NAMES; name: string } | undefined {
+/** Stands for a language wherever the multilingual model is wanted, whatever the text's own. */
+export const ANY_LANGUAGE = "mul";
+
+/** The English model finds any two texts of another language this much alike, in Latin letters and in others. */
+const STAND_IN_FLOOR = { latin: 0.25, other: 0.55 };
+
+interface Embedder {
+  provider: keyof typeof DEFAULT_NAMES;
+  name: string;
+  /** The name under which its vectors are stored. */
+  model: string;
+}
+
+const MULTILINGUAL: Embedder = {
+  provider: "builtin",
+  name: DEFAULT_MODELS["embed-multilingual"].name,
+  model: `builtin:${DEFAULT_MODELS["embed-multilingual"].name}+centred`,
+};
+
+function chosen(): Embedder | undefined {
   const { EMBEDDING_PROVIDER: provider, EMBEDDING_MODEL, AZURE_OPENAI_EMBEDDING_DEPLOYMENT } = settings();
   if (provider === "none") return undefined;
   const deployment = provider === "azure" ? AZURE_OPENAI_EMBEDDING_DEPLOYMENT : undefined;
-  return { provider, name: deployment ?? EMBEDDING_MODEL ?? DEFAULT_NAMES[provider] };
-}
-
-/** The name under which new vectors are stored, or undefined when search is lexical by choice. */
-export function embeddingModel(): string | undefined {
-  const choice = chosen();
+  const name = deployment ?? EMBEDDING_MODEL ?? DEFAULT_NAMES[provider];
   // Vectors that are stored under this family's bare name were made with no prefix, and so are made again.
-  return choice && `${choice.provider}:${choice.name}${EMBEDDING_GEMMA.test(choice.name) ? "+prefix" : ""}`;
+  return { provider, name, model: `${provider}:${name}${EMBEDDING_GEMMA.test(name) ? "+prefix" : ""}` };
 }
 
-const local = (name: string): LocalModel => localModel({ task: "embed", candidates: [name] });
+/** The name under which new vectors are stored, or undefined when search is lexical by choice. By default it is for English. */
+export const embeddingModel = (): string | undefined => chosen()?.model;
+
+/** The same for other languages. Undefined if a setting names an embedder, which then serves them all. */
+export function multilingualModel(): string | undefined {
+  const { EMBEDDING_PROVIDER, EMBEDDING_MODEL } = settings();
+  return EMBEDDING_PROVIDER === "builtin" && !EMBEDDING_MODEL ? MULTILINGUAL.model : undefined;
+}
+
+const local = (embedder: Embedder): LocalModel =>
+  localModel({ task: "embed", candidates: [embedder.name], multilingual: embedder === MULTILINGUAL || undefined });
 
 export function loadLocalEmbedder(): void {
   const choice = chosen();
-  if (choice?.provider === "builtin" && !local(choice.name).status) local(choice.name).load();
+  if (choice?.provider === "builtin" && !local(choice).status) local(choice).load();
 }
 
-async function compute(
-  { provider, name }: NonNullable<ReturnType<typeof chosen>>,
-  texts: string[],
-  use: Use,
-): Promise<{ vectors: number[][]; usage?: Usage }> {
+/** Its vocabulary takes seconds to read, and far longer on busy cores. */
+const MULTILINGUAL_WAIT_MS = 30_000;
+
+/** Fetches and loads the multilingual model, if that has not been done. A person's request does not wait for a download. */
+export async function multilingualReady(): Promise<boolean> {
+  const model = multilingualModel() ? local(MULTILINGUAL) : undefined;
+  return model?.ready(model.isOnDisk ? MULTILINGUAL_WAIT_MS : undefined) ?? false;
+}
+
+/** Whether it could not be had when it was last tried. */
+export const multilingualFailed = (): boolean => local(MULTILINGUAL).status?.state === "failed";
+
+/**
+ * All of the multilingual model's vectors lie close to one point. Measured from there, they match better across
+ * languages, and their cosines have the range that the English model's have.
+ */
+function centred(vector: number[]): number[] {
+  const moved = vector.map((value, at) => value - (centre[at] ?? 0));
+  const length = Math.hypot(...moved) || 1;
+  return moved.map((value) => value / length);
+}
+
+async function compute(embedder: Embedder, texts: string[], use: Use): Promise<{ vectors: number[][]; usage?: Usage }> {
+  const { provider, name } = embedder;
   const prefix = PREFIXES.find(([family]) => family.test(name))?.[1][use] ?? "";
   const values = texts.map((text) => prefix + text);
-  if (provider === "builtin")
-    return { vectors: (await local(name).run({ type: "embed", texts: values })).vectors ?? [] };
+  if (provider === "builtin") {
+    const { vectors = [] } = await local(embedder).run({ type: "embed", texts: values });
+    return { vectors: embedder === MULTILINGUAL ? vectors.map(centred) : vectors };
+  }
   const server = serverNamed(provider);
   const model = server && providerOf(server).embedder?.(server, name);
   if (!model) throw new Error(`${provider} has no embedding models at its address.`);
@@ -95,27 +142,32 @@ async function compute(
   return { vectors: embeddings, usage: { inputTokens: usage.tokens } };
 }
 
-/** Undefined when there is no embedder, or it is not available now: search is then lexical, and vectors are filled in later. */
-export async function embed(actor: Actor, texts: string[], use: Use): Promise<Embeddings | undefined> {
-  const choice = chosen();
-  const model = embeddingModel();
-  if (!choice || !model || (choice.provider === "builtin" && !(await local(choice.name).ready()))) return undefined;
-  const known = singleton("embedding floor", (): { floor?: number } => ({}));
+async function floorOf(embedder: Embedder): Promise<number> {
+  const floors = singleton("embedding floors", () => new Map<string, number>());
+  const known = floors.get(embedder.model);
+  if (known !== undefined) return known;
+  const { vectors } = await compute(embedder, UNRELATED, "text");
+  const cosines = vectors.flatMap((a, index) => vectors.slice(index + 1).map((b) => cosineSimilarity(a, b)));
+  const floor = Math.max(0, cosines.reduce((sum, cosine) => sum + cosine) / cosines.length);
+  floors.set(embedder.model, floor);
+  return floor;
+}
+
+/**
+ * With the model for a language, or with the English one while that cannot be had. Undefined when there is no embedder,
+ * or it is not available now: search is then lexical, and vectors are filled in later.
+ */
+export async function embed(actor: Actor, texts: string[], use: Use, language = "en"): Promise<Embeddings | undefined> {
+  const wantsOther = language !== "en" && multilingualModel() !== undefined;
+  const embedder = wantsOther && (await multilingualReady()) ? MULTILINGUAL : chosen();
+  if (!embedder || (embedder.provider === "builtin" && !(await local(embedder).ready()))) return undefined;
+  const { provider, name, model } = embedder;
   try {
-    if (known.floor === undefined) {
-      const { vectors } = await compute(choice, UNRELATED, "text");
-      const cosines = vectors.flatMap((a, index) => vectors.slice(index + 1).map((b) => cosineSimilarity(a, b)));
-      known.floor = Math.max(0, cosines.reduce((sum, cosine) => sum + cosine) / cosines.length);
-    }
-    const call = {
-      actor,
-      purpose: `embed ${use}`,
-      provider: choice.provider,
-      model: choice.name,
-      preparatory: use === "query",
-    };
-    const { vectors } = await logged(call, () => compute(choice, texts, use));
-    return { model, vectors, floor: known.floor };
+    const script = /(?!\p{sc=Latin})\p{L}{2}/u.test(texts[0] ?? "") ? "other" : "latin";
+    const floor = wantsOther && embedder !== MULTILINGUAL ? STAND_IN_FLOOR[script] : await floorOf(embedder);
+    const call = { actor, purpose: `embed ${use}`, provider, model: name, preparatory: use === "query" };
+    const { vectors } = await logged(call, () => compute(embedder, texts, use));
+    return { model, vectors, floor };
   } catch (error) {
     logError("embedding", error);
     return undefined;
@@ -123,17 +175,25 @@ export async function embed(actor: Actor, texts: string[], use: Use): Promise<Em
 }
 
 /** Recall and retrieval search with the same words at the same time, so a query's vector is kept for a moment. */
-export function embedQuery(actor: Actor, query: string): Promise<Embeddings | undefined> {
+export function embedQuery(
+  actor: Actor,
+  query: string,
+  language: string = languageOf(query),
+): Promise<Embeddings | undefined> {
   const recent = singleton(
     "query vectors",
     () => new LRUCache<string, Promise<Embeddings | undefined>>({ max: 50, ttl: 2_000, ttlAutopurge: true }),
   );
   const text = clip(query, 2_000);
-  const key = `${actor.profileId} ${text}`;
-  const pending = recent.get(key) ?? embed(actor, [text], "query");
+  const key = `${actor.profileId} ${language === "en" || !multilingualModel()} ${text}`;
+  const pending = recent.get(key) ?? embed(actor, [text], "query", language);
   recent.set(key, pending, { noUpdateTTL: true });
   return pending;
 }
+
+/** The language whose model compares texts of these: the English one knows no other. */
+export const commonLanguage = (...languages: string[]): string =>
+  languages.find((language) => language !== "en") ?? "en";
 
 /** A cosine on a scale that all embedders roughly share: 0 for unrelated texts, 1 for the same text. */
 export function similarityOf(cosine: number, { floor }: Pick<Embeddings, "floor">): number {
@@ -142,5 +202,7 @@ export function similarityOf(cosine: number, { floor }: Pick<Embeddings, "floor"
 
 /** For what was fitted to one model's vectors. Undefined while another is in use. */
 export async function queryVectorBy(model: string, actor: Actor, text: string): Promise<number[] | undefined> {
-  return embeddingModel() === model ? (await embedQuery(actor, text))?.vectors[0] : undefined;
+  if (model === embeddingModel()) return (await embedQuery(actor, text, "en"))?.vectors[0];
+  if (model !== multilingualModel() || !(await multilingualReady())) return undefined;
+  return (await embedQuery(actor, text, ANY_LANGUAGE))?.vectors[0];
 }

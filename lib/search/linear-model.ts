@@ -16,7 +16,8 @@ export interface PairedWeights {
 
 export type Features = [name: string, value: number][];
 
-const TOKEN = /[\p{L}\p{M}]+|\p{N}+|[?？؟!:%$€£+*/=×^]/gu;
+/** Chinese and Japanese go by characters. */
+const TOKEN = /[\u3040-\u9fff]|(?:(?![\u3040-\u9fff])[\p{L}\p{M}])+|\p{N}+|[?？؟!:%$€£+*/=×^]/gu;
 const MOST_TOKENS = 80;
 
 /** A year stands for how long ago it was, so that the weights do not age. */

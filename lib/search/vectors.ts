@@ -47,13 +47,14 @@ export async function ensureVectorIndexes(embeddings: Embeddings): Promise<void>
 export async function storeVectors(
   tx: Transaction,
   owner: VectorOwner,
-  items: { id: string; spaceId: string }[],
+  items: { id: string; spaceId: string; language?: string }[],
   { model, vectors }: Embeddings,
 ): Promise<void> {
-  const rows = items.map(({ id, spaceId }, index) => ({
+  const rows = items.map(({ id, spaceId, language = null }, index) => ({
     [owner]: id,
     space_id: spaceId,
     model,
+    language,
     embedding: pgvector.toSql(vectors[index] ?? null),
   }));
   await tx`insert into vectors ${tx(rows)} on conflict do nothing`;
@@ -72,18 +73,53 @@ export function toSimilarities(
   return new Map(rows.map(({ id, distance }) => [id, similarityOf(1 - distance, query)]));
 }
 
+export interface VectorQuery extends Embeddings {
+  /** For an English query, where there are texts in other languages: its vector by the model that has theirs. */
+  multilingual?: Embeddings;
+}
+
 export interface Neighbourhood {
   owner: Exclude<VectorOwner, "passage_id">;
   spaceId: string;
-  query: Embeddings;
+  query: VectorQuery;
   limit: number;
 }
 
 export function nearestQuery(tx: Transaction, { owner, spaceId, query, limit }: Neighbourhood): Fragment {
   return tx`
-    select ${tx(owner)} as id, ${distanceTo(tx, query)} as distance from vectors
+    select ${tx(owner)} as id, language, ${distanceTo(tx, query)} as distance from vectors
     where model = ${query.model} and ${tx(owner)} is not null and space_id = ${spaceId}
     order by distance limit ${limit}`;
+}
+
+interface Distance {
+  id: string;
+  language: string | null;
+  distance: number;
+}
+
+/** English texts are compared with an English query by the English model, though they may have vectors of both. */
+async function byEachModel(
+  query: VectorQuery,
+  search: (query: Embeddings) => Promise<Distance[]>,
+): Promise<Map<string, number>> {
+  const found = toSimilarities(await search(query), query);
+  const { multilingual } = query;
+  if (!multilingual) return found;
+  const others = (await search(multilingual)).filter(({ language }) => language !== "en");
+  return new Map([...found, ...toSimilarities(others, multilingual)].sort(([, a], [, b]) => b - a));
+}
+
+async function nearestBy(tx: Transaction, where: Neighbourhood): Promise<Distance[]> {
+  const found = await tx<Distance[]>`${nearestQuery(tx, where)}`;
+  if (found.length === where.limit) return found;
+  // That scan gives up too, after 20,000. A space that it finds so little of is small enough to read whole.
+  const { owner, spaceId, query, limit } = where;
+  return tx<Distance[]>`
+    with own as materialized (
+      select ${tx(owner)} as id, language, ${distanceTo(tx, query)} as distance from vectors
+      where model = ${query.model} and ${tx(owner)} is not null and space_id = ${spaceId})
+    select * from own order by distance limit ${limit}`;
 }
 
 /** The similarity of the nearest memories or messages, found by HNSW. */
@@ -92,16 +128,8 @@ export async function nearest(tx: Transaction, where: Neighbourhood): Promise<Ma
   await tx.unsafe(
     `set local hnsw.iterative_scan = strict_order; set local hnsw.ef_search = ${Math.max(CANDIDATES, where.limit)}`,
   );
-  const found = await tx<{ id: string; distance: number }[]>`${nearestQuery(tx, where)}`;
-  if (found.length === where.limit) return toSimilarities(found, where.query);
-  // That scan gives up too, after 20,000. A space that it finds so little of is small enough to read whole.
-  const { owner, spaceId, query, limit } = where;
-  const all = await tx<{ id: string; distance: number }[]>`
-    with own as materialized (
-      select ${tx(owner)} as id, ${distanceTo(tx, query)} as distance from vectors
-      where model = ${query.model} and ${tx(owner)} is not null and space_id = ${spaceId})
-    select id, distance from own order by distance limit ${limit}`;
-  return toSimilarities(all, query);
+  const found = await byEachModel(where.query, (query) => nearestBy(tx, { ...where, query }));
+  return found.size > where.limit ? new Map([...found].slice(0, where.limit)) : found;
 }
 
 /** The exact similarity of those of some memories or messages that have a vector. */
@@ -111,11 +139,10 @@ export async function similarities(
   ids: string[],
 ): Promise<Map<string, number>> {
   if (!ids.length) return new Map();
-  const rows = await tx<{ id: string; distance: number }[]>`
-    select id, (select ${distanceTo(tx, query)} from vectors where ${tx(owner)} = named.id and model = ${query.model} limit 1) as distance
-    from unnest(${ids}::uuid[]) named (id)`;
-  return toSimilarities(
-    rows.filter(({ distance }) => distance !== null),
+  return byEachModel(
     query,
+    (each) => tx<Distance[]>`
+    select named.id, own.* from unnest(${ids}::uuid[]) named (id), lateral (
+      select language, ${distanceTo(tx, each)} as distance from vectors where ${tx(owner)} = named.id and model = ${each.model} limit 1) own`,
   );
 }

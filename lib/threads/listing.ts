@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { parseInput, textSchema } from "@/lib/input";
-import { APOSTROPHES, searchTerms } from "./search-terms";
+import { languageOf } from "@/lib/language/detect";
+import { patternOf, searchPatterns } from "./search-terms";
 import { nameColumns, type Thread, type ThreadName } from "./threads";
 
 export interface ListedThread extends ThreadName, Pick<Thread, "pinned" | "archived"> {
@@ -10,6 +11,8 @@ export interface ListedThread extends ThreadName, Pick<Thread, "pinned" | "archi
   cursor: string;
   /** In a search, the message that has the words. */
   match?: { messageId: string; snippet: string };
+  /** In a search, the words that were found in the title and the snippet, as they are written there. */
+  marks?: string[];
 }
 
 const PLACE = /^([01])_(\d{4}-\d\d-\d\dT[\d:.]{15})_([\da-f-]{36})$/;
@@ -33,16 +36,18 @@ type Listing = z.output<typeof threadListing>;
 const THREADS_PER_STEP = 250;
 const SNIPPET = { before: 40, length: 200 };
 
-/** A column as it is compared. Few searches have an apostrophe, and only those pay for it. */
-const folded = (tx: Transaction, column: string, words: string[]) =>
-  words.some((word) => word.includes("'"))
-    ? tx`translate(lower(${tx(column)}), ${APOSTROPHES}, ${"'".repeat(APOSTROPHES.length)})`
-    : tx`lower(${tx(column)})`;
+const RECENT_MESSAGES = 50;
 
-const hasAll = (tx: Transaction, column: string, words: string[]) => {
-  const patterns = words.map((word) => `%${word.replace(/[\\%_]/g, "\\$&")}%`);
-  return tx`${folded(tx, column, words)} like all (array(select lower(pattern) from jsonb_array_elements_text(${tx.json(patterns)}) pattern))`;
-};
+const hasAll = (tx: Transaction, column: string, patterns: string[]) =>
+  tx`${tx(column)} ~ all (array(select jsonb_array_elements_text(${tx.json(patterns)})))`;
+
+/** A word or two do not show their language, so they are stemmed in those that the person has lately written too. */
+async function languagesFor(tx: Transaction, query: string): Promise<string[]> {
+  const recent = await tx<{ text: string }[]>`
+    select left(text, 200) as text from messages where profile_id = actor() and role = 'user'
+    order by updated_at desc limit ${RECENT_MESSAGES}`;
+  return [...new Set([query, ...recent.map(({ text }) => text)].map((text) => languageOf(text)))];
+}
 
 function readPage(tx: Transaction, { archived, after, limit }: Listing, titleWords: string[] = []) {
   return tx<ListedThread[]>`
@@ -65,13 +70,14 @@ function tidy(excerpt: string, cutBefore: boolean, cutAfter: boolean): string {
 
 /** Of each thread, the latest message with the words: side by side if there is one, and otherwise anywhere in it. */
 async function readMatches(tx: Transaction, ids: string[], q: string, words: string[]) {
+  const whole = patternOf(q);
   const rows = await tx<{ threadId: string; id: string; start: number; excerpt: string; more: boolean }[]>`
     select thread_id, id, start, substr(text, start, ${SNIPPET.length}::int) as excerpt, length(text) >= start + ${SNIPPET.length} as more
     from (
       select distinct on (thread_id) thread_id, id, text from messages
       where thread_id = any(${ids}::uuid[]) and ${hasAll(tx, "text", words)}
-      order by thread_id, strpos(${folded(tx, "text", words)}, lower(${q})) > 0 desc, created_at desc) found,
-    lateral (select greatest(1, coalesce(nullif(strpos(${folded(tx, "text", words)}, lower(${q})), 0), strpos(${folded(tx, "text", words)}, lower(${words[0] ?? ""}))) - ${SNIPPET.before}::int) as start) place`;
+      order by thread_id, text ~ ${whole} desc, created_at desc) found,
+    lateral (select greatest(1, coalesce(nullif(regexp_instr(text, ${whole}), 0), regexp_instr(text, ${words[0] ?? ""})) - ${SNIPPET.before}::int) as start) place`;
   return new Map(
     rows.map(({ threadId, id, start, excerpt, more }) => [
       threadId,
@@ -85,9 +91,16 @@ async function readMatches(tx: Transaction, ids: string[], q: string, words: str
  * this reads the threads in the list's order, and stops when it has enough or nobody is waiting.
  */
 async function search(actor: Actor, request: Listing, signal?: AbortSignal): Promise<ListedThread[]> {
-  const words = searchTerms(request.q);
-  const titled = await asActor(actor, (tx) => readPage(tx, request, words));
-  if (request.in === "titles") return [...titled];
+  const { words, titled } = await asActor(actor, async (tx) => {
+    const words = searchPatterns(request.q, await languagesFor(tx, request.q));
+    return { words, titled: await readPage(tx, request, words) };
+  });
+  const any = new RegExp(words.join("|"), "g");
+  const withMarks = (thread: ListedThread): ListedThread => ({
+    ...thread,
+    marks: [...new Set(`${thread.title}\0${thread.match?.snippet ?? ""}`.match(any))].filter(Boolean),
+  });
+  if (request.in === "titles") return titled.map(withMarks);
 
   const titledIds = new Set(titled.map(({ id }) => id));
   const found: ListedThread[] = [];
@@ -103,7 +116,7 @@ async function search(actor: Actor, request: Listing, signal?: AbortSignal): Pro
     if (threads.length < THREADS_PER_STEP) break;
     after = threadListing.shape.after.parse(threads.at(-1)?.cursor);
   }
-  return found.slice(0, request.limit);
+  return found.slice(0, request.limit).map(withMarks);
 }
 
 /** Pinned threads, then the most recently used. `q` looks in titles and messages, those in the archive too. */

@@ -2,7 +2,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { cosineSimilarity } from "ai";
 import { LRUCache } from "lru-cache";
 import type { Actor } from "@/lib/db/client";
-import { embed, embeddingModel, embedQuery, similarityOf } from "@/lib/models/embedder";
+import { languageOf } from "@/lib/language/detect";
+import {
+  ANY_LANGUAGE,
+  embed,
+  embeddingModel,
+  embedQuery,
+  multilingualReady,
+  similarityOf,
+} from "@/lib/models/embedder";
 import { Bm25Index, searchLexically } from "@/lib/search/bm25";
 import { tokenise } from "@/lib/search/tokenise";
 import { singleton } from "@/lib/singleton";
@@ -29,10 +37,11 @@ const textOf = ({ name, title, description }: Tool): string => `${spaced(name)}.
 
 async function similarities(actor: Actor, message: string, tools: Tool[]): Promise<number[]> {
   const known = singleton("tool vectors", () => new LRUCache<string, Promise<number[] | undefined>>({ max: 5_000 }));
-  const keyOf = (tool: Tool): string => `${embeddingModel()} ${textOf(tool)}`;
-  const asked = embedQuery(actor, message);
+  const language = languageOf(message) !== "en" && (await multilingualReady()) ? ANY_LANGUAGE : "en";
+  const keyOf = (tool: Tool): string => `${embeddingModel()} ${language} ${textOf(tool)}`;
+  const asked = embedQuery(actor, message, language);
   const fresh = tools.filter((tool) => !known.has(keyOf(tool)));
-  const batch = fresh.length ? embed(actor, fresh.map(textOf), "text") : undefined;
+  const batch = fresh.length ? embed(actor, fresh.map(textOf), "text", language) : undefined;
   for (const [index, tool] of fresh.entries()) {
     const key = keyOf(tool);
     const vector = async (): Promise<number[] | undefined> => (await batch)?.vectors[index] ?? void known.delete(key);

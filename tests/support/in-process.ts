@@ -33,7 +33,7 @@ export function configure(overrides = {}) {
     "workarounds",
     "model download",
     "built-in model",
-    "embedding floor",
+    "embedding floors",
     "query vectors",
     "stock prices",
   ])

@@ -1,7 +1,8 @@
 import { expect, it } from "vitest";
 import { claimOf } from "@/lib/memory/claims";
 import { decide } from "@/lib/memory/decide";
-import { proposalsByRule, rememberRequest } from "@/lib/memory/rules";
+import { rememberRequest } from "@/lib/memory/requests";
+import { proposalsByRule } from "@/lib/memory/rules";
 
 it.each([
   ["Remember that I take the 7:40 train", "I take the 7:40 train."],

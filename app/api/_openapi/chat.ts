@@ -111,6 +111,7 @@ const listed = describing<ListedThread>()(
     updatedAt: time,
     cursor: text,
     match: z.object({ messageId: id, snippet: text }).optional(),
+    marks: z.array(text).optional(),
   }),
 );
 

@@ -1,6 +1,7 @@
 import { LIMITS } from "@/lib/limits";
 import type { Proposal } from "@/lib/memory/kinds";
-import { isStandingWish, opensRolePlay } from "@/lib/memory/rules";
+import { isStandingWish } from "@/lib/memory/requests";
+import { opensRolePlay } from "@/lib/memory/rules";
 import { holdsSecret } from "@/lib/memory/secrets";
 import { sensesOf } from "@/lib/memory/words";
 import { clip, oneLine } from "@/lib/text";

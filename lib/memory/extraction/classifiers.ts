@@ -26,7 +26,7 @@ const ONLY_TELLS = { message: 0.7, sentence: 0.5 };
 
 /** The languages of their training data. */
 const TAUGHT = ["en", "de", "es", "fr", "pt", "it", "nl", "pl", "ru"];
-export const isTaught = (message: string): boolean => TAUGHT.includes(languageOf(message) || "en");
+export const isTaught = (message: string): boolean => TAUGHT.includes(languageOf(message));
 /** In any other, a message may revise a memory, and the chat model decides. */
 const UNKNOWN: Stance = { tells: 0.5, corrects: 0.25, changes: 0.25, fiction: 0 };
 
@@ -51,7 +51,7 @@ export async function onlyTells(actor: Actor, message: string): Promise<boolean>
 
 /** How likely a sentence is to be worth keeping, and not a need, a mood or a remark on the task. */
 export async function chanceOfLasting(actor: Actor, sentence: string, message: string): Promise<number> {
-  if (!TAUGHT.includes(languageOf(sentence, languageOf(message, "en")))) return 1;
+  if (!TAUGHT.includes(languageOf(sentence, languageOf(message)))) return 1;
   return sigmoid((await logitsFor(facts, actor, sentence))[0] ?? 0);
 }
 

@@ -5,7 +5,8 @@ import { logError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
 import type { Kept } from "@/lib/memory/keeper";
 import type { Proposal } from "@/lib/memory/kinds";
-import { explicitProposals, ownLines, rememberRequest } from "@/lib/memory/rules";
+import { rememberRequest } from "@/lib/memory/requests";
+import { explicitProposals, ownLines } from "@/lib/memory/rules";
 import { fingerprintOf } from "@/lib/memory/words";
 import { modelFor } from "@/lib/models/choose";
 import { sentencesOf } from "@/lib/text";
@@ -15,6 +16,7 @@ import { choiceOf } from "@/lib/threads/thread-model";
 import { findByModel } from "./by-model";
 import { findByRule } from "./by-rule";
 import { onlyTells } from "./classifiers";
+import { withCorrections } from "./other-languages";
 import { ownWords, unlessBorrowed } from "./own-words";
 import type { Reading } from "./reading";
 import { mayRead, proposeAll, readEarlier, readSaid, type Said } from "./said";
@@ -35,7 +37,7 @@ export function rememberAsAsked(actor: Actor, message: Said): Promise<Kept[]> {
 
 /** A message that only asks, and never mentions its writer, is not worth a call. */
 function isWorthACall(text: string): boolean {
-  const isOneQuestion = !/[,.;，。]/.test(text) && /[?？]\s*$/.test(text);
+  const isOneQuestion = !/[,.;，。]/.test(text) && /[?？؟]\s*$/.test(text);
   return /[\p{L}\p{N}]/u.test(text) && !(isOneQuestion && !/\b(i|im|my|we|our)\b/i.test(text));
 }
 
@@ -48,7 +50,8 @@ export async function extractMemories(actor: Actor, messageId: string): Promise<
   const asked = askedFor(message, message.spaceId !== actor.profileId);
   const own = unlessBorrowed(message.text, Boolean(model));
   const found = asked.length ? [] : await findByRule(actor, own, await readEarlier(actor, messageId));
-  await proposeAll(actor, [...asked, ...found.map((each) => ({ ...each, onlyAdds: Boolean(model) }))], message);
+  const revising = model || found.length ? asked : await withCorrections(actor, message, own, asked);
+  await proposeAll(actor, [...revising, ...found.map((each) => ({ ...each, onlyAdds: Boolean(model) }))], message);
   if (model) await asActor(actor, (tx) => enqueue(tx, actor, "extract-by-model", messageId));
 }
 

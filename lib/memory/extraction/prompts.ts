@@ -17,7 +17,7 @@ const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
 
 /** Unless the language is named, a small model translates into English, and wrongly: an accordion becomes a harmonica. */
 function inLanguageOf(message: string, field: string): string[] {
-  const language = languageOf(message, "en") || "en";
+  const language = languageOf(message);
   return language === "en" ? [] : [`Write "${field}" in ${LANGUAGES.of(language)}.`];
 }
 

@@ -26,7 +26,7 @@ export const roomFor = (text: string, tokens: number): string => clipToTokens(te
 
 /** Undefined if the entailment model is not there, or cannot read these. */
 export async function judge({ message }: Reading, premise: string, claim: string): Promise<Entailment | undefined> {
-  const around = languageOf(message.text, "en");
+  const around = languageOf(message.text);
   return [premise, claim].every((text) => languageOf(text, around) === "en")
     ? entailmentModel()(premise, claim)
     : undefined;

@@ -1,5 +1,6 @@
 import { type Actor, asActor } from "@/lib/db/client";
-import { isOfAuthor } from "@/lib/memory/claims";
+import { languageOf } from "@/lib/language/detect";
+import { mayBeOfAuthor } from "@/lib/memory/claims";
 import { recall } from "@/lib/memory/recall/recall";
 import { embed } from "@/lib/models/embedder";
 import { nearest } from "@/lib/search/vectors";
@@ -15,7 +16,7 @@ export async function similarMemories(
 ): Promise<{ id: string; content: string; statement: string }[]> {
   const found: { id: string; statement: string; similarity: number }[] = [];
   for (const statement of statements) {
-    const query = await embed(actor, [statement], "text");
+    const query = await embed(actor, [statement], "text", languageOf(statement));
     const near = query
       ? await asActor(actor, (tx) => nearest(tx, { owner: "memory_id", spaceId, query, limit: 2 * FOR_EACH }))
       : (await recall(actor, { query: statement, types: ["memory"], spaceIds: [spaceId] })).map(
@@ -31,7 +32,7 @@ export async function similarMemories(
         and not exists (select from memory_sources where memory_id = m.id and message_id = ${messageId})`,
   );
   const contents = new Map(
-    rows.flatMap(({ id, content, byOther }) => (byOther && isOfAuthor(content) ? [] : [[id, content]])),
+    rows.flatMap(({ id, content, byOther }) => (byOther && mayBeOfAuthor(content) ? [] : [[id, content]])),
   );
   return found
     .filter(({ id, similarity }) => contents.has(id) && similarity >= leastSimilarity)

@@ -1,7 +1,8 @@
 import { cosineSimilarity } from "ai";
+import { languageOf } from "@/lib/language/detect";
 import { isDenied } from "@/lib/memory/conflicts";
 import { fingerprintOf, isAmong, rolesIn, sensesOf } from "@/lib/memory/words";
-import { embed, similarityOf } from "@/lib/models/embedder";
+import { commonLanguage, embed, similarityOf } from "@/lib/models/embedder";
 import { clip, oneLine, sentencesOf } from "@/lib/text";
 import type { Reviewed } from "./prompts";
 import { isTrusted, judge, type Reading, withOwnSpelling } from "./reading";
@@ -64,7 +65,7 @@ export function wordingsOf(note: string, reply: Reviewed, message: string): stri
 }
 
 async function nearness({ actor }: Reading, now: string, note: string): Promise<number | undefined> {
-  const embeddings = await embed(actor, [now, note], "text");
+  const embeddings = await embed(actor, [now, note], "text", commonLanguage(languageOf(now), languageOf(note)));
   const [one = [], other = []] = embeddings?.vectors ?? [];
   return embeddings && similarityOf(cosineSimilarity(one, other), embeddings);
 }

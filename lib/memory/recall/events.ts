@@ -1,10 +1,10 @@
 import { type Actor, asActor } from "@/lib/db/client";
 import { termsOf } from "@/lib/memory/words";
-import { embedQuery } from "@/lib/models/embedder";
 import { searchLexically } from "@/lib/search/bm25";
 import { nearest, similarities } from "@/lib/search/vectors";
 import { SENDERS } from "@/lib/senders";
 import { settings } from "@/lib/settings";
+import { vectorsOf } from "./across-languages";
 import type { Question } from "./question";
 import { recencyOf } from "./rank";
 import type { Hit } from "./recallable";
@@ -39,11 +39,12 @@ const EVENT_SHELF: ShelfKind<Row, { id: string; at: number }> = {
 async function recallFrom(
   actor: Actor,
   spaceId: string,
-  { topic, periods }: Question,
+  question: Question,
   limit: number,
   now: Date,
   versions: Versions,
 ): Promise<Hit[]> {
+  const { topic, periods } = question;
   const shelf = await openShelf(actor, EVENT_SHELF, spaceId, versions);
   if (!shelf.byId.size) return [];
   const inTime = (id: string): boolean => {
@@ -60,7 +61,7 @@ async function recallFrom(
     .filter(({ id }) => inTime(id))
     .sort((a, b) => b.coverage - a.coverage || newestFirst(a, b));
   const words = new Map(matching.slice(0, depth).map(({ id, coverage }) => [id, coverage]));
-  const query = topic ? await embedQuery(actor, topic) : undefined;
+  const query = topic ? await vectorsOf(actor, topic, question) : undefined;
 
   const { vectors, rows } = await asActor(actor, async (tx) => {
     const search = query && ({ owner: "event_id", spaceId, query, limit: depth } as const);

@@ -2,11 +2,10 @@ import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import type { Kind } from "@/lib/memory/kinds";
 import { type Shared, sharedColumn } from "@/lib/memory/memories";
 import { instant, mentionsIn, nearness, type Period } from "@/lib/memory/periods";
-import { isStandingWish } from "@/lib/memory/rules";
-import { type Embeddings, embedQuery } from "@/lib/models/embedder";
 import { searchLexically } from "@/lib/search/bm25";
-import { type Neighbourhood, nearest, similarities } from "@/lib/search/vectors";
+import { type Neighbourhood, nearest, similarities, type VectorQuery } from "@/lib/search/vectors";
 import { settings } from "@/lib/settings";
+import { vectorsOf } from "./across-languages";
 import { type Match, matchMemories } from "./match-memories";
 import { MEMORY_SHELF, type MemoryEntry } from "./memory-shelf";
 import { partsOf, type Question } from "./question";
@@ -69,7 +68,7 @@ async function vectorsFor(
 async function matchParts(
   tx: Transaction,
   shelf: Shelf<MemoryEntry>,
-  parts: { question: string; query: Embeddings | undefined }[],
+  parts: { question: string; query: VectorQuery | undefined }[],
   { spaceId, depth, past }: { spaceId: string; depth: number; past: boolean },
 ): Promise<Map<string, Match>> {
   const matches = new Map<string, Match>();
@@ -132,7 +131,10 @@ async function recallFrom(
   const depth = Math.max(DEPTH, limit) * (kind ? 3 : 1);
 
   const parts = await Promise.all(
-    (topic ? partsOf(topic) : []).map(async (part) => ({ question: part, query: await embedQuery(actor, part) })),
+    (topic ? partsOf(topic) : []).map(async (part) => ({
+      question: part,
+      query: await vectorsOf(actor, part, question),
+    })),
   );
   const { matches, rows } = await asActor(actor, async (tx) => {
     const matches = await matchParts(tx, shelf, parts, { spaceId, depth, past });
@@ -216,12 +218,8 @@ const MOST_WISHES = 4;
 
 /** "Always use metric units" bears on every answer, and is similar to no question. */
 export async function standingWishes(tx: Transaction): Promise<string[]> {
-  const rows = await tx<{ id: string; content: string }[]>`
-    select id, content from memories
-    where space_id = actor() and status = 'current' and content ~* '^(please )?(always|never|whenever you|from now on|going forward|in (the )?future)'
-    order by pinned desc, confirmed_at desc`;
-  return rows
-    .filter(({ content }) => isStandingWish(content))
-    .slice(0, MOST_WISHES)
-    .map(({ id }) => id);
+  const rows = await tx<{ id: string }[]>`
+    select id from memories where space_id = actor() and status = 'current' and standing
+    order by pinned desc, confirmed_at desc limit ${MOST_WISHES}`;
+  return rows.map(({ id }) => id);
 }

@@ -1,9 +1,10 @@
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
-import { embedQuery } from "@/lib/models/embedder";
+import { languageOf } from "@/lib/language/detect";
 import { rerank } from "@/lib/models/reranker";
 import { nearest, similarities } from "@/lib/search/vectors";
 import { settings } from "@/lib/settings";
 import { zoneOfOffset } from "@/lib/time-zones";
+import { vectorsOf } from "./across-languages";
 import { candidateTermsFor, MESSAGE_WEIGHTS, RERANKER_WEIGHT } from "./message-score";
 import { MESSAGE_SHELF, type MessageEntry } from "./message-shelf";
 import { type Question, withSpeakers } from "./question";
@@ -48,7 +49,7 @@ async function reranked(actor: Actor, question: string, hits: Hit[]): Promise<Hi
   const texts = hits
     .slice(0, RERANKED)
     .map(({ speaker, text }) => `${speaker ? `${speaker}: ` : ""}${text.slice(0, 400)}`);
-  const logits = await rerank(actor, question, texts);
+  const { logits } = (await rerank(actor, question, texts, languageOf(question))) ?? {};
   if (!logits) return hits;
   return hits.map((hit, index) => {
     const reranker = 1 / (1 + Math.exp(-(logits[index] ?? -Infinity) / 4));
@@ -69,7 +70,7 @@ export async function recallMessages(
   if (!entries.length) return [];
   const everyone = speakersOf(entries);
   const { speakers, asSaid, words } = withSpeakers(question.topic, everyone);
-  const embedding = asSaid ? embedQuery(actor, asSaid) : undefined;
+  const embedding = asSaid ? vectorsOf(actor, asSaid, question) : undefined;
   const scores = scoreWords(shelf, words);
   const query = await embedding;
   const wants = { ...question, speakers };

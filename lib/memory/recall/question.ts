@@ -1,3 +1,4 @@
+import { languageOf } from "@/lib/language/detect";
 import { type Period, periodsAsked } from "@/lib/memory/periods";
 import { termsOf } from "@/lib/memory/words";
 import { clip } from "@/lib/text";
@@ -6,6 +7,9 @@ import { asksWhatWasSaid } from "./no-topic";
 /** What a question to memory is after, as far as its English words can tell. */
 export interface Question {
   text: string;
+  language: string;
+  /** Some of what it is asked of may be in another language than English. */
+  multilingual: boolean;
   /** The text without its words for times. Empty for "what did we talk about last week?", which has only a time. */
   topic: string;
   periods: Period[];
@@ -44,6 +48,8 @@ export function readQuestion(query: string, now: Date, timeZone?: string): Quest
   const others = anchored ? text.replace(anchored[0], " ").trim() : "";
   return {
     text,
+    language: languageOf(text),
+    multilingual: false,
     topic: periods.length && (!hasTopic(rest) || asksWhatWasSaid(rest)) ? "" : rest,
     periods,
     timeZone,

@@ -6,6 +6,7 @@ import { LIMITS } from "@/lib/limits";
 import { KINDS } from "@/lib/memory/kinds";
 import { mentionsIn } from "@/lib/memory/periods";
 import { termsOf } from "@/lib/memory/words";
+import { prepareSpaces } from "./across-languages";
 import { recallEvents } from "./events";
 import { recallMemories } from "./memories";
 import { recallMessages } from "./messages";
@@ -70,7 +71,10 @@ export async function recallEach(
   const { query, types, ...search } = parseInput(recallRequest, input);
   const [versions, timeZone] = await asActor(actor, (tx) => Promise.all([readVersions(tx), readTimeZone(tx, actor)]));
   const spaceIds = [...versions.keys()].filter((id) => search.spaceIds?.includes(id) ?? true);
-  const question = await anchored(actor, readQuestion(query, now, timeZone), now, spaceIds);
+  const english = spaceIds.filter((id) => !versions.get(id)?.multilingual);
+  const asked = { ...readQuestion(query, now, timeZone), multilingual: english.length < spaceIds.length };
+  if (asked.language !== "en") await prepareSpaces(actor, english);
+  const question = await anchored(actor, asked, now, spaceIds);
   const [memory, message, event] = await Promise.all([
     types.includes("memory") ? recallMemories(actor, question, { ...search, now, spaceIds, versions }) : [],
     types.includes("message") ? messagesOf(actor, question, search.limit, spaceIds) : [],

@@ -16,7 +16,7 @@ export interface Shelf<Entry> {
 export interface ShelfKind<Row extends { id: string }, Entry> {
   /** Its column in `recall_versions`. */
   name: "messages" | "memories" | "events";
-  termsOf(text: string): string[];
+  termsOf(text: string, language: string): string[];
   /** A subquery of `key`: the id of each item, followed by whatever changes when the item does. */
   keys(tx: Transaction, spaceId: string): Fragment;
   read(tx: Transaction, ids: string[]): Promise<Row[]>;
@@ -32,12 +32,15 @@ interface Cached<Entry> extends Shelf<Entry> {
 }
 
 /** By space. */
-export type Versions = Map<string, Record<ShelfKind<never, never>["name"], string>>;
+export type Versions = Map<string, Record<ShelfKind<never, never>["name"], string> & { multilingual: boolean }>;
 
 /** The spaces that the actor can read, and in the same statement whether their shelves are up to date. */
 export async function readVersions(tx: Transaction): Promise<Versions> {
-  const rows = await tx<{ spaceId: string; messages: string; memories: string; events: string }[]>`
-    select space_id, coalesce(messages, 0)::text as messages, coalesce(memories, 0)::text as memories, coalesce(events, 0)::text as events
+  const rows = await tx<
+    { spaceId: string; messages: string; memories: string; events: string; multilingual: boolean }[]
+  >`
+    select space_id, coalesce(messages, 0)::text as messages, coalesce(memories, 0)::text as memories, coalesce(events, 0)::text as events,
+      (select multilingual from spaces where id = space_id)
     from readable_spaces left join recall_versions using (space_id)`;
   return new Map(rows.map((row) => [row.spaceId, row]));
 }

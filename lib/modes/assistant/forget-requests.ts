@@ -15,38 +15,26 @@ import { readEvidence, readSources, type Source } from "@/lib/turn/evidence/sour
 import { plain } from "@/lib/turn/generate/quotes";
 import type { Step, TurnContext } from "@/lib/turn/state";
 import { mayWrite, NO_MEMORY_HERE, ONLY_READS, quoted } from "./memory-requests";
+import { replyIn, type Says } from "./replies";
 
 /**
  * Forgetting from chat. It shows what would go and waits for a yes, unless the person has plainly named one memory of
  * their own, and then it can be undone. The yes and the Undo are messages, so they work in every client.
  */
 
-const REPLIES = {
-  yes: /^(?:y|yes|yeah|yep|yup|ok|okay|sure|confirm|do it|go ahead|please do|ja|oui|s[ií]|sim|да|是|はい)(?: (?:please|do|do it|go ahead|thanks|(?:forget|delete) (?:it|them|that|all|everything)))*$/,
-  no: /^(?:n|no|nope|cancel|dont|keep (?:it|them)|nein|non|não|нет|不|いいえ)(?: (?:thanks|dont|keep (?:it|them)))*$/,
-  undo: /^(?:(?:oops|no|wait|please) )*undo(?: (?:that|it|please))*$/,
-};
 /** How sure the classifier must be of a request, for it to be carried out with no yes. */
 const PLAINLY = 0.75;
 const MOST_SHOWN = 20;
 const MESSAGE_SIMILARITY = 0.45;
 
 interface Reply {
-  says: keyof typeof REPLIES;
+  says: Says;
   to: Message<AnswerDetails>;
 }
 
 /** What a message says to the answer before it, if that answer has offered to forget or has just done so. */
 export async function replyOf({ actor, question: { text, parentId } }: TurnContext): Promise<Reply | undefined> {
-  const words =
-    text.length < 60
-      ? text
-          .toLowerCase()
-          .replace(/[^\p{L} ]/gu, "")
-          .replace(/ +/g, " ")
-          .trim()
-      : "";
-  const says = (["yes", "no", "undo"] as const).find((each) => REPLIES[each].test(words));
+  const says = replyIn(text);
   if (!says || !parentId) return undefined;
   const [to] = await asActor(actor, (tx) => readMessages<AnswerDetails>(tx, [parentId]));
   return to?.details.forgetting?.[says === "undo" ? "undoable" : "offers"] ? { says, to } : undefined;

@@ -1,8 +1,8 @@
-import { cosineSimilarity } from "ai";
 import type { Actor } from "@/lib/db/client";
 import { headingsOf, sectionOf } from "@/lib/documents/outline";
 import { interleave, spread } from "@/lib/lists";
-import { embed, embedQuery, similarityOf } from "@/lib/models/embedder";
+import { commonLanguage } from "@/lib/models/embedder";
+import { similaritiesTo } from "@/lib/search/similarities";
 import type { State, TurnContext } from "../state";
 import { documentText, type Entry, sampleOf, textsMeant } from "./texts";
 
@@ -19,15 +19,12 @@ async function underNearestHeadings(actor: Actor, { library, understanding, requ
     .filter(({ id }) => !documentIds.length || documentIds.includes(id))
     .flatMap((document) => headingsOf(document.index).map((heading) => ({ document, heading })));
   const headings = spread(all, HEADINGS.compared);
-  const asked = headings.length ? await embedQuery(actor, request.text) : undefined;
+  if (!headings.length) return [];
   const texts = headings.map(({ heading }) => heading.section);
-  const embedded = asked && (await embed(actor, texts, "text"));
-  if (!embedded) return [];
+  const language = commonLanguage(...headings.map(({ document }) => document.index.language));
+  const near = await similaritiesTo(actor, request.text, texts, language);
   const sections = headings
-    .map((each, at) => ({
-      ...each,
-      similarity: similarityOf(cosineSimilarity(asked.vectors[0] ?? [], embedded.vectors[at] ?? []), embedded),
-    }))
+    .map((each, at) => ({ ...each, similarity: near?.similarities[at] ?? 0 }))
     .filter(({ similarity }) => similarity >= HEADINGS.leastSimilarity)
     .sort((a, b) => b.similarity - a.similarity)
     .slice(0, HEADINGS.taken)

@@ -1,4 +1,3 @@
-import type { Actor } from "@/lib/db/client";
 import { nameTerms, withoutNames } from "@/lib/documents/naming";
 import type { IndexedDocument } from "@/lib/documents/outline";
 import type { SearchQuery } from "@/lib/documents/retrieve";
@@ -6,7 +5,7 @@ import { searchDocuments } from "@/lib/documents/search";
 import { interleave, uniqueBy } from "@/lib/lists";
 import { tokenise } from "@/lib/search/tokenise";
 import type { Understanding } from "@/lib/turn/understand/understanding";
-import type { Step } from "../state";
+import type { Step, TurnContext } from "../state";
 import type { Library } from "./library";
 import { searchPastes } from "./pastes";
 import { type Evidence, keyOf } from "./sources";
@@ -53,15 +52,16 @@ function searchesFor(documents: IndexedDocument[], { documentIds, task }: Wanted
 
 /** Searches the documents and the long pastes, best first. */
 export async function findPassages(
-  actor: Actor,
+  { actor, live }: Pick<TurnContext, "actor" | "live">,
   { documents, pastes }: Library,
   wanted: Wanted,
   queries: SearchQuery[],
 ): Promise<Found[]> {
+  const onWait = (): void => live.step("Indexing your documents for this language");
   const [inPastes, ...inDocuments] = await Promise.all([
     pastes.length ? searchPastes(actor, pastes, queries[0]?.text ?? "") : [],
     ...searchesFor(documents, wanted, queries).map((each) =>
-      searchDocuments(actor, each.documents, each.queries, CANDIDATES),
+      searchDocuments(actor, each.documents, each.queries, CANDIDATES, { onWait }),
     ),
   ]);
   const lists: Found[][] = inDocuments.map((passages) => passages.map((passage) => ({ ...passage, type: "document" })));
@@ -71,8 +71,8 @@ export async function findPassages(
 }
 
 /** Searches for the gate's queries. What they find takes turns with what the message's own words found. */
-export const retrieve: Step = async ({ library, understanding, queries, found = [] }, { actor }) => {
-  const more = await findPassages(actor, library, understanding, queries);
+export const retrieve: Step = async ({ library, understanding, queries, found = [] }, turn) => {
+  const more = await findPassages(turn, library, understanding, queries);
   const all = [...Map.groupBy(interleave([more, found]), keyOf).values()].map((same) => ({
     ...(same[0] as Found),
     score: Math.max(...same.map(({ score }) => score)),

@@ -1,4 +1,5 @@
 import { absentNames } from "@/lib/documents/absent-names";
+import { languageOf } from "@/lib/language/detect";
 import { interleave, uniqueBy } from "@/lib/lists";
 import { keep, thresholds } from "@/lib/search/evaluator";
 import { tokenise } from "@/lib/search/tokenise";
@@ -147,7 +148,10 @@ export const select: Step = async (state, turn) => {
 
   const place = interleave((await placeMeant(state, turn)).map((text) => text.entries));
   if (place.length) {
-    const more = tokenise(request.text).length > ONLY_A_PLACE && library.model ? worthReading(state) : [];
+    const more =
+      tokenise(request.text, languageOf(request.text)).length > ONLY_A_PLACE && library.model
+        ? worthReading(state)
+        : [];
     return {
       evidence: byPage(toEvidence(interleave<Item>([place, more]), found), entries),
       coverage: more.length ? coverage : { method: "sample", total: place.length, isPart: true },

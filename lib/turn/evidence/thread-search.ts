@@ -30,7 +30,7 @@ export async function searchThread(
   const { query, limit } = parseInput(searchRequest, input);
   const [attached, { model: choice }] = await Promise.all([listAttached(actor, threadId), getThread(actor, threadId)]);
   const documents = await withIndexes(actor, attached);
-  const found = await searchDocuments(actor, documents, queriesFor(query), Math.max(limit, GRADED), recipe);
+  const found = await searchDocuments(actor, documents, queriesFor(query), Math.max(limit, GRADED), { recipe });
   const scored = found.map(({ lead: _, ...passage }) => passage);
   const judged = await regrade({ actor, choice }, query, scored.slice(0, GRADED), new AbortController().signal);
   return { verdict: verdictOf(judged, thresholds()), passages: [...judged, ...scored.slice(GRADED)].slice(0, limit) };

@@ -1,4 +1,5 @@
 import { readQuery } from "@/lib/documents/query";
+import { languageOf } from "@/lib/language/detect";
 import { proposalsByRule } from "@/lib/memory/rules";
 import { Bm25Index, searchLexically } from "@/lib/search/bm25";
 import { scoreTexts } from "@/lib/search/evaluator";
@@ -35,8 +36,9 @@ function excerptsOf({ text }: Source, query = ""): string[] {
   // A passage may open in the middle of a sentence, which makes a poor quote.
   const all = sentencesOf(text);
   const sentences = all.length > 2 && /^\p{Ll}/u.test(text) ? all.slice(1) : all;
-  const asked = new Set(tokenise(query));
-  const terms = sentences.map((sentence) => new Set(tokenise(sentence)).intersection(asked));
+  const language = languageOf(text);
+  const asked = new Set(tokenise(query, language));
+  const terms = sentences.map((sentence) => new Set(tokenise(sentence, language)).intersection(asked));
   return sentences.map((first, start) => {
     let excerpt = first;
     let covered = terms[start] ?? new Set<string>();
@@ -45,7 +47,7 @@ function excerptsOf({ text }: Source, query = ""): string[] {
       if (excerpt.length + pending.length + next.length > QUOTE_LENGTH) break;
       pending += next;
       const fuller = covered.union(terms[start + 1 + offset] ?? covered);
-      if (fuller.size === covered.size && excerpt.length > 80 && /[.!?。]\s*$/.test(excerpt)) continue;
+      if (fuller.size === covered.size && excerpt.length > 80 && /[.!?。！？।؟]\s*$/.test(excerpt)) continue;
       [excerpt, pending, covered] = [excerpt + pending, "", fuller];
     }
     return clip(oneLine(excerpt), QUOTE_LENGTH * 2);
@@ -62,8 +64,10 @@ async function bestQuotes({ actor }: TurnContext, question: string, sources: Sou
     const excerpts = excerptsOf(source, query);
     const words = excerpts.reduce((all, excerpt, at) => all.add(String(at), excerpt), new Bm25Index());
     const order = new Set([...searchLexically([words], query).map(({ id }) => Number(id)), ...excerpts.keys()]);
+    // Between two languages, words say little of which is best.
+    const isForeign = index < 3 && languageOf(source.text) !== languageOf(query);
     return [...order]
-      .slice(0, sources.length > 4 ? 3 : 6)
+      .slice(0, isForeign ? 12 : sources.length > 4 ? 3 : 6)
       .map((at) => ({ number: index + 1, source, text: excerpts[at] ?? "" }));
   });
   const scores = await scoreTexts(
@@ -162,7 +166,8 @@ async function quotesFrom(state: State, turn: TurnContext, sources: Source[]): P
   if (coverage?.method === "sample") return sources.map(opening);
   const documents = new Set(sources.flatMap((source) => (source.type === "document" ? source.documentId : [])));
   // A follow-up is quoted for its own words, if it has any: those that it borrowed would bring the last answer back.
-  const isOwn = search !== "done" && understanding.task !== "doubt" && tokenise(request.text).length > 0;
+  const isOwn =
+    search !== "done" && understanding.task !== "doubt" && tokenise(request.text, languageOf(request.text)).length > 0;
   const most = understanding.task === "list" || documents.size > 1 ? sources.length : 3;
   return bestQuotes(turn, isOwn ? request.text : query, sources, most);
 }

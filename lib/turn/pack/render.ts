@@ -1,6 +1,6 @@
 import { documentTitle, headingsOf, type IndexedDocument } from "@/lib/documents/outline";
 import { spread } from "@/lib/lists";
-import { isStandingWish } from "@/lib/memory/rules";
+import { isStandingWish } from "@/lib/memory/requests";
 import { clipToTokens, estimateTokens } from "@/lib/models/budget";
 import { delimit } from "@/lib/models/delimit";
 import { clip, count, oneLine } from "@/lib/text";

@@ -52,7 +52,7 @@ export function documentTools(
     async run({ query, document }, { sources }) {
       live.step("Searching your documents again");
       const scope = document ? { ...library, documents: [documentAt(document)], pastes: [] } : library;
-      const found = await findPassages(actor, scope, { documentIds: [] }, queriesFor(query));
+      const found = await findPassages({ actor, live }, scope, { documentIds: [] }, queriesFor(query));
       const numberOf = (item: Evidence): number => sources.findIndex((source) => keyOf(source) === keyOf(item)) + 1;
       const known = found.slice(0, 3).map(numberOf).filter(Boolean);
       const fresh = await read(found.filter((item) => !numberOf(item)).slice(0, RESULT.passagesFound));

@@ -1,6 +1,15 @@
 import type { Actor } from "@/lib/db/client";
+import { languageOf } from "@/lib/language/detect";
+import { fold } from "@/lib/language/words";
 import { queryVectorBy } from "@/lib/models/embedder";
-import { type PairedWeights, pairedLogitsOf, sigmoid, softmax, wordFeatures } from "@/lib/search/linear-model";
+import {
+  type Features,
+  type PairedWeights,
+  pairedLogitsOf,
+  sigmoid,
+  softmax,
+  wordFeatures,
+} from "@/lib/search/linear-model";
 import trained from "./classifier.weights.json";
 
 /** The local classifier. It reads one short text, with no context. `bench/data/README.md` defines its labels. */
@@ -19,8 +28,17 @@ export interface Classification {
   traits: Record<(typeof TRAITS)[number], number>;
 }
 
+/** The words serve every language. Each embedder has weights of its own. */
+export type MessageWeights = PairedWeights & { multilingual: PairedWeights["vector"] };
+
+export const messageFeatures = (text: string, thisYear?: number): Features =>
+  wordFeatures(fold(text.slice(0, 1_000)), thisYear);
+
+export const pairFor = (weights: MessageWeights, language: string): PairedWeights =>
+  language === "en" ? weights : { words: weights.words, vector: weights.multilingual };
+
 export function classifyWith(weights: PairedWeights, text: string, vector?: number[]): Classification {
-  const logits = pairedLogitsOf(weights, wordFeatures(text), vector);
+  const logits = pairedLogitsOf(weights, messageFeatures(text), vector);
   const named = <Name extends string>(names: readonly Name[], values: number[]): Record<Name, number> =>
     Object.fromEntries(names.map((name, at) => [name, values[at]])) as Record<Name, number>;
   return {
@@ -33,7 +51,8 @@ export const classifyByWords = (text: string): Classification => classifyWith(tr
 
 /** By words and meaning. With another embedder than the default, or none, it goes by words alone. */
 export async function classify(actor: Actor, text: string): Promise<Classification> {
-  return classifyWith(trained, text, await queryVectorBy(trained.vector.model, actor, text));
+  const weights = pairFor(trained, languageOf(text));
+  return classifyWith(weights, text, await queryVectorBy(weights.vector.model, actor, text));
 }
 
 export function likeliest({ kinds }: Classification, among: readonly Kind[] = KINDS): Kind {

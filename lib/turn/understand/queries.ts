@@ -1,6 +1,8 @@
 import type { SearchQuery } from "@/lib/documents/retrieve";
+import { languageOf } from "@/lib/language/detect";
 import { LIMITS } from "@/lib/limits";
 import { spread } from "@/lib/lists";
+import { subjectOf } from "@/lib/search/subject";
 import { tokenise } from "@/lib/search/tokenise";
 import { clip, oneLine, sentencesOf } from "@/lib/text";
 import { classifyByWords, likeliest } from "./classifier";
@@ -21,7 +23,10 @@ const JOINT = /[,;] |(?<=\?) | (?:and|or|vs\.?|versus|&) /i;
 const SEARCH_COMMAND =
   /^.{0,40}?\b(?:(?:search|check|look(?: it| this| that)?(?: up)?)(?: on)? (?:online|the (?:web|internet))|web search|google|look up|search)(?: (?:for|about|it|this|that))?\b[:,]?\s*/i;
 
-const hasSubject = (text: string): boolean => tokenise(text).length > 0;
+const withoutSearchCommand = (text: string): string =>
+  languageOf(text) === "en" ? text.replace(SEARCH_COMMAND, "") : subjectOf(text, "search");
+
+const hasSubject = (text: string): boolean => tokenise(text, languageOf(text)).length > 0;
 
 export const withParts = (whole: SearchQuery, parts: string[]): SearchQuery[] => [
   whole,
@@ -49,7 +54,7 @@ function lastTopic(before: { role: string; text: string }[]): string[] {
     const read = classifyByWords(gistOf(text));
     const kind = likeliest(read);
     if (["chat", "rework", "doubt"].includes(kind)) continue;
-    topic.unshift(kind === "search" ? gistOf(text).replace(SEARCH_COMMAND, "") : gistOf(text));
+    topic.unshift(kind === "search" ? withoutSearchCommand(gistOf(text)) : gistOf(text));
     if (read.traits.followUp < 0.5 || topic.length === 3) break;
   }
   return topic;
@@ -74,7 +79,7 @@ export function localQueries(
   before: { role: string; text: string }[],
 ): { query: string; queries: SearchQuery[] } {
   const topic = lastTopic(before);
-  const own = task === "search" ? request.text.replace(SEARCH_COMMAND, "") : request.text;
+  const own = task === "search" ? withoutSearchCommand(request.text) : request.text;
   if (topic.length && (task === "doubt" || !hasSubject(own)))
     return { query: topic.join(" "), queries: queriesFor(topic.join(" ")) };
 

@@ -55,7 +55,7 @@ export const understand: Step = async ({ background, request, recalled, understa
   const searches = reads && hasTexts(library);
   if (searches) turn.live.step(library.documents.length ? "Searching your documents" : "Searching the pasted text");
   const [found, advice] = await Promise.all([
-    searches ? findPassages(turn.actor, library, understanding, queries) : undefined,
+    searches ? findPassages(turn, library, understanding, queries) : undefined,
     !askedFor(tools) && wantsGate(understanding, request, library, recalled) ? consultGate(known, turn) : {},
   ]);
   return { library, tools, understanding, query, queries: [], found, ...advice };

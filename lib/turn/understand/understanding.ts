@@ -1,4 +1,4 @@
-import { rememberRequest } from "@/lib/memory/rules";
+import { rememberRequest } from "@/lib/memory/requests";
 import { isSum } from "@/lib/tools/arithmetic/notation";
 import { KINDS, type Kind, likeliest } from "./classifier";
 import type { Request } from "./request";

@@ -34,7 +34,7 @@ export async function passagesFor(
   for (const statement of statements.slice(0, LIMITS.checkedSentences)) {
     signal?.throwIfAborted();
     const query = { text: clip(statement.text, 1_000) };
-    const passages = await searchDocuments(actor, documents, [query], PASSAGES_PER_SENTENCE, recipe);
+    const passages = await searchDocuments(actor, documents, [query], PASSAGES_PER_SENTENCE, { recipe });
     found.push(...passages.slice(0, PASSAGES_PER_SENTENCE + 1));
   }
   return uniqueBy(found, ({ id }) => id).slice(0, LIMITS.checkedSources);

@@ -1,4 +1,4 @@
-import { isStandingWish } from "@/lib/memory/rules";
+import { isStandingWish } from "@/lib/memory/requests";
 import { calculator } from "@/lib/tools/built-in/calculator";
 import { withoutCitations } from "@/lib/turn/evidence/citations";
 import { isPassage, type Source } from "@/lib/turn/evidence/sources";
