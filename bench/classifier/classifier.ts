@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/db/client";
-import { languageOf } from "@/lib/language/detect";
 import { ANY_LANGUAGE, embeddingModel, embedQuery, multilingualModel } from "@/lib/models/embedder";
 import {
   type LinearWeights,
@@ -12,21 +11,21 @@ import {
 import {
   type Classification,
   classifyWith,
+  groupOf,
   KINDS,
   type Kind,
   likeliest,
   type MessageWeights,
   messageFeatures,
-  pairFor,
+  SHIPPED,
   TRAITS,
 } from "@/lib/turn/understand/classifier";
-import shipped from "@/lib/turn/understand/classifier.weights.json";
 import { dataFile, loadMultilingual, openWorkbench, percent, readJsonLines, withProgress } from "../workbench";
 import { fitLinear } from "./fit";
 import { type LabelledMessage, messageSchema, readLanguages } from "./messages";
 import { crossValidate, FOLDS, store, WRITTEN_IN } from "./training";
 
-type Labelled = LabelledMessage & { task: Kind; language: string; vector: number[]; multilingual: number[] };
+type Labelled = LabelledMessage & { task: Kind; group: keyof MessageWeights; vector: number[] };
 
 /** These traits are labelled for some kinds of message only. */
 const ONLY_OF: Partial<Record<(typeof TRAITS)[number], Kind[]>> = {
@@ -44,47 +43,45 @@ function applies(trait: (typeof TRAITS)[number], { task, traits }: Labelled): bo
 }
 
 /** A request to remember is found before this classifier is asked. One that is missed there is a statement. */
-function withVectors(actor: Actor, messages: LabelledMessage[], trains: boolean): Promise<Labelled[]> {
-  return withProgress("Embedding", messages, async (message, at) => {
-    const language = languageOf(message.text);
-    const vectorFor = async (asked: string): Promise<number[]> =>
-      (await embedQuery(actor, message.text, asked))?.vectors[0] ?? [];
-    // What English examples teach carries over to other languages, and half of them are enough.
-    const isShared = language !== "en" || (trains && at % 2 === 0);
-    const [vector, multilingual] = await Promise.all([
-      language === "en" ? vectorFor("en") : [],
-      isShared ? vectorFor(ANY_LANGUAGE) : [],
-    ]);
-    return {
-      ...message,
-      task: message.task === "remember" ? "statement" : message.task,
-      language,
-      vector,
-      multilingual,
-    };
-  });
+function withVectors(actor: Actor, messages: LabelledMessage[]): Promise<Labelled[]> {
+  return withProgress("Embedding", messages, async (message) => ({
+    ...message,
+    task: message.task === "remember" ? "statement" : message.task,
+    group: groupOf(message.text),
+    vector: (await embedQuery(actor, message.text))?.vectors[0] ?? [],
+  }));
 }
 
-function train(messages: Labelled[]): MessageWeights {
+/** What English examples teach carries over to other languages through the multilingual vectors, and a third of them are enough. */
+function translatable(actor: Actor, messages: Labelled[]): Promise<Labelled[]> {
+  const english = messages.filter(({ group }, at) => group === "english" && at % 3 === 0);
+  return withProgress("Embedding", english, async (message) => ({
+    ...message,
+    vector: (await embedQuery(actor, message.text, ANY_LANGUAGE))?.vectors[0] ?? [],
+  }));
+}
+
+function train(messages: Labelled[], carried: Labelled[]): MessageWeights {
   const targetsOf = (message: Labelled): (number | null)[] => [
     ...KINDS.map((kind) => Number(kind === message.task)),
     ...TRAITS.map((trait) => (applies(trait, message) ? Number(message.traits.includes(trait)) : null)),
   ];
   const exclusive = KINDS.length;
-  const words = messages.map((each) => ({
-    features: messageFeatures(each.text, WRITTEN_IN),
-    targets: targetsOf(each),
-  }));
-  const onVectors = (field: "vector" | "multilingual", model = ""): PairedWeights["vector"] => {
-    const examples = messages
-      .filter((each) => each[field].length)
-      .map((each) => ({ features: vectorFeatures(each[field]), targets: targetsOf(each) }));
-    return { model, ...fitLinear(examples, { exclusive, penalty: 0.05, leastExamples: 1 }) };
+  const pairOf = (group: keyof MessageWeights, model = "", more: Labelled[] = []): PairedWeights => {
+    const own = messages.filter((each) => each.group === group);
+    const words = own.map((each) => ({ features: messageFeatures(each.text, WRITTEN_IN), targets: targetsOf(each) }));
+    const vectors = [...own, ...more].map((each) => ({
+      features: vectorFeatures(each.vector),
+      targets: targetsOf(each),
+    }));
+    return {
+      words: fitLinear(words, { exclusive, penalty: 0.1, leastExamples: group === "english" ? 5 : 3 }),
+      vector: { model, ...fitLinear(vectors, { exclusive, penalty: 0.05, leastExamples: 1 }) },
+    };
   };
   return {
-    words: fitLinear(words, { exclusive, penalty: 0.1, leastExamples: 4 }),
-    vector: onVectors("vector", embeddingModel()),
-    multilingual: onVectors("multilingual", multilingualModel()),
+    english: pairOf("english", embeddingModel()),
+    multilingual: pairOf("multilingual", multilingualModel(), carried),
   };
 }
 
@@ -108,10 +105,10 @@ function scoresOf(results: [Labelled, Classification][]): Record<string, number>
 
 function report(title: string, tested: [Labelled, MessageWeights][], misses?: boolean): void {
   const results = (withVector: boolean): [Labelled, Classification][] =>
-    tested.map(([each, weights]) => {
-      const vector = each.language === "en" ? each.vector : each.multilingual;
-      return [each, classifyWith(pairFor(weights, each.language), each.text, withVector ? vector : undefined)];
-    });
+    tested.map(([each, weights]) => [
+      each,
+      classifyWith(weights[each.group], each.text, withVector ? each.vector : undefined),
+    ]);
   for (const [{ text, task }, found] of misses ? results(true) : [])
     if (likeliest(found) !== task) console.log(`  ${likeliest(found)}, not ${task}: ${text}`);
   console.log(`${title}, ${tested.length} messages`);
@@ -137,20 +134,28 @@ export async function evaluateClassifier(options: {
   const actor = await openWorkbench();
   await loadMultilingual();
   if (!options.train && !options.folds) {
-    const messages = await withVectors(actor, readJsonLines(dataFile("messages-held-out.jsonl"), messageSchema), false);
+    const messages = await withVectors(actor, readJsonLines(dataFile("messages-held-out.jsonl"), messageSchema));
     return report(
       "Held out",
-      messages.map((message) => [message, shipped]),
+      messages.map((message) => [message, SHIPPED]),
     );
   }
-  const messages = await withVectors(actor, [...readLanguages().values()].flat(), true);
+  const messages = await withVectors(actor, [...readLanguages().values()].flat());
+  const carried = await translatable(actor, messages);
   if (options.folds) {
-    const models = Array.from({ length: FOLDS }, (_, fold) => train(messages.filter((_, at) => at % FOLDS !== fold)));
-    const tested = messages.map((each, at): [Labelled, MessageWeights] => [each, models[at % FOLDS] ?? shipped]);
+    const models = Array.from({ length: FOLDS }, (_, fold) =>
+      train(
+        messages.filter((_, at) => at % FOLDS !== fold),
+        carried,
+      ),
+    );
+    const tested = messages.map((each, at): [Labelled, MessageWeights] => [each, models[at % FOLDS] ?? SHIPPED]);
     report("Cross-validated", tested, options.misses);
   }
   if (options.train) {
-    store("turn/understand/classifier.weights.json", train(messages));
+    const { english, multilingual } = train(messages, carried);
+    store("turn/understand/classifier.weights.json", english);
+    store("turn/understand/multilingual.weights.json", multilingual);
     store("turn/verify/declines.weights.json", trainOnWords("answers-training.jsonl", "lacks", true));
     store("turn/verify/advice.weights.json", trainOnWords("sentences-training.jsonl", "claim", false));
   }

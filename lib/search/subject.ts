@@ -9,6 +9,9 @@ export type RequestKind = "remember" | "forget" | "search";
 /** A request's own words stand at the start or the end. Between so many at each, all is subject. */
 const AT_EACH_END = 24;
 
+/** Added to each word's logit: to lose a word of the subject is worse than to keep one of the request. */
+const KEEP = 0.8;
+
 /** Chinese and Japanese go by characters, since a dictionary may join a request's last to its subject's first. */
 const unitsOf = (text: string): Word[] =>
   wordsIn(text).flatMap((word) =>
@@ -57,7 +60,7 @@ export function subjectSpan(
   let open = { sum: 0, start: 0 };
   for (const { start, end, features } of featuredUnits(text, kind)) {
     if (open.sum <= 0) open = { sum: 0, start };
-    open.sum += logitsOf(weights, features)[0] ?? 0;
+    open.sum += (logitsOf(weights, features)[0] ?? 0) + KEEP;
     if (open.sum > best.sum) best = { sum: open.sum, span: [open.start, end] };
   }
   return best.span;

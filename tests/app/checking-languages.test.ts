@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { loopback } from "../doubles/loopback";
-import { modelDouble } from "../doubles/models";
+import { modelDouble, promptOf } from "../doubles/models";
 import { anyDatabase, isolated, scratchFolder } from "../support/environment";
 import { launch, newProfile } from "../support/launch";
 import { makePdf } from "../support/pdfs";
@@ -20,14 +20,17 @@ const ARABIC = ["مكتب الميناء مفتوح في أيام العمل.", 
 
 describe("the check in other languages, where its models cannot be had", async () => {
   const hub = await loopback((_, response) => response.writeHead(404).end());
+  const model = await modelDouble("openai", { like: "vllm", window: 8_192 });
   let app;
   let api;
   beforeAll(async () => {
     const models = { FOOTNOTE_MODELS_DIR: scratchFolder(), HF_ENDPOINT: hub.url, ENTAILMENT_MODEL: "" };
-    app = await launch(isolated({ ...(await anyDatabase()), ...models, EMBEDDING_PROVIDER: "none" }));
+    app = await launch(
+      isolated({ ...(await anyDatabase()), ...model.settings, ...models, EMBEDDING_PROVIDER: "none" }),
+    );
     api = await newProfile(app);
   });
-  afterAll(() => Promise.all([app.stop(), hub.close()]));
+  afterAll(() => Promise.all([app.stop(), hub.close(), model.close()]));
   const asked = (name) => hub.requests.some(({ path }) => path.includes(name));
 
   it("asks the hub for them only once another language turns up, and checks the figures meanwhile", async () => {
@@ -45,6 +48,27 @@ describe("the check in other languages, where its models cannot be had", async (
       { verdict: "unsupported", reason: "“1879” is not in the sources." },
     ]);
     await expect.poll(() => asked("mDeBERTa") && asked("granite"), { timeout: 60_000 }).toBe(true);
+  });
+
+  it("has the chat model judge an answer, and leaves unchecked what that gives no usable verdict on", async () => {
+    const thread = await api.thread();
+    await api.upload(thread, await makePdf(GERMAN));
+    model.replies.check = (request) => {
+      const prompt = promptOf(request);
+      const passage = Number(/<passage n="(\d+)">\nDas Angeln/.exec(prompt)[1]);
+      const claim = prompt.split("<sentence>").at(-1);
+      if (claim.includes("Tankstelle")) return { verdict: "unsupported", passage: 0 };
+      return { verdict: claim.includes("verboten") ? "supported" : "perhaps", passage };
+    };
+    model.script.push({
+      text: "Das Angeln ist am Kai verboten [1]. Im Hafen gibt es eine Tankstelle [1]. Der Kai ist aus Granit gebaut [1].",
+    });
+    const { sentences } = await api.say(thread, "Ist das Angeln vom Kai aus erlaubt?");
+    expect(sentences).toMatchObject([
+      { verdict: "supported", quote: "Das Angeln vom Kai aus ist nicht erlaubt." },
+      { verdict: "unsupported" },
+      { verdict: "unchecked" },
+    ]);
   });
 });
 

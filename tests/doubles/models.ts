@@ -18,6 +18,7 @@ const PURPOSES = {
   resolve: /^The <sentence> was taken/,
   attribute: /^A chat <message> may hold/,
   grade: /^Grade how well/,
+  check: /^Judge whether/,
   notes: /^Take notes/,
 };
 

@@ -118,6 +118,11 @@ it.each([
   ["Fasse es auf 2 Seiten zusammen", undefined],
   ["Résume-le en une page", undefined],
   ["1ページで要約して", undefined],
+  ["Que lit-on en page dix-sept ?", ["17"]],
+  ["Yirmi yedinci sayfada ne var?", ["27"]],
+  ["What is on second page?", ["2"]],
+  ["Find the page on pets, and read that page first", undefined],
+  ["What was U.S. 2022 revenue, and the p95 latency?", undefined],
 ])("finds in %j the pages %j", (message, pages) => expect(placeIn(message)?.pages).toEqual(pages));
 
 it("finds a numbered part by its name in other languages", () => {

@@ -10,7 +10,8 @@ import {
   softmax,
   wordFeatures,
 } from "@/lib/search/linear-model";
-import trained from "./classifier.weights.json";
+import english from "./classifier.weights.json";
+import multilingual from "./multilingual.weights.json";
 
 /** The local classifier. It reads one short text, with no context. `bench/data/README.md` defines its labels. */
 
@@ -28,14 +29,15 @@ export interface Classification {
   traits: Record<(typeof TRAITS)[number], number>;
 }
 
-/** The words serve every language. Each embedder has weights of its own. */
-export type MessageWeights = PairedWeights & { multilingual: PairedWeights["vector"] };
+export type MessageWeights = Record<"english" | "multilingual", PairedWeights>;
+
+export const SHIPPED: MessageWeights = { english, multilingual };
 
 export const messageFeatures = (text: string, thisYear?: number): Features =>
   wordFeatures(fold(text.slice(0, 1_000)), thisYear);
 
-export const pairFor = (weights: MessageWeights, language: string): PairedWeights =>
-  language === "en" ? weights : { words: weights.words, vector: weights.multilingual };
+/** A few words of another language may pass for English. They did in training too. */
+export const groupOf = (text: string): keyof MessageWeights => (languageOf(text) === "en" ? "english" : "multilingual");
 
 export function classifyWith(weights: PairedWeights, text: string, vector?: number[]): Classification {
   const logits = pairedLogitsOf(weights, messageFeatures(text), vector);
@@ -47,11 +49,11 @@ export function classifyWith(weights: PairedWeights, text: string, vector?: numb
   };
 }
 
-export const classifyByWords = (text: string): Classification => classifyWith(trained, text);
+export const classifyByWords = (text: string): Classification => classifyWith(SHIPPED[groupOf(text)], text);
 
 /** By words and meaning. With another embedder than the default, or none, it goes by words alone. */
 export async function classify(actor: Actor, text: string): Promise<Classification> {
-  const weights = pairFor(trained, languageOf(text));
+  const weights = SHIPPED[groupOf(text)];
   return classifyWith(weights, text, await queryVectorBy(weights.vector.model, actor, text));
 }
 

@@ -8,6 +8,7 @@ import { type Entail, entailmentModel } from "@/lib/models/entailment";
 import { meaningModel, type Vectorise } from "@/lib/models/meaning";
 import { pacer } from "@/lib/pacing";
 import { type Citation, citationsInPausing } from "@/lib/turn/evidence/citations";
+import type { ChatJudge } from "./judge-by-chat";
 import { MeaningIndex } from "./meaning-index";
 import { kindOf } from "./sentence-kinds";
 import { SourceIndex, type SourceText, termsOf } from "./source-index";
@@ -36,6 +37,8 @@ export interface CheckingModels {
   entail: Entail;
   /** Asked only outside English. */
   vectorise: Vectorise;
+  /** Asked outside English, where those two give no answer. */
+  chatJudge?: ChatJudge;
 }
 
 export const checkingModels = (signal?: AbortSignal): CheckingModels => ({
@@ -83,11 +86,11 @@ export class TextCheck {
 
   constructor(
     private readonly material: Material,
-    { entail, vectorise }: CheckingModels,
+    { entail, vectorise, chatJudge }: CheckingModels,
     private readonly signal?: AbortSignal,
   ) {
     this.meanings = new MeaningIndex(vectorise);
-    this.verifier = new Verifier(entail, this.meanings);
+    this.verifier = new Verifier(entail, this.meanings, chatJudge);
     this.index = breathe().then(() => SourceIndex.of(material.sources));
   }
 

@@ -3,6 +3,7 @@ import type { Entail } from "@/lib/models/entailment";
 import { claimsOf } from "./claims";
 import { isTelling, type KnownFigures, traceFigures } from "./figures";
 import { inContext, judge } from "./judge";
+import type { ChatJudge } from "./judge-by-chat";
 import { judgeMultilingual } from "./judge-multilingual";
 import type { MeaningIndex, Neighbours } from "./meaning-index";
 import { coveringExcerpts, rankExcerpts, type Wanted } from "./premise";
@@ -83,6 +84,7 @@ export class Verifier {
   constructor(
     private readonly entail: Entail,
     private readonly meanings: MeaningIndex,
+    private readonly chatJudge?: ChatJudge,
   ) {}
 
   /** A sentence is as well borne out as the worst of its claims. */
@@ -161,7 +163,8 @@ export class Verifier {
     const whole = { ...claim, terms, asked, origins, covering, ranked };
     const judgement = isEnglish
       ? await judge(whole, index, this.entail)
-      : neighbours && (await judgeMultilingual(whole, neighbours, index, this.entail));
+      : ((neighbours && (await judgeMultilingual(whole, neighbours, index, this.entail))) ??
+        (stray ? undefined : await this.chatJudge?.(whole, index)));
     // A stray figure is contradicted only by words that have another in its place.
     const hasRival = judgement?.excerpts[0]?.figures.some(({ kind }) => kind === stray?.figure.kind || kind === "word");
     if (stray && !(judgement?.verdict === "contradicted" && hasRival))

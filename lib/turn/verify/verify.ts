@@ -1,10 +1,12 @@
 import { languageOf } from "@/lib/language/detect";
 import { LIMITS } from "@/lib/limits";
+import { settings } from "@/lib/settings";
 import { count, sentencesOf } from "@/lib/text";
 import { citationsIn } from "@/lib/turn/evidence/citations";
 import { isPassage } from "@/lib/turn/evidence/sources";
 import type { State, Step, TurnContext } from "../state";
 import { withFootnotes } from "./footnotes";
+import { chatJudge } from "./judge-by-chat";
 import { materialFor } from "./material";
 import { declines } from "./sentence-kinds";
 import { checkingModels, TextCheck } from "./text-check";
@@ -15,7 +17,10 @@ const NOTICEABLE_MS = 400;
 /** The check of the answer that is about to be written, if it has sources. */
 export function startCheck(state: State, turn: TurnContext): TextCheck | undefined {
   const material = materialFor(state, turn);
-  return material && new TextCheck(material, checkingModels(turn.live.signal), turn.live.signal);
+  const { actor, choice, live } = turn;
+  const standIn =
+    settings().ENTAILMENT_MODEL === "none" ? undefined : chatJudge({ actor, choice, signal: live.signal });
+  return material && new TextCheck(material, { ...checkingModels(live.signal), chatJudge: standIn }, live.signal);
 }
 
 /** Finishes the answer's check, puts its citations right, and sees whether it found what was asked. */
