@@ -56,3 +56,9 @@ export function pageList(pages: number[]): string {
 export function gigabytes(bytes: number): string {
   return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }
+
+/** A line that is broken in mid-sentence goes on, as in mail and in text copied from a page. */
+const SOFT_BREAK = /(?<=^[^\t|\n]{30,200}[\p{L}\d,])\r?\n(?=[\p{Ll}\d][^\t|\n]*$)/gmu;
+
+/** The text at its own length, with its broken lines joined. */
+export const unwrapped = (text: string): string => text.replace(SOFT_BREAK, (gap) => " ".repeat(gap.length));

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import type { MessageView } from "@/lib/runs/views";
 import { labelOf } from "@/lib/turn/evidence/source-labels";
-import { excerptsOf } from "@/lib/turn/verify/excerpts";
+import { rowsAndProse } from "@/lib/turn/verify/rows";
 import { type CheckedSentence, type Ground, summaryOf, VERDICT_LABELS, wordingOf } from "@/lib/turn/verify/verdicts";
 import { HighlightedWords, openedAt } from "./highlighted-words";
 import { useMessageActions } from "./message-actions";
@@ -17,7 +17,7 @@ interface Props {
 
 /** A row means little without its headers, so each of its cells gets a line with its own. */
 function SourceWords({ text, ground: { span, cells } }: { text: string; ground: Ground }): ReactNode {
-  const row = excerptsOf(text).find(({ start }) => start === span[0])?.row;
+  const row = rowsAndProse(text).find(({ start }) => start === span[0])?.row;
   if (!row) return text.slice(...span);
   return row.cells.map(({ start, end, header }, column) => (
     <span key={start} className="block">

@@ -28,12 +28,6 @@ const GERMAN_ORDINAL = new RegExp(
 const TURKISH_ORDINAL = /(?<=\b\d{1,3})\.(?= \p{Lu})/gu;
 const ORDINALS: Record<string, RegExp> = { de: GERMAN_ORDINAL, tr: TURKISH_ORDINAL };
 
-/** A line that is broken in mid-sentence goes on, as in mail and in text copied from a page. */
-const SOFT_BREAK = /(?<=^[^\t|\n]{30,200}[\p{L}\d,])\r?\n(?=[\p{Ll}\d][^\t|\n]*$)/gmu;
-
-/** The text at its own length, with its broken lines joined. */
-export const unwrapped = (text: string): string => text.replace(SOFT_BREAK, (gap) => " ".repeat(gap.length));
-
 /** Where each sentence starts and ends, with the space after it. In doubt it joins two: half a sentence cannot be checked. */
 export function sentenceSpans(text: string): [start: number, end: number][] {
   const ordinal = /\d\. \p{Lu}/u.test(text) ? ORDINALS[languageOf(text)] : undefined;

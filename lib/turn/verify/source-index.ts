@@ -2,7 +2,8 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { languageOf } from "@/lib/language/detect";
 import { type Figure, figuresIn, unitIn } from "@/lib/language/numbers";
 import { tokenise } from "@/lib/search/tokenise";
-import { type Excerpt, excerptsOf } from "./excerpts";
+import { excerptsOf } from "./excerpts";
+import type { Excerpt } from "./rows";
 
 export interface SourceText {
   text: string;

@@ -1,8 +1,8 @@
 import type { Nodes, Table } from "mdast";
 import { FORMULA_MASK } from "@/lib/language/formulas";
 import { type Block, rangeOf } from "@/lib/language/markdown";
-import { sentenceSpans, unwrapped } from "@/lib/language/sentences";
-import { oneLine } from "@/lib/text";
+import { sentenceSpans } from "@/lib/language/sentences";
+import { oneLine, unwrapped } from "@/lib/text";
 import type { Citation } from "@/lib/turn/evidence/citations";
 
 /** A sentence of a Markdown text, or a cell of one of its tables. */

@@ -1,4 +1,4 @@
-import type { Cell } from "./excerpts";
+import type { Cell } from "./rows";
 import { type IndexedExcerpt, type SourceIndex, termsOf } from "./source-index";
 
 export interface Place {
