@@ -21,13 +21,20 @@ function subjectExamples({ text, task, traits, subject }: LabelledMessage): Exam
   }));
 }
 
-/** What is stored of a request is its subject, so that is an example too: of a wish or a fact, and of no request. */
+/**
+ * What is stored of a request is its subject, so that is an example too: of a wish or a fact, and of no request. So are the
+ * words around it, and those that introduce a text in any other message.
+ */
 function requestExamples({ text, task, traits, subject }: LabelledMessage): Example[] {
   const wish = Number(traits.includes("standing"));
-  if (task !== "remember") return [{ features: requestFeatures(text), targets: [0, wish] }];
+  const example = (words: string | undefined, ...targets: Example["targets"]): Example[] =>
+    words ? [{ features: requestFeatures(words), targets }] : [];
+  if (task !== "remember")
+    return [...example(text, 0, wish), ...example(/^[^:：\n]{2,60}(?:: |：)/.exec(text)?.[0], 0, null)];
   return [
-    { features: requestFeatures(text), targets: [1, null] },
-    ...(subject ? [{ features: requestFeatures(subject), targets: [0, wish] }] : []),
+    ...example(text, 1, null),
+    ...example(subject, 0, wish),
+    ...example(subject && text.replace(subject, ""), 1, null),
   ];
 }
 

@@ -16,7 +16,7 @@ const ORDERS =
   /^\s*(?:(?:now|so|please|then),? )*(?:explain|write|give|tell|show|help|make|list|summari[sz]e|translate|output|suggest|recommend|find|create|draft|teach|describe|plan|here(?: is| are|'s))\b/i;
 const QUESTION = /[?？؟]/;
 
-const LIKELY = { request: 0.5, wish: 0.6 };
+const LIKELY = { request: 0.5, frame: 0.5, wish: 0.6 };
 const PLAINLY = 0.85;
 /** A longer message is read by its opening alone, since its end may be someone else's text. */
 const SHORT = 240;
@@ -39,7 +39,7 @@ export function requestFeatures(message: string): Features {
   ];
 }
 
-export function requestChances(text: string, weights: LinearWeights = trained): Record<keyof typeof LIKELY, number> {
+export function requestChances(text: string, weights: LinearWeights = trained): { request: number; wish: number } {
   const [request = 0, wish = 0] = logitsOf(weights, requestFeatures(text)).map(sigmoid);
   return { request, wish };
 }
@@ -72,6 +72,8 @@ function subjectIn(request: string): string | undefined {
   const span = subjectSpan(request, "remember");
   if (!span) return undefined;
   const [before, after] = [request.slice(0, span[0]), request.slice(span[1])];
+  // It is the words around the subject that must ask for it. In "Fix this: I live in Oslo" they do not.
+  if (requestChances(before + after).request < LIKELY.frame) return undefined;
   const opening = /[^\s\p{L}\p{M}\p{N}:：,，、'’-]*$/u.exec(before)?.[0];
   const closing = /^(?:['’]\p{L}+)?[^\s\p{L}\p{M}\p{N}?？؟,，、،]*/u.exec(after)?.[0];
   const subject = `${opening}${request.slice(...span)}${closing}`;

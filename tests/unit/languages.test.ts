@@ -85,6 +85,8 @@ it.each([
   ["Erinnerst du dich, wo ich wohne?", undefined],
   ["你还记得我住在哪里吗？", undefined],
   ["Ich kann mir keine Namen merken.", undefined],
+  [`Explain this: ${"lorem ipsum ".repeat(30)}`, undefined],
+  ["Corrige ça : I live in Oslo", undefined],
 ])("reads %j as a request to remember %j", (message, content) => {
   expect(rememberRequest(message)?.content).toBe(content);
 });
