@@ -327,6 +327,14 @@ describe("with no model", () => {
     expect([text.includes("Descale the kettle"), text.includes("warranty")]).toEqual([true, false]);
   });
 
+  it("stays on the last passage for a follow-up that matches nothing by itself, and says so", async () => {
+    const thread = await threadWith({ "manual.pdf": makePdf([...KETTLE, ...filler(3)]) });
+    await thread.say("How long does the warranty last?");
+    const { text, sources } = await thread.say("And does that apply abroad?");
+    expect([sources.map(({ page }) => page), text]).toEqual([[3], expect.stringContaining("same passage as before")]);
+    expect((await thread.say("Who painted the Mona Lisa?")).sources).toEqual([]);
+  });
+
   it("follows a name in the best passage to the page about it", async () => {
     const others = Array.from(
       { length: 14 },

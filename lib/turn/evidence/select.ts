@@ -160,7 +160,12 @@ export const select: Step = async (state, turn) => {
   }
   if (!library.model) {
     const openings = understanding.task === "document" ? texts.flatMap((text) => text.entries.slice(0, 1)) : [];
-    return { evidence: toEvidence([...openings, ...worthReading(state)], found) };
+    const best = worthReading(state);
+    // "And when is it paid?" may share no word with its answer, which is then likeliest in the passage just quoted.
+    const earlier =
+      understanding.followsUp && state.verdict === "weak" && !best.length ? await lastSources(state, turn) : [];
+    const quoted = earlier.filter(({ type, priority }) => type === "document" && priority === 0).slice(0, 1);
+    return { evidence: toEvidence([...openings, ...best, ...quoted], found) };
   }
   const absent = await namesNowhere(state, turn);
   // Whole texts stand in the same order in every turn, so that a provider can reuse its reading of them.

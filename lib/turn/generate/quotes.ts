@@ -8,6 +8,7 @@ import { clip, count, oneLine, sentencesOf } from "@/lib/text";
 import { describeCoverage } from "@/lib/turn/evidence/coverage";
 import type { Source, Span } from "@/lib/turn/evidence/sources";
 import { explainNoTools } from "@/lib/turn/tools/without-tools";
+import { CERTAIN } from "@/lib/turn/understand/understanding";
 import type { CheckedSentence } from "@/lib/turn/verify/verdicts";
 import type { State, Step, TurnContext, UserMessage } from "../state";
 
@@ -128,11 +129,13 @@ function withNothingToQuote(
   const isPersonal = task === "personal" || task === "statement";
   if (plan.path === "retrieve" && task !== "write" && !isPersonal) return "Your documents do not seem to cover this.";
   if (library.unreadable.length && task !== "chat" && !isPersonal) return "There is no text that I can quote from.";
-  if (task === "chat") return `Hello. ${NO_MODEL} Attach a PDF and ask about it, or say “Remember that…”.`;
+  if (task === "chat")
+    return `${NO_MODEL} ${library.documents.length ? "Ask about your documents" : "Attach a PDF and ask about it"}, or say “Remember that…”.`;
   if (!isPersonal) return `I have nothing to quote on that. ${NO_MODEL}`;
   if (offRecord) return "Memory is paused, so I neither keep nor recall anything here.";
-  return proposalsByRule(message).length
-    ? "Noted."
+  if (proposalsByRule(message).length) return "Noted.";
+  return task === "statement"
+    ? "With no chat model, I keep only some of what you tell me. To be sure of it, say “Remember that…”."
     : "I have nothing on that. To have me keep something, say “Remember that…”.";
 }
 
@@ -180,18 +183,26 @@ function spanOf(quote: string, source: string): Span {
   return [places[at] ?? 0, (places[at + letters.length - 1] ?? source.length - 1) + 1];
 }
 
+function caveatOf({ search, plan, verdict, understanding: { task, followsUp } }: State): string {
+  const searched = search === "done" || plan.path === "retrieve";
+  if (!searched || verdict === "strong" || task === "document") return "";
+  if (verdict !== "weak" || search === "done") return "This may not be the whole answer.";
+  return followsUp
+    ? "Nothing else matches, so this is from the same passage as before."
+    : "Your documents do not seem to cover this.";
+}
+
 async function answerWithQuotes(state: State, turn: TurnContext): Promise<void> {
   const { live, question } = turn;
   const {
     plan,
-    verdict,
-    search,
-    understanding: { task },
+    understanding: { task, confidence },
     library,
     coverage,
   } = state;
   // A statement is not a question, and quoting memories back at it would only confuse.
-  const states = task === "statement" && plan.path === "direct" && proposalsByRule(question.text).length > 0;
+  const isStatement = task === "statement" && plan.path === "direct";
+  const states = isStatement && (confidence >= CERTAIN || proposalsByRule(question.text).length > 0);
   const quotesNothing = states || task === "rework" || (task === "write" && plan.path === "direct");
   const sources = quotesNothing ? [] : state.generation.candidates.map(({ priority: _, ...source }) => source);
   if (!sources.length) {
@@ -220,16 +231,7 @@ async function answerWithQuotes(state: State, turn: TurnContext): Promise<void> 
     }
   }
   live.describe({ sentences });
-  const searched = search === "done" || plan.path === "retrieve";
-  const caveat =
-    !searched || verdict === "strong" || task === "document"
-      ? []
-      : [
-          verdict === "weak" && search !== "done"
-            ? "Your documents do not seem to cover this."
-            : "This may not be the whole answer.",
-        ];
-  live.write(`${written}${caveat.join("")}`.trimEnd());
+  live.write(`${written}${caveatOf(state)}`.trimEnd());
 }
 
 export const quote: Step = async (state, turn) => {
