@@ -55,8 +55,10 @@ export function targetsOf(request: string, found: Hit[]): Targets {
   const asked = language === "en" ? sensesAsked(request) : senses(queryOf(request));
   const having = hits.filter(({ text }) => asked.size && asked.isSubsetOf(senses(text)));
   const current = having.filter(({ validTo }) => !validTo);
-  const best = Math.max(...hits.map(({ parts }) => parts.similarity));
-  const close = hits.filter(({ parts, validTo }) => !validTo && parts.similarity >= best * NEARLY_AS_GOOD);
+  // An earlier value may match better than the one that has replaced it.
+  const standing = hits.filter(({ validTo }) => !validTo);
+  const best = Math.max(...standing.map(({ parts }) => parts.similarity));
+  const close = standing.filter(({ parts }) => parts.similarity >= best * NEARLY_AS_GOOD);
   const likely = [current, having, close].find((some) => some.length) ?? [];
   const [only, another] = current;
   if (!only || another || only.shared?.own === false) return { likely };

@@ -132,9 +132,18 @@ describe.skipIf(!TEST_ENTAILMENT_MODELS)("with the multilingual models", () => {
 
   it("lets a denial replace a statement, and recalls nothing for an unrelated question", keepsRussianApart);
 
+  it("quotes no old value back at a correction, and offers the new one to be forgotten", async () => {
+    const thread = await saying(["请记住我住在杭州"]);
+    expect((await thread.say("不对，我现在住在上海")).text).not.toContain("杭州");
+    await idle();
+    expect((await thread.say("忘掉我住在哪里吧")).sources).toMatchObject([
+      { type: "memory", text: "我现在住在上海。" },
+    ]);
+  });
+
   it.each([
     ["Merk dir: Ich wohne in Köln", "Merk dir: Ich wohne jetzt in Bonn", ["Ich wohne jetzt in Bonn."]],
-    ["记住：我住在上海", "不对，我现在住在北京", ["不对，我现在住在北京。"]],
+    ["记住：我住在上海", "不对，我现在住在北京", ["我现在住在北京。"]],
     ["Merk dir: Ich mag Feigen", "Merk dir: Ich mag Oliven", ["Ich mag Feigen.", "Ich mag Oliven."]],
     ["Запомни: мой брат живёт в Казани", "Моя сестра теперь живёт в Омске", ["Мой брат живёт в Казани."]],
   ])("with no chat model, after %j and %j, holds %j", async (first, second, held) => {

@@ -34,6 +34,12 @@ async function revisedBy(actor: Actor, message: Said, statement: string): Promis
   return contradiction >= LEAST.contradiction ? nearest.id : undefined;
 }
 
+/** The "no" before a comma answers the last message, and says nothing in a memory. */
+const withoutOpeningNo = (text: string): string =>
+  text.replace(/^[\p{L}\p{M}]{1,6}[,，、،] ?/u, (opening) =>
+    isDenied(opening) || marksChange(opening) ? "" : opening,
+  );
+
 /** `asked` is what the message asks to have remembered. Any other must be a short statement. */
 export async function withCorrections(
   actor: Actor,
@@ -44,7 +50,7 @@ export async function withCorrections(
   const [only, another] = asked;
   if (only && !another) return [{ ...only, replaces: await revisedBy(actor, message, only.content) }];
   if (only || own.length > LONGEST.unasked || /[?？؟]/.test(own)) return asked;
-  const content = asSentence(oneLine(own));
-  const replaces = await revisedBy(actor, message, content);
+  const replaces = await revisedBy(actor, message, asSentence(oneLine(own)));
+  const content = asSentence(withoutOpeningNo(oneLine(own)));
   return replaces ? [{ kind: "general", content, replaces, origin: "automatic", byRule: true }] : [];
 }
