@@ -55,7 +55,7 @@ function Contradiction({ message: { id, text, sources }, sentence }: Props): Rea
             className="block max-w-full truncate link"
             onClick={() => openSource(openedAt(source, [ground]))}
           >
-            <bdi>{labelOf(source)}</bdi>
+            <bdi dir="ltr">{labelOf(source)}</bdi>
           </button>
           <blockquote
             dir="auto"

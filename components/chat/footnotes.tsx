@@ -40,10 +40,14 @@ export function Footnotes({
                 className="flex max-w-full gap-1 py-0.5 text-start pointer-coarse:py-3 enabled:hover:text-ink"
               >
                 <span className="min-w-4 shrink-0 font-medium text-accent tabular-nums">{number}</span>
-                <bdi className="truncate">
+                <span className="truncate">
                   {labelOf(source)}
-                  {source.type === "memory" && !source.removed && `: ${source.text}`}
-                </bdi>
+                  {source.type === "memory" && !source.removed && (
+                    <>
+                      : <bdi>{source.text}</bdi>
+                    </>
+                  )}
+                </span>
               </button>
             </li>
           ))}

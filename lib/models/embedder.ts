@@ -7,7 +7,7 @@ import { settings } from "@/lib/settings";
 import { singleton } from "@/lib/singleton";
 import { clip } from "@/lib/text";
 import { logged, type Usage } from "./call-log";
-import { centre } from "./local/centre.weights.json";
+import centring from "./local/centre.weights.json";
 import { DEFAULT_MODELS } from "./local/default-models";
 import { type LocalModel, localModel } from "./local/local-model";
 import { providerOf } from "./providers/providers";
@@ -115,7 +115,7 @@ export const multilingualFailed = (): boolean => local(MULTILINGUAL).status?.sta
  * languages, and their cosines have the range that the English model's have.
  */
 function centred(vector: number[]): number[] {
-  const moved = vector.map((value, at) => value - (centre[at] ?? 0));
+  const moved = vector.map((value, at) => value - (centring.centre[at] ?? 0));
   const length = Math.hypot(...moved) || 1;
   return moved.map((value) => value / length);
 }
