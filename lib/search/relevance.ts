@@ -1,7 +1,7 @@
 import { multilingualModel } from "@/lib/models/embedder";
 import { sigmoid } from "./linear-model";
 
-/** The evaluator's calibration: what each model's numbers say of whether a text is about a query. `docs/documents.md` has the method. */
+/** The evaluator's calibration: what each model's numbers say of whether a text is about a query. `docs/documents.md` and `docs/languages.md` have the method. */
 
 /** Which embedder compared the two and, for the multilingual one, whether they can be expected to share words. */
 export type Pairing = "english" | "sameLanguage" | "acrossLanguages";
