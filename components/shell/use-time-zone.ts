@@ -7,7 +7,11 @@ export function useTimeZone(known: string | null): void {
     const tell = (): void => {
       const timeZone = localTimeZone();
       // One that fails is made up for by the next.
-      if (timeZone) fetch("/api/v1/profile", { method: "PATCH", body: JSON.stringify({ timeZone }) }).catch(() => {});
+      if (!timeZone) return;
+      fetch("/api/v1/profile", { method: "PATCH", body: JSON.stringify({ timeZone }) })
+        // The request stays open until its reply is read.
+        .then((reply) => reply.text())
+        .catch(() => {});
     };
     if (localTimeZone() !== known) tell();
     addEventListener("focus", tell);

@@ -22,10 +22,12 @@ const PLAINLY = 0.85;
 const SHORT = 240;
 const OPENING = 70;
 const LONGEST_WISH = 300;
+/** The words in the name of a tool or a file, such as "save_note" or "notes.txt", ask for nothing. */
+const IDENTIFIER = /\b[a-z\d]+(?:(?:_+[a-z\d]+)+|\.[a-z]{2,4})\b/g;
 
 /** Runs of letters stand in for stems, which also serves where a language joins "remember" to "that" and "I". */
 export function requestFeatures(message: string): Features {
-  const text = fold(message.length > SHORT ? message.slice(0, OPENING) : message);
+  const text = fold(message.length > SHORT ? message.slice(0, OPENING) : message).replace(IDENTIFIER, "identifier");
   const runs = new Set(
     (text.match(/[\p{L}\p{M}]{3,}/gu) ?? [])
       .filter((word) => !/[\u3000-\u9fff]/.test(word))

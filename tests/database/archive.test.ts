@@ -63,10 +63,12 @@ const LEFT_OUT = {
     "ocr_language",
     "ocr_download",
     "ocr_problem",
+    "language",
+    "multilingual",
   ],
   document_pages: ["space_id", "document_id"],
   passages: ["space_id", "document_id"],
-  memories: ["space_id", "author_id", "fingerprint", "linked"],
+  memories: ["space_id", "author_id", "fingerprint", "linked", "standing"],
   tool_files: ["profile_id"],
   expenses: ["profile_id"],
 };

@@ -36,7 +36,12 @@ it("opens the first release's backup whole, and goes on from it", async () => {
   await writeBackup(again);
   const [before, after] = [await rowsIn(FIXTURE), await rowsIn(again)];
   expect(Object.values(before).filter((rows) => rows.length).length).toBeGreaterThan(25);
-  expect(after).toMatchObject(before);
+  // A migration has the worker read each current memory again, and so marks what recall has cached as out of date.
+  const { "footnote.recall_versions": _, ...stored } = before;
+  const memories = before["footnote.memories"].map((row) =>
+    row.status === "current" ? { ...row, linked: "false" } : row,
+  );
+  expect(after).toMatchObject({ ...stored, "footnote.memories": memories });
 
   const [{ id: profileId }] = await sql`select id from profiles where name = 'Ada'`;
   const ada = { profileId };

@@ -86,6 +86,8 @@ it.each([
   ["你还记得我住在哪里吗？", undefined],
   ["Ich kann mir keine Namen merken.", undefined],
   [`Explain this: ${"lorem ipsum ".repeat(30)}`, undefined],
+  ["Use read_note", undefined],
+  ["save this to notes.txt", undefined],
   ["Corrige ça : I live in Oslo", undefined],
 ])("reads %j as a request to remember %j", (message, content) => {
   expect(rememberRequest(message)?.content).toBe(content);
