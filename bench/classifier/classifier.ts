@@ -35,7 +35,9 @@ const ONLY_OF: Partial<Record<(typeof TRAITS)[number], Kind[]>> = {
   past: ["personal"],
 };
 
-function applies(trait: (typeof TRAITS)[number], { task, traits }: Labelled): boolean {
+function applies(trait: (typeof TRAITS)[number], { task, traits, subject }: Labelled): boolean {
+  // What is to be remembered is often a time or a place nearby, as fresh facts are.
+  if (trait === "fresh" && subject) return false;
   // "This year's total" is no fresh fact in a report, and would teach that it is none anywhere.
   if (trait === "fresh")
     return traits.includes("general") || ["chat", "statement", "personal", "calculate"].includes(task);
