@@ -164,6 +164,7 @@ export async function modelDouble(
   const defaults = () => ({
     answer: (request) => `Here is the answer${promptOf(request).includes('<source n="1"') ? " [1]" : ""}.`,
     gate: { route: "direct", confidence: 0.95, query: "" },
+    check: "no opinion",
     title: { title: "A written title" },
     summary: { summary: "A written summary." },
     extract: { wants: "", facts: [], about: "life" },
