@@ -69,6 +69,11 @@ describe("where the multilingual models cannot be had", () => {
 
   it("lets a denial replace a statement, and recalls nothing for an unrelated question", keepsRussianApart);
 
+  it.each(["أين تسكن أختي؟", "我姐姐住在哪里？"])("does not quote %j as its own answer", async (question) => {
+    const { actor } = await saying([question]);
+    expect((await (await newThread(actor)).say(question)).sources).toEqual([]);
+  });
+
   it("keeps a standing wish for every answer, and forgets after a yes", async () => {
     const thread = await saying([
       "Merk dir: Antworte ab jetzt immer in Stichpunkten",

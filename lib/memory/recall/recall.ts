@@ -36,7 +36,7 @@ async function dateOf(actor: Actor, question: Question, now: Date, spaceIds: str
     : [];
   if (memory) return +memory.validFrom;
   const messages = (await messagesOf(actor, question, 10, spaceIds)).slice(0, 10);
-  const said = messages.find((hit) => hit.role === "user" && !/[?？]\s*$/.test(hit.text) && tells(hit));
+  const said = messages.find((hit) => hit.role === "user" && !/[?？؟]\s*$/.test(hit.text) && tells(hit));
   return (
     said &&
     (mentionsIn(said.text.slice(0, 600), said.at, question.timeZone).find(({ to }) => to <= +said.at)?.from ?? +said.at)

@@ -35,7 +35,7 @@ function pickMessages(query: string, hits: Hit[]): Hit[] {
   const asksWhatWasSaid = fromAssistant || /\b(?:ask|talk|discuss)/i.test(query);
   return spoken
     .filter(({ parts }) => parts.similarity >= (parts.time === 1 || fromAssistant ? FLOOR_IF_TIMED : MESSAGE_FLOOR))
-    .filter(({ text }) => asksWhatWasSaid || !/^[^.!]*[?？]\s*$/.test(text))
+    .filter(({ text }) => asksWhatWasSaid || !/^[^.!。！।]*[?？؟]\s*$/.test(text))
     .slice(0, MESSAGES);
 }
 

@@ -25,7 +25,7 @@ const LONGEST_RANGE = 12;
 const BEFORE_VALUE = /(?:\b(?:is|are|was|were|be|equals|returns?|returned|gives|prints|becomes)|[=×∈]| \+) ?$/i;
 const BEFORE_LIST = /\b(?:list|array|vector|range|interval|shape|set|in|of|to|as) $/i;
 const AFTER_VALUE = /^ ?[=+×] ?[\d[(a-z]/i;
-const ENDS_CLAUSE = /^(?: ?\[[^\]\n]{1,12}\])*[*_]* ?(?:[.,;:!?)|。，；：！？）]|\r?\n|$)/;
+const ENDS_CLAUSE = /^(?: ?\[[^\]\n]{1,12}\])*[*_]* ?(?:[.,;:!?)|。，；：！？）،؛؟।]|\r?\n|$)/;
 const NAME = /[\p{sc=Latin}_][\p{sc=Latin}\d_]*(?=(?:\[\w{1,20}\]){0,5}$)/u;
 
 function numbersIn(list: string): number[] {

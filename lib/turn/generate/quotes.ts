@@ -158,11 +158,13 @@ function leadOf(source: Source): string {
 }
 
 async function quotesFrom(state: State, turn: TurnContext, sources: Source[]): Promise<Quote[]> {
-  const { understanding, coverage, query, request, search } = state;
+  const { understanding, coverage, query, request, search, verdict } = state;
   // Recall has already chosen its few, and one of them may be only a step on the way to another.
   if (sources.every(({ type, span }) => type !== "document" && type !== "web" && !span))
     return recalledQuotes(query, sources);
-  if (understanding.task === "document")
+  // A follow-up that matches nothing cannot choose among a passage's sentences.
+  const isUnmatched = understanding.followsUp && verdict === "weak" && search !== "done" && sources.length === 1;
+  if (understanding.task === "document" || isUnmatched)
     return sources
       .map((source, index) => ({ number: index + 1, source, text: clip(source.text, QUOTE_LENGTH) }))
       .slice(0, state.library.documents.length + 2);

@@ -21,7 +21,7 @@ export async function wantedTools(
   const replies =
     question.text.length <= SHORT_REPLY &&
     /\?\W*$/.test(answer?.text.slice(-200) ?? "") &&
-    !question.text.includes("?");
+    !/[?？؟]/.test(question.text);
   const [now, earlier] = await Promise.all([
     task === "chat" ? [] : matchTools(actor, question.text, tools),
     before && (replies || followsUp) ? matchTools(actor, before.text, tools) : [],
