@@ -126,10 +126,9 @@ describe("background calls", () => {
     const run = await sendMessage(second.actor, second.id, { text: "Write a saga" });
     await expect.poll(() => begun().map(({ hungUp }) => hungUp)).toEqual([true, true]);
     await awaitTurn(second.actor, run);
-    const ended = model.requests.length;
     await expect.poll(() => titleOf(first)).toBe("A written title");
     await expect.poll(() => begun().length).toBe(4);
-    expect(model.requests.slice(0, ended).filter(({ purpose }) => purpose === "title")).toHaveLength(1);
+    expect(begun().flatMap(({ beside }) => beside)).not.toContain("answer");
   });
 
   it("go on beside an answer where the server has room", async () => {
@@ -140,6 +139,7 @@ describe("background calls", () => {
     await expect.poll(() => model.calls("answer").length).toBe(1);
     await other.say("hello");
     await expect.poll(() => titleOf(other)).toBe("A written title");
+    expect(model.calls("title").at(-1).beside).toContain("answer");
     await stopRun(busy.actor, busy.id);
   });
 

@@ -5,6 +5,7 @@ import { text } from "node:stream/consumers";
 /** A server on a loopback port that records every request. */
 export async function loopback(handle, wantedPort = 0) {
   const requests = [];
+  const open = new Map();
   const server = createServer(async (incoming, response) => {
     const raw = await text(incoming);
     const url = new URL(incoming.url, "http://double");
@@ -15,10 +16,14 @@ export async function loopback(handle, wantedPort = 0) {
       headers: incoming.headers,
       body: raw ? JSON.parse(raw) : undefined,
       hungUp: false,
+      /** The purposes of those that were still being answered when it came. */
+      beside: [...open].flatMap(([other, reply]) => (reply.writableEnded ? [] : (other.purpose ?? []))),
     };
+    open.set(request, response);
     requests.push(request);
     response.on("close", () => {
       request.hungUp = !response.writableEnded;
+      open.delete(request);
     });
     await handle(request, response);
   });
