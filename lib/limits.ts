@@ -10,6 +10,8 @@ export const LIMITS = {
   instructionCharacters: 4_000,
   /** How long a deleted thread can be brought back. */
   undoSeconds: 30,
+  /** How long a request to forget waits for earlier messages to be read for memories. */
+  catchUpSeconds: 120,
   /** How long a temporary chat outlives the last sign of its page, or its last message. */
   temporaryMinutes: 30,
   importBytes: 8 * 1024 ** 3,

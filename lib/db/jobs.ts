@@ -139,10 +139,27 @@ async function placeInLine(tx: Transaction, { task, profileId }: JobData): Promi
   return { priority: -waiting, group: { id: profileId } };
 }
 
-/** Whether a job of this task is waiting or running for any of these ids. */
-export async function isQueued(tx: Transaction, task: Task, ids: string[]): Promise<boolean> {
-  const queued = await withServerRole(tx, () => idsInQueue(tx, task));
-  return ids.some((id) => queued.has(id));
+const ofActor = (tx: Transaction, { profileId }: Actor, tasks: Task[]) => tx`
+  name = any(${tasks.map((task) => QUEUE_OF[task])}::text[]) and data->>'task' = any(${tasks}::text[]) and data->>'profileId' = ${profileId}`;
+
+/** The ids for which the actor has a job of one of these tasks waiting or running. */
+export async function queuedIds(tx: Transaction, actor: Actor, tasks: Task[]): Promise<string[]> {
+  const rows = await withServerRole(
+    tx,
+    () => tx<{ id: string }[]>`
+      select distinct data->>'id' as id from ${tx(JOBS_SCHEMA)}.job where state <= 'active' and ${ofActor(tx, actor, tasks)}`,
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Makes the actor's postponed jobs of these tasks due, and their next postponement short again. */
+export async function hasten(tx: Transaction, actor: Actor, tasks: Task[]): Promise<void> {
+  await withServerRole(
+    tx,
+    () => tx`
+      update ${tx(JOBS_SCHEMA)}.job set start_after = now(), data = data - 'postponed'
+      where state < 'active' and data ? 'postponed' and ${ofActor(tx, actor, tasks)}`,
+  );
 }
 
 export async function cancelJobs(tx: Transaction, { profileId }: Actor): Promise<void> {

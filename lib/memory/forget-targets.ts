@@ -1,3 +1,4 @@
+import type { Transaction } from "@/lib/db/client";
 import { languageOf } from "@/lib/language/detect";
 import { subjectOf } from "@/lib/search/subject";
 import { isOfAuthor, statementOf } from "./claims";
@@ -43,6 +44,8 @@ export interface Targets {
   named?: Hit;
   /** What the person is shown otherwise. */
   likely: Hit[];
+  /** Those of them that have been replaced, where the request names their topic and no value. What stands now is meant too. */
+  replaced: string[];
 }
 
 const NEARLY_AS_GOOD = 0.9;
@@ -60,10 +63,25 @@ export function targetsOf(request: string, found: Hit[]): Targets {
   const best = Math.max(...standing.map(({ parts }) => parts.similarity));
   const close = standing.filter(({ parts }) => parts.similarity >= best * NEARLY_AS_GOOD);
   const likely = [current, having, close].find((some) => some.length) ?? [];
-  const [only, another] = current;
-  if (!only || another || only.shared?.own === false) return { likely };
-  const [topic, whole] = [topicOf(only.text), senses(only.text).difference(REQUEST_WORDS)];
   // Only English grammar tells a memory's topic from its value.
+  const namesTopic = ({ text }: Hit): boolean => language !== "en" || asked.isSubsetOf(topicOf(text));
+  const replaced = likely.flatMap((hit) => (hit.validTo && namesTopic(hit) ? hit.id : []));
+  const [only, another] = current;
+  if (!only || another || only.shared?.own === false) return { likely, replaced };
+  const [topic, whole] = [topicOf(only.text), senses(only.text).difference(REQUEST_WORDS)];
   const isWhole = language !== "en" || /\band\b|[,;\n]|[.!] \S/.test(only.text);
-  return { likely, named: (isWhole || !topic.size ? whole : topic).isSubsetOf(asked) ? only : undefined };
+  return { likely, replaced, named: (isWhole || !topic.size ? whole : topic).isSubsetOf(asked) ? only : undefined };
+}
+
+/** The current memories that have taken the place of these, with what was told in the same message: "I left Acme", "I am at Globex". */
+export async function successorsOf(tx: Transaction, ids: string[]): Promise<string[]> {
+  const rows = await tx<{ id: string }[]>`
+    with recursive later as (
+      select superseded_by as id, space_id from memories where id = any(${ids}::uuid[])
+      union select m.superseded_by, m.space_id from memories m join later using (id))
+    select id from memories m where status = 'current' and space_id in (select space_id from later) and id in (
+      select id from later
+      union select told.memory_id from later join memory_sources own on own.memory_id = later.id join memory_sources told using (message_id))
+    order by created_at`;
+  return rows.map(({ id }) => id);
 }

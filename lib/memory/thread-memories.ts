@@ -1,6 +1,6 @@
 import { type Actor, asActor, type Transaction } from "@/lib/db/client";
-import { isQueued } from "@/lib/db/jobs";
 import { readThread } from "@/lib/threads/threads";
+import { pendingMessageIds } from "./extraction/pending";
 import type { Status } from "./kinds";
 
 /** The memories that a thread has made. */
@@ -41,8 +41,8 @@ export function readThreadMemories(actor: Actor, threadId: string): Promise<Thre
     const latest = await tx<{ questionId: string }[]>`
       select question_id from runs where thread_id = ${id} order by created_at desc limit 10`;
     // Asked first, so that a job which ends in between is not taken for one that found nothing.
-    const asked = latest.map(({ questionId }) => questionId);
-    const pending = (await isQueued(tx, "extract-memories", asked)) || (await isQueued(tx, "extract-by-model", asked));
+    const unread = await pendingMessageIds(tx, actor);
+    const pending = latest.some(({ questionId }) => unread.includes(questionId));
     const remembered = await tx<Remembered[]>`
       select m.id, message_id, content, m.status, (select name from spaces where id = m.space_id and kind <> 'personal') as space,
         (select content from memories where superseded_by = m.id and not reworded order by confirmed_at desc limit 1) as replaced

@@ -22,7 +22,8 @@ async function isAwaited({ server }: ChatModel): Promise<boolean> {
   const runs = await asServer(
     (tx) => tx`
       select from runs r join threads t on t.id = r.thread_id
-      where r.status = 'running' and r.lease_until > now() and t.sent_to->>'server' = ${serverId(server)} limit 1`,
+      where r.status = 'running' and r.lease_until > now() and t.sent_to->>'server' = ${serverId(server)}
+        and not exists (select from messages where id = r.answer_id and details ? 'awaitsJobs') limit 1`,
   );
   return runs.count > 0;
 }

@@ -48,6 +48,8 @@ export interface AnswerDetails extends QuestionDetails {
   exposed?: boolean;
   /** It waits for a yes to forget its sources, or everything, and what it has just forgotten can be brought back. */
   forgetting?: { offers?: "sources" | "everything"; undoable?: boolean };
+  /** Present while the run waits for jobs, which must then not give way to it. */
+  awaitsJobs?: true;
   /** The hosted provider from which something said to a local model was kept, because the person has yet to be asked. */
   withheldFrom?: string;
 }

@@ -4,6 +4,7 @@ import { exportProfile } from "@/lib/lifecycle/archive/export";
 import { deleteThread } from "@/lib/lifecycle/erasure";
 import { importHistory } from "@/lib/lifecycle/import/import";
 import { forgetMemory } from "@/lib/memory/forget";
+import { propose } from "@/lib/memory/keeper";
 import { addMemory, editMemory, getMemory, listMemories, shareMemory } from "@/lib/memory/memories";
 import { recall } from "@/lib/memory/recall/recall";
 import { settleForgetting } from "@/lib/memory/undo-forgetting";
@@ -50,6 +51,18 @@ describe("a request to forget", () => {
     await idle();
     expect(await getMemory(thread.actor, before.id)).toMatchObject({ content: fact, source: before.source });
     expect((await recall(thread.actor, { query: fact })).filter(({ text }) => text === fact)).toHaveLength(2);
+  });
+
+  it.each([
+    ["Forget where I work", []],
+    ["Forget that I worked at Quillon", ["Norvik has taken me on."]],
+  ])("such as %j, after a change told in other words, leaves %j", async (request, left) => {
+    const { actor } = await saying(["I work at Quillon."]);
+    const replaces = await idOf(actor, "Quillon");
+    await propose(actor, { kind: "general", content: "Norvik has taken me on.", replaces, origin: "explicit" });
+    expect(await contents(actor, "superseded")).toEqual(["I work at Quillon."]);
+    await saying([request, "yes"], actor);
+    expect(await contents(actor, "all")).toEqual(left);
   });
 
   it("leaves nothing to undo once the time is over", async () => {

@@ -105,7 +105,10 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       errorCode: text,
       erased: flag,
       exposed: flag,
-    } satisfies Record<Exclude<keyof AnswerDetails, "thoughts" | "forgetting" | "withheldFrom">, z.ZodType>)
+    } satisfies Record<
+      Exclude<keyof AnswerDetails, "thoughts" | "forgetting" | "awaitsJobs" | "withheldFrom">,
+      z.ZodType
+    >)
     .partial();
 
   return {

@@ -7,7 +7,7 @@ import { isDated } from "@/lib/memory/periods";
 import { rolesIn, sensesOf } from "@/lib/memory/words";
 import { CORRECTS, chanceOfRevising, type Stance } from "./classifiers";
 import { isTrusted, type Reading } from "./reading";
-import type { Note } from "./said";
+import type { Note, Said } from "./said";
 import { similarMemories } from "./similar";
 
 /** The memories that a message may bear on. */
@@ -24,7 +24,9 @@ export interface Candidate extends Note {
   statement?: string;
   /** That the message revises it, by the classifier. */
   chance: number;
-  /** It comes from the message that this one may correct or, if none does, it is the nearest. */
+  /** It comes from the message that this one may correct. */
+  isJustMade: boolean;
+  /** It was just made or, if none was, it is the nearest. */
   isForemost: boolean;
 }
 
@@ -41,9 +43,12 @@ const isBygone = (note: string, stance: Stance): boolean =>
   isDated(note) &&
   claimOf({ content: note })?.qualified === true;
 
-/** Those that the corrected message made, and then those nearest to the message and its statements. */
-export async function candidatesFor(reading: Reading, statements: string[], stance: Stance): Promise<Candidate[]> {
-  const { actor, message, earlier, model } = reading;
+/** Those that the corrected message made, and then those nearest to the message and its statements. It asks no chat model. */
+export async function memoriesAtStake(
+  { actor, message, earlier }: Pick<Reading, "actor" | "earlier"> & { message: Said },
+  statements: string[],
+  stance: Stance,
+): Promise<Candidate[]> {
   const near = await similarMemories(
     actor,
     message,
@@ -53,21 +58,6 @@ export async function candidatesFor(reading: Reading, statements: string[], stan
   const mayCorrect = stance.corrects + stance.fiction >= MAY_CORRECT;
   const justMade = (mayCorrect && earlier.find(({ notes }) => notes.length)?.notes) || [];
   const isJustMade = ({ id }: Note): boolean => justMade.some((note) => note.id === id);
-  const notes = uniqueBy([...near.filter(isJustMade), ...justMade, ...near], ({ id }) => id).filter(
-    (note) =>
-      isTrusted(reading) ||
-      isJustMade(note) ||
-      !(isOfSomeoneElse(note.content, message.text) || isBygone(note.content, stance)),
-  );
-  const withheld = await asActor(actor, async (tx) =>
-    model.profile.local || (await readProfile(tx)).memoryToHosted
-      ? new Set<string>()
-      : localOnlyAmong(
-          tx,
-          notes.map(({ id }) => id),
-          message.threadId,
-        ),
-  );
   const revises = stance.changes + (justMade.length ? 0 : stance.corrects);
   async function candidateOf(note: Note): Promise<Candidate> {
     const chance = (await chanceOfRevising(actor, message.text, note.content)) ?? UNKNOWN_CHANCE;
@@ -76,9 +66,29 @@ export async function candidatesFor(reading: Reading, statements: string[], stan
     return {
       ...note,
       statement: near.find(({ id, statement }) => id === note.id && statement !== message.text)?.statement,
+      isJustMade: isJustMade(note),
       isForemost: justMade.length ? isJustMade(note) : note.id === near[0]?.id,
       chance: Math.max(chance, (chance + asLikeliest) / 2),
     };
   }
-  return Promise.all(notes.filter(({ id }) => !withheld.has(id)).map(candidateOf));
+  return Promise.all(uniqueBy([...near.filter(isJustMade), ...justMade, ...near], ({ id }) => id).map(candidateOf));
+}
+
+/** Those of them that the chat model may see, and can be trusted with. */
+export async function candidatesFor(reading: Reading, statements: string[], stance: Stance): Promise<Candidate[]> {
+  const { actor, message, model } = reading;
+  const candidates = (await memoriesAtStake(reading, statements, stance)).filter(
+    ({ content, isJustMade }) =>
+      isTrusted(reading) || isJustMade || !(isOfSomeoneElse(content, message.text) || isBygone(content, stance)),
+  );
+  const withheld = await asActor(actor, async (tx) =>
+    model.profile.local || (await readProfile(tx)).memoryToHosted
+      ? new Set<string>()
+      : localOnlyAmong(
+          tx,
+          candidates.map(({ id }) => id),
+          message.threadId,
+        ),
+  );
+  return candidates.filter(({ id }) => !withheld.has(id));
 }

@@ -1,6 +1,6 @@
 import { readProfile } from "@/lib/access/profiles";
 import { type Actor, asActor } from "@/lib/db/client";
-import { enqueue, isQueued, Postponed } from "@/lib/db/jobs";
+import { enqueue, Postponed, queuedIds } from "@/lib/db/jobs";
 import { logError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
 import type { Kept } from "@/lib/memory/keeper";
@@ -19,7 +19,7 @@ import { onlyTells } from "./classifiers";
 import { withCorrections } from "./other-languages";
 import { ownWords, unlessBorrowed } from "./own-words";
 import type { Reading } from "./reading";
-import { mayRead, proposeAll, readEarlier, readSaid, type Said } from "./said";
+import { isWorthACall, mayRead, proposeAll, readEarlier, readSaid, type Said } from "./said";
 
 /** The jobs that make memories. They read the person's own messages and nothing else, so that no document, page or answer can become one. */
 
@@ -33,12 +33,6 @@ function askedFor({ text }: Said, suggest: boolean): Proposal[] {
 /** Carries out "Remember that…". It needs no model. */
 export function rememberAsAsked(actor: Actor, message: Said): Promise<Kept[]> {
   return proposeAll(actor, askedFor(message, false), message);
-}
-
-/** A message that only asks, and never mentions its writer, is not worth a call. */
-function isWorthACall(text: string): boolean {
-  const isOneQuestion = !/[,.;，。]/.test(text) && /[?？؟]\s*$/.test(text);
-  return /[\p{L}\p{N}]/u.test(text) && !(isOneQuestion && !/\b(i|im|my|we|our)\b/i.test(text));
 }
 
 /** The job after a turn. What the rules find is there at once, unless it would replace something or may be borrowed: that waits for a chat model's word. */
@@ -61,8 +55,8 @@ export async function extractByModel(actor: Actor, messageId: string): Promise<v
   if (!message) return;
   const earlier = await readEarlier(actor, messageId);
   // A correction needs the memory that it corrects.
-  const before = earlier.slice(0, 1).map(({ id }) => id);
-  const isBehind = await asActor(actor, (tx) => isQueued(tx, "extract-by-model", before));
+  const waiting = await asActor(actor, (tx) => queuedIds(tx, actor, ["extract-by-model"]));
+  const isBehind = waiting.some((id) => id === earlier[0]?.id);
   if (isBehind && !(await onlyTells(actor, message.text))) throw new Postponed();
   const choice = choiceOf(message);
   const model = await backgroundModel(choice);

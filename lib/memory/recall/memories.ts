@@ -200,16 +200,14 @@ export async function recallMemories(actor: Actor, question: Question, search: M
   return hits.flat().sort((a, b) => b.score - a.score);
 }
 
+type Important = Pick<Hit, "id" | "at" | "spaceId"> & { importance: number };
+
 /** For "what do you know about me?", which no memory is similar to. */
-export function mostImportantMemories(
-  actor: Actor,
-  limit: number,
-  spaceIds?: string[],
-): Promise<{ id: string; importance: number }[]> {
+export function mostImportantMemories(actor: Actor, limit: number, spaceIds?: string[]): Promise<Important[]> {
   return asActor(
     actor,
-    (tx) => tx<{ id: string; importance: number }[]>`
-    select id, importance from memories where status = 'current' and actor() in (space_id, author_id) ${spaceIds ? tx`and space_id = any(${spaceIds}::uuid[])` : tx``}
+    (tx) => tx<Important[]>`
+    select id, importance, space_id, confirmed_at as at from memories where status = 'current' and actor() in (space_id, author_id) ${spaceIds ? tx`and space_id = any(${spaceIds}::uuid[])` : tx``}
     order by pinned desc, importance desc, confirmed_at desc limit ${limit}`,
   );
 }

@@ -1,8 +1,9 @@
 import { asActor } from "@/lib/db/client";
 import { LIMITS } from "@/lib/limits";
 import { copiesOf } from "@/lib/memory/copies";
+import { awaitPending, pendingMessages } from "@/lib/memory/extraction/pending";
 import { forget, forgetEverything, memoriesOfActor } from "@/lib/memory/forget";
-import { queryOf, targetsOf } from "@/lib/memory/forget-targets";
+import { queryOf, successorsOf, targetsOf } from "@/lib/memory/forget-targets";
 import { recall } from "@/lib/memory/recall/recall";
 import type { Hit } from "@/lib/memory/recall/recallable";
 import { messagesTelling } from "@/lib/memory/telling";
@@ -95,18 +96,35 @@ async function offerEverything(turn: TurnContext): Promise<void> {
   );
 }
 
+/** What was said just before may correct or add the very fact that is to go, and would otherwise become a memory afterwards. */
+async function catchUp({ actor, spaceId, live }: TurnContext): Promise<void> {
+  if (!(await pendingMessages(actor, [spaceId])).length) return;
+  live.step("Reading your latest messages first");
+  live.describe({ awaitsJobs: true });
+  await live.store();
+  const waiting = awaitPending(actor, spaceId, { seconds: LIMITS.catchUpSeconds, signal: live.signal });
+  const left = await waiting.finally(() => live.describe({ awaitsJobs: undefined }));
+  if (left)
+    live.notice(
+      `${count(left, "message")} of yours could not be read for memories yet. If you told me this just now, ask again in a while.`,
+    );
+}
+
 async function findAndOffer(turn: TurnContext, confidence: number): Promise<void> {
   const { actor, question, spaceId, live } = turn;
+  await catchUp(turn);
   const search = {
     query: queryOf(question.text).trim() || question.text,
     limit: 8,
     history: true,
     spaceIds: [spaceId],
   };
-  const { named, likely } = targetsOf(question.text, await recall(actor, { ...search, types: ["memory"] }));
+  const { named, likely, replaced } = targetsOf(question.text, await recall(actor, { ...search, types: ["memory"] }));
   if (named && confidence >= PLAINLY) return forgetNamed(turn, named);
   const said = likely.length ? [] : await recall(actor, { ...search, types: ["message"] });
+  const successors = replaced.length ? await asActor(actor, (tx) => successorsOf(tx, replaced)) : [];
   const offered = [
+    ...successors.map((id) => ({ type: "memory" as const, id })),
     ...likely,
     ...said.filter(({ role, parts }) => role === "user" && parts.similarity >= MESSAGE_SIMILARITY),
   ];

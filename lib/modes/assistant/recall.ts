@@ -1,3 +1,4 @@
+import { bearingOn, type Dated, pendingMessages } from "@/lib/memory/extraction/pending";
 import { mostImportantMemories } from "@/lib/memory/recall/memories";
 import { readQuestion } from "@/lib/memory/recall/question";
 import { recall, recallEach } from "@/lib/memory/recall/recall";
@@ -20,6 +21,8 @@ const FLOOR_IF_TIMED = 0.25;
 const SMALL_TALK = 0.8;
 const MAYBE_PERSONAL = 0.25;
 
+const onlyAsks = (text: string): boolean => /^[^.!。！।]*[?？؟]\s*$/.test(text);
+
 function pickMessages(query: string, hits: Hit[]): Hit[] {
   const { topic, fromAssistant } = readQuestion(query, new Date());
   const spoken = hits.filter(({ role, speaker, text }) =>
@@ -35,21 +38,32 @@ function pickMessages(query: string, hits: Hit[]): Hit[] {
   const asksWhatWasSaid = fromAssistant || /\b(?:ask|talk|discuss)/i.test(query);
   return spoken
     .filter(({ parts }) => parts.similarity >= (parts.time === 1 || fromAssistant ? FLOOR_IF_TIMED : MESSAGE_FLOOR))
-    .filter(({ text }) => asksWhatWasSaid || !/^[^.!。！।]*[?？؟]\s*$/.test(text))
+    .filter(({ text }) => asksWhatWasSaid || !onlyAsks(text))
     .slice(0, MESSAGES);
+}
+
+/** What the person has said since that may correct these memories, and has yet to be read for that. */
+async function pendingCorrections({ actor, question, spaceIds }: TurnContext, memories: Dated[]): Promise<Evidence[]> {
+  if (!memories.length) return [];
+  const pending = await pendingMessages(actor, spaceIds);
+  const told = pending.filter(({ id, text }) => id !== question.id && !onlyAsks(text));
+  const bearing = await bearingOn(actor, told, memories);
+  return bearing.slice(-MESSAGES).map(({ id }) => ({ type: "message", id, score: 1 }));
 }
 
 /** The few memories, events and earlier messages that are relevant enough to enter a turn's prompt. */
 export async function recallFor(
-  { actor, threadId, question, spaceIds }: TurnContext,
+  turn: TurnContext,
   { text, pasted, classification: { kinds, traits } }: Request,
   { task, whole }: Understanding,
 ): Promise<Evidence[]> {
+  const { actor, threadId, question, spaceIds } = turn;
   const query = pasted ? text : question.text;
   if (question.offRecord || ["chat", "remember", "forget", "calculate"].includes(task)) return [];
   if (task === "personal" && whole) {
     const memories = await mostImportantMemories(actor, 12, spaceIds);
-    return memories.map(({ id, importance }) => ({ type: "memory", id, score: importance }));
+    const scored = memories.map(({ id, importance }): Evidence => ({ type: "memory", id, score: importance }));
+    return [...scored, ...(await pendingCorrections(turn, memories))];
   }
 
   const { memory: memories, event: events } = await recallEach(actor, {
@@ -63,9 +77,10 @@ export async function recallFor(
   const wantsMessages = kinds.personal >= MAYBE_PERSONAL && (!answered || traits.past >= 0.5);
   const messages = wantsMessages ? await recall(actor, { query, limit: 40, types: ["message"], spaceIds }) : [];
   const elsewhere = messages.filter((hit) => !hit.outdated && hit.threadId !== threadId);
-  return [
+  const found = [
     ...memories,
     ...events.filter(({ parts }) => parts.similarity >= EVENT_FLOOR),
     ...pickMessages(query, elsewhere),
   ].map(({ type, id, score }) => ({ type, id, score }));
+  return [...found, ...(await pendingCorrections(turn, memories))];
 }
