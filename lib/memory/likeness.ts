@@ -15,8 +15,17 @@ export type Likeness = "same" | "fuller" | "different";
 /** What the entailment model makes of a new statement and a stored one, with each as the premise. */
 export type Entailments = Record<"fromSaid" | "fromStored", Entailment>;
 
+interface Comparison {
+  similarity?: number;
+  entailments?: Entailments;
+  /** Both were made from one message. */
+  sameSource?: boolean;
+}
+
 /** Of a repeat: how surely one must follow from the other, and the other from it. Less will do where no word is lost. */
-const ENTAILED = { oneWay: 0.7, otherWay: 0.3, ifNothingLost: 0.15, inAnyLanguage: 0.95 };
+const ENTAILED = { oneWay: 0.7, otherWay: 0.3, ifNothingLost: 0.15 };
+/** The multilingual model nearly takes "I worked there" for "I work there". Two wordings of one message are less likely to differ so. */
+const IN_ANY_LANGUAGE = { oneWay: 0.98, otherWay: 0.98, ifSameSource: 0.5 };
 /** A near miss may be found to follow, but seldom with as little doubt as a paraphrase. More is allowed where the words agree. */
 const CONTRADICTED = { most: 0.0065, ifWordsAgree: 0.3 };
 
@@ -127,20 +136,20 @@ export function mayBeRepeat(said: string, stored: string): boolean {
   );
 }
 
-/** The rules above know only English words, so here the multilingual model must be sure both ways round. */
-function likenessInAnyLanguage(said: string, stored: string, entailments?: Entailments): Likeness {
+/** The rules above know only English words, so here the multilingual model must be sure. The wording that holds the other is kept. */
+function likenessInAnyLanguage(said: string, stored: string, { entailments, sameSource }: Comparison): Likeness {
   if (fold(fingerprintOf(said)) === fold(fingerprintOf(stored))) return "same";
-  const least = entailments ? Math.min(entailments.fromSaid.entails, entailments.fromStored.entails) : 0;
-  return least >= ENTAILED.inAnyLanguage && mayBeRepeat(said, stored) ? "same" : "different";
+  if (!entailments || !mayBeRepeat(said, stored)) return "different";
+  const [fromSaid, fromStored] = [entailments.fromSaid.entails, entailments.fromStored.entails];
+  if (Math.min(fromSaid, fromStored) < IN_ANY_LANGUAGE[sameSource ? "ifSameSource" : "otherWay"]) return "different";
+  if (fromStored >= IN_ANY_LANGUAGE.oneWay) return "same";
+  return fromSaid >= IN_ANY_LANGUAGE.oneWay ? "fuller" : "different";
 }
 
-export function likenessOf(
-  said: string,
-  stored: string,
-  { similarity, entailments }: { similarity?: number; entailments?: Entailments },
-): Likeness {
+export function likenessOf(said: string, stored: string, comparison: Comparison): Likeness {
+  const { similarity, entailments } = comparison;
   if (fingerprintOf(said) === fingerprintOf(stored)) return "same";
-  if ([said, stored].some((text) => languageOf(text) !== "en")) return likenessInAnyLanguage(said, stored, entailments);
+  if ([said, stored].some((text) => languageOf(text) !== "en")) return likenessInAnyLanguage(said, stored, comparison);
   const byWords = likenessByWords(said, stored, similarity);
   if (!entailments) return byWords;
   const { fromSaid, fromStored } = entailments;

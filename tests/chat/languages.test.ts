@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, inject, it } from "vitest";
 import { sweep } from "@/lib/lifecycle/sweep";
+import { propose } from "@/lib/memory/keeper";
 import { addMemory } from "@/lib/memory/memories";
 import { indexProgress } from "@/lib/memory/recall/indexing";
 import { recall } from "@/lib/memory/recall/recall";
@@ -136,6 +137,28 @@ describe.skipIf(!TEST_ENTAILMENT_MODELS)("with the multilingual models", () => {
   });
 
   it("lets a denial replace a statement, and recalls nothing for an unrelated question", keepsRussianApart);
+
+  it.each([
+    ["Ich wohne in Bonn.", "Ich wohne jetzt in Bonn.", "Ich wohne jetzt in Bonn."],
+    ["我现在住在上海。", "我住在上海。", "我现在住在上海。"],
+  ])("makes one memory of %j and %j, if both are from one message", async (first, second, kept) => {
+    const thread = await saying(["Hallo!"]);
+    const [{ id }] = (await thread.view()).messages;
+    const source = { id, text: kept, createdAt: new Date() };
+    for (const content of [first, second])
+      await propose(thread.actor, { kind: "general", content, origin: "automatic", source });
+    expect(await contents(thread.actor)).toEqual([kept]);
+  });
+
+  it.each([
+    ["Ich habe bei Bosch gearbeitet.", "Ich arbeite bei Bosch."],
+    ["我以前住在上海。", "我住在上海。"],
+    ["Я работаю в Яндексе.", "Я работал в Яндексе."],
+  ])("does not take %j and %j for a repeat", async (first, second) => {
+    const actor = await newActor();
+    await addMemory(actor, { content: first });
+    expect((await addMemory(actor, { content: second })).outcome).not.toBe("reinforced");
+  });
 
   it("quotes no old value back at a correction, and offers the new one to be forgotten", async () => {
     const thread = await saying(["请记住我住在杭州"]);
