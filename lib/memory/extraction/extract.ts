@@ -19,7 +19,7 @@ import { onlyTells } from "./classifiers";
 import { withCorrections } from "./other-languages";
 import { ownWords, unlessBorrowed } from "./own-words";
 import type { Reading } from "./reading";
-import { isWorthACall, mayRead, proposeAll, readEarlier, readSaid, type Said } from "./said";
+import { mayRead, proposeAll, readEarlier, readSaid, type Said } from "./said";
 
 /** The jobs that make memories. They read the person's own messages and nothing else, so that no document, page or answer can become one. */
 
@@ -33,6 +33,12 @@ function askedFor({ text }: Said, suggest: boolean): Proposal[] {
 /** Carries out "Remember that…". It needs no model. */
 export function rememberAsAsked(actor: Actor, message: Said): Promise<Kept[]> {
   return proposeAll(actor, askedFor(message, false), message);
+}
+
+/** A message that only asks, and never mentions its writer, is not worth a call. */
+function isWorthACall(text: string): boolean {
+  const isOneQuestion = !/[,.;，。]/.test(text) && /[?？؟]\s*$/.test(text);
+  return /[\p{L}\p{N}]/u.test(text) && !(isOneQuestion && !/\b(i|im|my|we|our)\b/i.test(text));
 }
 
 /** The job after a turn. What the rules find is there at once, unless it would replace something or may be borrowed: that waits for a chat model's word. */

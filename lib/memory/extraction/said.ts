@@ -22,12 +22,6 @@ const MOST_EARLIER = 12;
 export const mayRead = ({ role, forgotten, offRecord }: Message): boolean =>
   role === "user" && !forgotten && !offRecord;
 
-/** A message that only asks, and never mentions its writer, is not worth a call. */
-export function isWorthACall(text: string): boolean {
-  const isOneQuestion = !/[,.;，。]/.test(text) && /[?？؟]\s*$/.test(text);
-  return /[\p{L}\p{N}]/u.test(text) && !(isOneQuestion && !/\b(i|im|my|we|our)\b/i.test(text));
-}
-
 export async function readEarlier(actor: Actor, messageId: string): Promise<Earlier> {
   return asActor(
     actor,
