@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { distance } from "fastest-levenshtein";
 import { fetchData } from "@/lib/documents/ocr/data";
 import { ScanReader } from "@/lib/documents/ocr/scan-reader";
-import { PdfReader } from "@/lib/documents/pdf/reader";
+import { ReaderProcess } from "@/lib/documents/reading/reader-process";
 import { oneLine } from "@/lib/text";
 
 const plain = (text: string): string => oneLine(text.normalize("NFKC"));
@@ -12,8 +12,8 @@ const plain = (text: string): string => oneLine(text.normalize("NFKC"));
 export async function evaluateScans(folder: string, { text }: { text?: boolean }): Promise<void> {
   for (const name of readdirSync(folder).filter((each) => each.endsWith(".pdf"))) {
     const expected = plain(readFileSync(join(folder, name.replace(/pdf$/, "txt")), "utf8"));
-    const reader = new PdfReader();
-    await reader.open(createReadStream(join(folder, name)), undefined);
+    const reader = new ReaderProcess();
+    await reader.open(createReadStream(join(folder, name)), { name: "file.pdf" });
     const scans = new ScanReader(reader, null, (language) => fetchData(language, async () => {}));
     const started = performance.now();
     const { layout, problem = "" } = await scans.read(1).finally(() => reader.close());

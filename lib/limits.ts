@@ -4,8 +4,15 @@ export const LIMITS = {
   /** One reply of a model: its text, reasoning and calls together, and all that its server may send for it. */
   replyCharacters: 200_000,
   replyBytes: 64 * 1024 ** 2,
-  pdfBytes: 100 * 1024 * 1024,
-  pdfPages: 3_000,
+  fileBytes: 100 * 1024 * 1024,
+  /** Pages, slides, sheets, chapters or messages. */
+  fileParts: 3_000,
+  /** All that is read from one file. */
+  fileCharacters: 40_000_000,
+  /** Of a file that is a ZIP inside. The ratio counts once it unpacks to more than `fileBytes`. */
+  unpackedBytes: 1024 ** 3,
+  packingRatio: 200,
+  packedFiles: 50_000,
   memoryCharacters: 2_000,
   instructionCharacters: 4_000,
   /** How long a deleted thread can be brought back. */
@@ -45,6 +52,6 @@ export const PAGE_SIZES = { messages: 20, threads: 40 } as const;
 export const sizeOf = (bytes: number): string =>
   bytes >= 1024 ** 3 ? `${bytes / 1024 ** 3} GB` : `${bytes / 1024 ** 2} MB`;
 
-export const MESSAGE_TOO_LONG = `A message can have at most ${LIMITS.messageCharacters.toLocaleString("en")} characters. Shorten it, or attach the text as a PDF.`;
-export const PDF_TOO_LARGE = `This file is larger than ${sizeOf(LIMITS.pdfBytes)}. Compress it, or split it into parts.`;
+export const MESSAGE_TOO_LONG = `A message can have at most ${LIMITS.messageCharacters.toLocaleString("en")} characters. Shorten it, or attach the text as a file.`;
+export const FILE_TOO_LARGE = `This file is larger than ${sizeOf(LIMITS.fileBytes)}. Compress it, or split it into parts.`;
 export const IMPORT_TOO_LARGE = `This file is larger than ${sizeOf(LIMITS.importBytes)}. Unpack it, and import its conversations alone.`;

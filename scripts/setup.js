@@ -19,7 +19,6 @@ const PROGRAMS = [
   "database",
   "web",
   "worker",
-  "pdf-reader",
   "inference",
   "chat-model",
   "calculator",
@@ -138,13 +137,17 @@ async function programOptions() {
   return { esbuild: await import("esbuild"), options };
 }
 
+/** In several files, so that it loads only the libraries of the format at hand. */
+const READER = { entryPoints: ["bin/reader.ts"], splitting: true, chunkNames: "readers/[name]-[hash]" };
+
 export function buildPrograms() {
   return whenChanged(
     "dist/.stamp",
     ["bin", "lib", "mcp-servers", "package-lock.json", "scripts/setup.js"],
     async () => {
       const { esbuild, options } = await programOptions();
-      await esbuild.build(options);
+      rmSync(join(root, "dist", "readers"), { recursive: true, force: true });
+      await Promise.all([esbuild.build(options), esbuild.build({ ...options, ...READER })]);
     },
   );
 }
@@ -162,7 +165,7 @@ export async function buildProgram(source, outfile) {
 export async function watchPrograms() {
   rmSync(join(root, "dist", ".stamp"), { force: true }); // it would vouch for whatever the watcher writes next
   const { esbuild, options } = await programOptions();
-  await (await esbuild.context(options)).watch();
+  for (const each of [options, { ...options, ...READER }]) await (await esbuild.context(each)).watch();
 }
 
 /** @param {() => void} beforeBuilding */

@@ -10,7 +10,7 @@ import type { Source } from "@/lib/turn/evidence/sources";
 import { HighlightedWords, type OpenedSource } from "./highlighted-words";
 import { useBackToClose } from "./use-back-to-close";
 
-const PdfViewer = onDemand(() => import("@/components/documents/pdf-viewer"));
+const DocumentViewer = onDemand(() => import("@/components/viewer/document-viewer"));
 
 function originsOf(source: Exclude<Source, { type: "document" }>): { href: string; label: string }[] {
   if (source.type === "web") return [{ href: source.url, label: "Open the web page" }];
@@ -52,7 +52,7 @@ export function SourcePanel({ source, onClose }: { source: OpenedSource; onClose
       </header>
       {source.type === "document" ? (
         <>
-          <PdfViewer
+          <DocumentViewer
             key={source.documentId}
             documentId={source.documentId}
             passageId={source.id}

@@ -6,7 +6,6 @@ export function PdfInput({ ref, onFiles }: { ref: Ref<HTMLInputElement>; onFiles
     <input
       ref={ref}
       type="file"
-      accept="application/pdf,.pdf"
       multiple
       hidden
       onChange={({ target }) => {

@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { tabList } from "@/components/ui/tab-storage";
 import { UNREACHABLE } from "@/components/ui/use-action";
 import { useLeaveWarning } from "@/components/ui/use-leave-warning";
-import { LIMITS, PDF_TOO_LARGE } from "@/lib/limits";
+import { FILE_TOO_LARGE, LIMITS } from "@/lib/limits";
 
 export interface PendingUpload {
   key: number;
@@ -53,8 +53,8 @@ export function useUploads(): Uploads {
         setPending((all) => all.filter((one) => one.key !== key));
       };
       setPending((all) => [...all, { key, threadId, name: file.name, progress: 0, dismiss }]);
-      if (file.size > LIMITS.pdfBytes) {
-        change({ error: PDF_TOO_LARGE });
+      if (file.size > LIMITS.fileBytes) {
+        change({ error: FILE_TOO_LARGE });
         return;
       }
 

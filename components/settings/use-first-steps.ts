@@ -4,7 +4,7 @@ import type { Result } from "@/app/actions/result";
 import { createThreadAction } from "@/app/actions/threads";
 import { readJson } from "@/components/ui/read-json";
 import { settle } from "@/components/ui/use-action";
-import { LIMITS, PDF_TOO_LARGE } from "@/lib/limits";
+import { FILE_TOO_LARGE, LIMITS } from "@/lib/limits";
 
 export interface FirstSteps {
   files: File[];
@@ -48,8 +48,8 @@ export function useFirstSteps(): FirstSteps {
     location.assign(made.current.threadId ? `/t/${made.current.threadId}` : "/");
   };
   const addFiles = (added: File[]): void => {
-    const fitting = added.filter(({ size }) => size <= LIMITS.pdfBytes);
-    setState({ error: fitting.length < added.length ? PDF_TOO_LARGE : undefined });
+    const fitting = added.filter(({ size }) => size <= LIMITS.fileBytes);
+    setState({ error: fitting.length < added.length ? FILE_TOO_LARGE : undefined });
     setFiles((all) => [...all.filter(({ name }) => !fitting.some((file) => file.name === name)), ...fitting]);
   };
   return { ...state, files, addFiles, removeFile, start };

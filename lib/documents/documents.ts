@@ -7,6 +7,8 @@ import { FootnoteError, notFound } from "@/lib/errors";
 import { parseId, parseInput, textSchema } from "@/lib/input";
 import { oneLine } from "@/lib/text";
 import { readThread } from "@/lib/threads/threads";
+import type { PlacedBlock } from "./blocks";
+import type { Format } from "./formats";
 import { dropIndex } from "./lexical-index";
 import type { OcrDownload } from "./ocr/data";
 
@@ -18,7 +20,13 @@ export interface Document {
   /** Who put it in a shared space, while they are still in it. */
   sharedBy: string | null;
   name: string;
+  /** Null until the file has been looked into. */
+  format: Format | null;
+  /** Where on the web it was fetched from, at `createdAt`. */
+  address: string | null;
+  createdAt: Date;
   status: DocumentStatus;
+  /** Its parts: pages, slides, sheets, sections, messages or stretches of time. */
   pages: number | null;
   bytes: number;
   /** How far the current stage has got, from 0 to 1. */
@@ -39,7 +47,7 @@ export interface Document {
 type Row = Omit<Document, "error"> & { error: string | null };
 
 const columns = (tx: Transaction) => tx`
-  id, name, replace(status, 'uploading', 'reading') as status, pages, bytes, progress, revision, scanned_pages,
+  id, name, format, address, created_at, replace(status, 'uploading', 'reading') as status, pages, bytes, progress, revision, scanned_pages,
   unread_pages, case when scanned_pages <> '{}' then ocr_download end as ocr_download, ocr_problem,
   error, space_id, case when space_id <> actor() then (select name from fellows where id = uploader_id) end as shared_by`;
 const toDocument = ({ error, ...document }: Row): Document => (error ? { ...document, error } : document);
@@ -87,17 +95,27 @@ export async function readToChange(tx: Transaction, id: string): Promise<Documen
   return document;
 }
 
-export function getPageText(actor: Actor, id: string, page: number): Promise<string> {
+export interface StoredPart {
+  text: string;
+  label: string | null;
+  /** Empty for a part that is shown as a picture. */
+  blocks: PlacedBlock[];
+}
+
+export function getPart(actor: Actor, id: string, page: number): Promise<StoredPart> {
   return asActor(actor, async (tx) => {
     const document = await readDocument(tx, id);
     if (!Number.isInteger(page) || page < 1 || page > (document.pages ?? 0)) throw notFound("page");
     const [row] = await tx<
-      { text: string }[]
-    >`select text from document_pages where document_id = ${document.id} and page = ${page}`;
+      StoredPart[]
+    >`select text, label, coalesce(blocks, '[]') as blocks from document_pages where document_id = ${document.id} and page = ${page}`;
     if (!row) throw new FootnoteError("conflict", "This page has not been read yet.");
-    return row.text;
+    return row;
   });
 }
+
+export const getPageText = async (actor: Actor, id: string, page: number): Promise<string> =>
+  (await getPart(actor, id, page)).text;
 
 /** A document stays temporary only while every thread that it has been attached to is. */
 export async function attach(tx: Transaction, threadId: string, documentId: string): Promise<void> {

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { type Actor, asActor } from "@/lib/db/client";
 import { notFound } from "@/lib/errors";
 import { parseId, parseInput } from "@/lib/input";
-import type { Placement } from "./pdf/layout";
-import type { Box } from "./pdf/lines";
-import { readsRightToLeft } from "./pdf/scripts";
+import type { Placement } from "./layout/layout";
+import type { Box } from "./layout/lines";
+import { readsRightToLeft } from "./layout/scripts";
 
 /** The boxes that cover a stretch of a page's text. A line is cut in proportion, unless it is a row whose cells have no boxes of their own. */
 function boxesFor(page: string, placements: Placement[], start: number, end: number): Box[] {
@@ -31,13 +31,23 @@ export const passageParts = z.object({
     .optional(),
 });
 
-/** Where a passage is drawn, or some stretches of its text, in thousandths of its page as shown. */
+export type Range = [start: number, end: number];
+
+export interface Highlight {
+  page: number;
+  /** In the part's text. */
+  ranges: Range[];
+  /** Of a page or a picture: where those are drawn, in thousandths of it. */
+  boxes: Box[];
+}
+
+/** Where a passage is, or some stretches of its text. */
 export async function placePassage(
   actor: Actor,
   documentId: string,
   passageId: string,
   input: unknown = {},
-): Promise<{ page: number; boxes: Box[] }> {
+): Promise<Highlight> {
   const { spans } = parseInput(passageParts, input);
   const [row] = await asActor(
     actor,
@@ -49,11 +59,12 @@ export async function placePassage(
   const { page, startAt, endAt, own, text, placements } = row;
   // A passage may have a table's header in front, so its text is matched to the page's from the end.
   const shift = text.slice(0, endAt).trimEnd().length - own.length;
-  const parts = (spans?.split(",") ?? []).flatMap((span) => {
+  const parts = (spans?.split(",") ?? []).flatMap((span): Range[] => {
     const [start = 0, end = 0] = span
       .split("-")
       .map((offset) => Math.max(startAt, Math.min(endAt, Number(offset) + shift)));
-    return start < end ? boxesFor(text, placements, start, end) : [];
+    return start < end ? [[start, end]] : [];
   });
-  return { page, boxes: parts.length ? parts : boxesFor(text, placements, startAt, endAt) };
+  const ranges: Range[] = parts.length ? parts : [[startAt, endAt]];
+  return { page, ranges, boxes: ranges.flatMap((range) => boxesFor(text, placements, ...range)) };
 }

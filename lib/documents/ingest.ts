@@ -2,26 +2,34 @@ import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
 import { enqueue } from "@/lib/db/jobs";
 import { isFootnoteError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
-import { clip, count, pageList, storable } from "@/lib/text";
+import { clip, count, oneLine, pageList, storable } from "@/lib/text";
 import { readPieces } from "./files";
+import { FORMATS, type Format } from "./formats";
 import { fetchData, type OcrDownload } from "./ocr/data";
 import { ScanReader } from "./ocr/scan-reader";
 import { type ReadPage, storePages } from "./pages";
 import { PassageSplitter } from "./passages";
-import { type PdfReader, refusal, Stalled } from "./pdf/reader";
-import { returnReader, takeReader } from "./pdf/readers";
+import { refusal } from "./readers/reader";
+import { returnReader, takeReader } from "./reading/pool";
+import { type ReaderProcess, Stalled } from "./reading/reader-process";
+import { PART_NOUNS } from "./views";
 
 /** The two jobs that turn a file into pages and passages: one reads its text, and one its scanned pages. */
 
-const PAGES_PER_WRITE = 10;
+/** One long statement would hold up everyone on the embedded database. */
+const PER_WRITE = { pages: 10, characters: 100_000 };
 /** OCR takes seconds a page, so a long scan is read by many jobs, and other scans get their turn in between. */
 const SCANS_PER_JOB = 12;
 const MOST_STALLS = 3;
-const STALLED = `Reading this PDF ran out of time ${MOST_STALLS} times. The file is kept: try again, or print it to a new PDF.`;
+const BLANK = "No text was found: this file is blank.";
+const STALLED = `Reading this file ran out of time ${MOST_STALLS} times. The file is kept: try again, or save it anew.`;
 
 interface Stored {
   id: string;
   spaceId: string;
+  name: string;
+  format: Format;
+  address: string | null;
   password: string | null;
   pages: number;
   scannedPages: number[];
@@ -29,6 +37,8 @@ interface Stored {
   stalls: number;
   isSearchable: boolean;
 }
+
+type Unopened = Omit<Stored, "format"> & { format: Format | null };
 
 /** Of a file that cannot be used only the name and the reason stay, until the person has seen them. It is kept if the fault is not its own. */
 async function fail(tx: Transaction, id: string, reason: string, keepsFile: boolean): Promise<void> {
@@ -53,9 +63,7 @@ async function advance(tx: Transaction, actor: Actor, id: string): Promise<void>
   }
   if (!scans && !hasText) {
     throw refusal(
-      unreadPages.length
-        ? `No text could be read in this PDF, even by OCR (${pageList(unreadPages)}).`
-        : "No text was found: this PDF's pages are blank.",
+      unreadPages.length ? `No text could be read in this file, even by OCR (${pageList(unreadPages)}).` : BLANK,
     );
   }
   await tx`
@@ -65,31 +73,33 @@ async function advance(tx: Transaction, actor: Actor, id: string): Promise<void>
   await enqueue(tx, actor, scans ? "recognise-document" : "embed-document", id);
 }
 
-async function readText(
-  actor: Actor,
-  document: Stored,
-  reader: PdfReader,
-  total: number,
-  labels: string[] | null,
-): Promise<void> {
-  if (total > LIMITS.pdfPages)
+async function readText(actor: Actor, document: Stored, reader: ReaderProcess, total: number): Promise<void> {
+  const { noun, view } = FORMATS[document.format];
+  if (!total) throw refusal(BLANK);
+  if (total > LIMITS.fileParts)
     throw refusal(
-      `This PDF has ${count(total, "page")}, and the limit is ${count(LIMITS.pdfPages, "page")}. Split it into parts.`,
+      `This ${noun} has ${count(total, PART_NOUNS[view])}, and the limit is ${count(LIMITS.fileParts, PART_NOUNS[view])}. Split it into parts.`,
     );
   const { id } = document;
   const splitter = new PassageSplitter();
   const scanned: number[] = [];
   const batch: ReadPage[] = [];
+  let [characters, written] = [0, 0];
   for (let page = 1; page <= total; page++) {
-    const { layout, needsOcr } = await reader.page(page);
+    const { layout, label, needsOcr } = await reader.page(page);
     if (needsOcr) scanned.push(page);
-    const label = clip(storable(labels?.[page - 1] ?? ""), 20);
-    batch.push({ page, layout, label: label && label !== String(page) ? label : null });
-    if (batch.length < PAGES_PER_WRITE && page < total) continue;
+    characters += layout.text.length;
+    if (characters > LIMITS.fileCharacters)
+      throw refusal(
+        `This ${noun} has more than ${count(LIMITS.fileCharacters, "character")} of text, which is the limit. Split it into parts.`,
+      );
+    batch.push({ page, layout, label: clip(oneLine(storable(label ?? "")), 200) || null });
+    if (batch.length < PER_WRITE.pages && characters - written < PER_WRITE.characters && page < total) continue;
+    written = characters;
 
     const stillThere = await asActor(actor, async (tx) => {
       const found =
-        await tx`update documents set progress = ${page / total}, updated_at = now() where id = ${id} and pages is null`;
+        await tx`update documents set progress = ${page / total}, format = ${document.format}, updated_at = now() where id = ${id} and pages is null`;
       if (found.count) await storePages(tx, document, batch.splice(0), splitter);
       if (found.count && page === total) {
         await tx`update documents set pages = ${total}, scanned_pages = ${scanned}::int[], progress = 0, stalls = 0 where id = ${id}`;
@@ -101,7 +111,7 @@ async function readText(
   }
 }
 
-async function readScans(actor: Actor, document: Stored, reader: PdfReader): Promise<void> {
+async function readScans(actor: Actor, document: Stored, reader: ReaderProcess): Promise<void> {
   const { id } = document;
   const splitter = new PassageSplitter();
   const pages = document.scannedPages.slice(0, SCANS_PER_JOB);
@@ -160,17 +170,20 @@ async function afterStall(tx: Transaction, actor: Actor, id: string): Promise<vo
 
 async function withReader(
   actor: Actor,
-  document: Stored | undefined,
-  work: (document: Stored, reader: PdfReader, pages: number, labels: string[] | null) => Promise<void>,
+  document: Unopened | undefined,
+  work: (document: Stored, reader: ReaderProcess, pages: number) => Promise<void>,
 ): Promise<void> {
   if (!document) return;
-  const { id, password } = document;
+  const { id, name, format, address, password } = document;
   const reader = takeReader(actor.profileId);
   try {
-    const opened = await reader.open(readPieces(actor, id), password ?? undefined);
-    if ("pages" in opened) return await work(document, reader, opened.pages, opened.labels);
-    if (opened.problem === "damaged")
-      throw refusal("This PDF is damaged and cannot be opened. Download or export it again.");
+    const opened = await reader.open(readPieces(actor, id), {
+      name,
+      format: format ?? undefined,
+      address: address ?? undefined,
+      password: password ?? undefined,
+    });
+    if ("pages" in opened) return await work({ ...document, format: opened.format }, reader, opened.pages);
     const error = password ? "That password did not open this PDF." : "This PDF is protected by a password.";
     // One whose scans are tried again no longer has its password, and is then read from the start.
     await asActor(
@@ -189,17 +202,17 @@ async function withReader(
 }
 
 const selectStored = (tx: Transaction, id: string) =>
-  tx`select id, space_id, password, pages, scanned_pages, ocr_language, stalls, status <> 'reading' as is_searchable from documents where id = ${id}`;
+  tx`select id, space_id, name, format, address, password, pages, scanned_pages, ocr_language, stalls, status <> 'reading' as is_searchable from documents where id = ${id}`;
 
 export async function ingestDocument(actor: Actor, id: string): Promise<void> {
   const [document] = await asActor(
     actor,
-    (tx) => tx<Stored[]>`${selectStored(tx, id)} and status = 'reading' and pages is null`,
+    (tx) => tx<Unopened[]>`${selectStored(tx, id)} and status = 'reading' and pages is null`,
   );
   await withReader(actor, document, (...opened) => readText(actor, ...opened));
 }
 
 export async function recogniseDocument(actor: Actor, id: string): Promise<void> {
-  const [document] = await asActor(actor, (tx) => tx<Stored[]>`${selectStored(tx, id)} and scanned_pages <> '{}'`);
+  const [document] = await asActor(actor, (tx) => tx<Unopened[]>`${selectStored(tx, id)} and scanned_pages <> '{}'`);
   await withReader(actor, document, (stored, reader) => readScans(actor, stored, reader));
 }

@@ -1,17 +1,19 @@
 import type { Transaction } from "@/lib/db/client";
+import type { PartLayout } from "./blocks";
+import { FORMATS, type Format } from "./formats";
 import { type PassageSplitter, titleOf } from "./passages";
-import type { PageLayout } from "./pdf/layout";
+import { namePlace } from "./places";
 
 export interface ReadPage {
   page: number;
   label: string | null;
-  layout: PageLayout;
+  layout: PartLayout;
 }
 
 /** Stores pages and their passages, in place of whatever was stored for them before. */
 export async function storePages(
   tx: Transaction,
-  document: { id: string; spaceId: string },
+  document: { id: string; spaceId: string; format: Format },
   pages: ReadPage[],
   splitter: PassageSplitter,
 ): Promise<void> {
@@ -23,8 +25,9 @@ export async function storePages(
     text: layout.text,
     title: titleOf(layout),
     placements: tx.json(layout.placements),
+    blocks: layout.blocks?.length ? tx.json(layout.blocks) : null,
   }));
-  const passages = pages.flatMap(({ page, layout }) =>
+  const passages = pages.flatMap(({ page, label, layout }) =>
     splitter.split(layout).map(({ text, section, start, end }, position) => ({
       ...owner,
       page,
@@ -33,12 +36,19 @@ export async function storePages(
       section,
       start_at: start,
       end_at: end,
+      place: namePlace(FORMATS[document.format].view, {
+        page,
+        label,
+        section,
+        blocks: layout.blocks?.filter((block) => block.start < end && block.end > start) ?? [],
+      }),
     })),
   );
   await tx`delete from passages where document_id = ${document.id} and page = any(${pages.map(({ page }) => page)}::int[])`;
   await tx`
     insert into document_pages ${tx(rows)}
-    on conflict (document_id, page) do update set text = excluded.text, title = excluded.title, placements = excluded.placements`;
+    on conflict (document_id, page) do update set text = excluded.text, title = excluded.title, placements = excluded.placements,
+      blocks = excluded.blocks`;
   for (let start = 0; start < passages.length; start += 500)
     await tx`insert into passages ${tx(passages.slice(start, start + 500))}`;
 }

@@ -1,5 +1,5 @@
 import { clip, oneLine, sentencesOf } from "@/lib/text";
-import type { PageLayout } from "./pdf/layout";
+import type { PageLayout } from "./layout/layout";
 
 export interface NewPassage {
   /** A stretch of the page's text. One that starts inside a table has the table's header in front. */

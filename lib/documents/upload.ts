@@ -8,45 +8,51 @@ import { enqueue } from "@/lib/db/jobs";
 import { inPieces } from "@/lib/db/pieces";
 import { FootnoteError, logError } from "@/lib/errors";
 import { parseId, parseInput } from "@/lib/input";
-import { LIMITS, PDF_TOO_LARGE } from "@/lib/limits";
+import { FILE_TOO_LARGE, LIMITS } from "@/lib/limits";
 import { clip, oneLine, storable } from "@/lib/text";
 import { readThread } from "@/lib/threads/threads";
 import { attach, type Document, getDocument, passwordSchema, readDocument } from "./documents";
 import { readPieces, storePiece } from "./files";
+import type { Format } from "./formats";
+import { sniff, unreadable } from "./readers/sniff";
 
 export interface Upload {
   name: string;
   content: AsyncIterable<Uint8Array>;
+  /** Of a copy, whose name may no longer say. */
+  format?: Format | null;
+  /** Where on the web it was fetched from. */
+  address?: string | null;
   /** Awaited once the content has been read, since a form may send the password after the file. Rejecting undoes the upload. */
   password(): Promise<string | undefined>;
 }
 
-/** Readers accept a little junk before the header, which some mailers and scanners leave there. */
-const startsLikePdf = (piece: Buffer): boolean => piece.subarray(0, 1024).includes("%PDF-");
-
 async function storeContent(
   actor: Actor,
   id: string,
-  content: Upload["content"],
-): Promise<{ bytes: number; sha256: string }> {
+  { name, content, format: known }: Upload,
+): Promise<{ bytes: number; sha256: string; format: Format | null }> {
+  let format = known ?? null;
   const hash = createHash("sha256");
   let bytes = 0;
   let position = 0;
   for await (const piece of inPieces(content)) {
-    if (position === 0 && !startsLikePdf(piece))
-      throw new FootnoteError("not_a_pdf", "This file is not a PDF. Save or print it as one, and upload that.");
+    if (position === 0 && !known) {
+      const sniffed = await sniff(piece, name);
+      format = sniffed === "package" ? null : sniffed;
+    }
     bytes += piece.length;
-    if (bytes > LIMITS.pdfBytes) throw new FootnoteError("too_large", PDF_TOO_LARGE);
+    if (bytes > LIMITS.fileBytes) throw new FootnoteError("too_large", FILE_TOO_LARGE);
     hash.update(piece);
     await storePiece(actor, id, position++, piece);
   }
-  if (!bytes) throw new FootnoteError("not_a_pdf", "This file is empty.");
-  return { bytes, sha256: hash.digest("hex") };
+  if (!bytes) throw unreadable("This file is empty.");
+  return { bytes, sha256: hash.digest("hex"), format };
 }
 
-/** Stores a PDF and queues its reading. A file that the space already has is not stored again. */
+/** Stores a file and queues its reading. A file that the space already has is not stored again. */
 async function store(actor: Actor, spaceId: string, threadId: string | undefined, upload: Upload): Promise<Document> {
-  const name = clip(oneLine(storable(upload.name)), 200) || "Untitled.pdf";
+  const name = clip(oneLine(storable(upload.name)), 200) || "Untitled";
   const id = await asActor(actor, async (tx) => {
     const thread = threadId === undefined ? undefined : await readThread(tx, threadId);
     await assertWritable(tx, spaceId);
@@ -60,7 +66,7 @@ async function store(actor: Actor, spaceId: string, threadId: string | undefined
   });
 
   try {
-    const { bytes, sha256 } = await storeContent(actor, id, upload.content);
+    const { bytes, sha256, format } = await storeContent(actor, id, upload);
     const password = parseInput(passwordSchema.optional(), (await upload.password()) || undefined) ?? null;
     return await asActor(actor, async (tx) => {
       await assertWritable(tx, spaceId);
@@ -79,7 +85,8 @@ async function store(actor: Actor, spaceId: string, threadId: string | undefined
       const keptId = twin?.id ?? id;
       if (!twin || twin.status === "failed" || (twin.status === "needs_password" && password)) {
         await tx`
-          update documents set status = 'reading', bytes = ${bytes}, sha256 = ${sha256}, password = ${password}, error = null, stalls = 0
+          update documents set status = 'reading', bytes = ${bytes}, sha256 = ${sha256}, format = ${format},
+            address = ${upload.address ?? null}, password = ${password}, error = null, stalls = 0
           where id = ${keptId}`;
         await enqueue(tx, actor, "read-document", keptId);
       }
@@ -93,7 +100,7 @@ async function store(actor: Actor, spaceId: string, threadId: string | undefined
   }
 }
 
-/** A PDF that is dropped into a thread is personal, whichever space the thread works in. */
+/** A file that is dropped into a thread is personal, whichever space the thread works in. */
 export function uploadDocument(actor: Actor, threadId: string, upload: Upload): Promise<Document> {
   return store(actor, actor.profileId, threadId, upload);
 }
@@ -108,5 +115,6 @@ export async function shareDocument(actor: Actor, id: string, input: unknown): P
   const document = await getDocument(actor, id);
   if (!document.bytes) throw new FootnoteError("conflict", "This document has no file to share.");
   const content = readPieces(actor, document.id, 0, document.bytes);
-  return uploadToSpace(actor, spaceId, { name: document.name, content, password: async () => undefined });
+  const { name, format, address } = document;
+  return uploadToSpace(actor, spaceId, { name, format, address, content, password: async () => undefined });
 }

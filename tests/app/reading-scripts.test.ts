@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { getPageText } from "@/lib/documents/documents";
 import { placePassage } from "@/lib/documents/highlights";
-import { PdfReader } from "@/lib/documents/pdf/reader";
+import { ReaderProcess } from "@/lib/documents/reading/reader-process";
 import { searchThread } from "@/lib/turn/evidence/thread-search";
 import { browserPath, openBrowser } from "../support/browser";
 import { glyphPdf } from "../support/hard-pdfs";
@@ -13,8 +13,8 @@ let reader;
 afterAll(() => reader?.close());
 
 async function read(bytes) {
-  reader ??= new PdfReader();
-  await reader.open([bytes], undefined);
+  reader ??= new ReaderProcess();
+  await reader.open([bytes], { name: "file.pdf" });
   const { layout, needsOcr } = await reader.page(1);
   return { text: layout.text, needsOcr };
 }

@@ -2,7 +2,7 @@ import { degrees, PDFName } from "pdf-lib";
 import { beforeEach, describe, expect, it } from "vitest";
 import { getDocument, getPageText, unlockDocument } from "@/lib/documents/documents";
 import { placePassage } from "@/lib/documents/highlights";
-import { PdfReader, Stalled } from "@/lib/documents/pdf/reader";
+import { ReaderProcess, Stalled } from "@/lib/documents/reading/reader-process";
 import { searchThread } from "@/lib/turn/evidence/thread-search";
 import { addScan, drawPdf, glyphPdf, inflatingPdf, japanesePdf, protectedPdf } from "../support/hard-pdfs";
 import { configure, idle, newThread, runFootnote, sql } from "../support/in-process";
@@ -213,22 +213,22 @@ describe("a hostile PDF", () => {
   });
 
   it("that stalls the parser is given up on", async () => {
-    const reader = new PdfReader(4_000);
-    const reading = reader.open([await inflatingPdf(200, "q Q ")], undefined).then(() => reader.page(1));
+    const reader = new ReaderProcess(4_000);
+    const reading = reader.open([await inflatingPdf(200, "q Q ")], { name: "file.pdf" }).then(() => reader.page(1));
     await expect(reading.finally(() => reader.close())).rejects.toBeInstanceOf(Stalled);
   });
 
   it("is not what a pause of the whole process is blamed on", async () => {
-    const reader = new PdfReader(6_000);
-    await reader.open([await makePdf(KETTLE)], undefined);
+    const reader = new ReaderProcess(6_000);
+    await reader.open([await makePdf(KETTLE)], { name: "file.pdf" });
     const reading = reader.page(1);
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 6_500);
     await expect(reading.finally(() => reader.close())).resolves.toMatchObject({ needsOcr: false });
   });
 
   it("is not what a reader that was merely shut down is blamed on", async () => {
-    const reader = new PdfReader();
-    const opening = reader.open([await makePdf(KETTLE)], undefined);
+    const reader = new ReaderProcess();
+    const opening = reader.open([await makePdf(KETTLE)], { name: "file.pdf" });
     reader.close();
     await expect(opening).rejects.toMatchObject({ name: "Error" });
   });

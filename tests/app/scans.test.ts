@@ -6,7 +6,7 @@ import { describe as statusLine } from "@/components/documents/document-state";
 import { getDocument, getPageText, retryDocument } from "@/lib/documents/documents";
 import { fetchData } from "@/lib/documents/ocr/data";
 import { LANGUAGES } from "@/lib/documents/ocr/languages";
-import { PdfReader } from "@/lib/documents/pdf/reader";
+import { ReaderProcess } from "@/lib/documents/reading/reader-process";
 import { uploadDocument } from "@/lib/documents/upload";
 import { ocrRegistry } from "../doubles/registry";
 import { scratchFolder } from "../support/environment";
@@ -84,7 +84,7 @@ describe.skipIf(!hasData)("a scan in another language", async () => {
   it("fetches its data once, shows how far that has got, and starts the next page from its language", async () => {
     const gate = Promise.withResolvers();
     registry.halfway = () => gate.promise;
-    const steps = vi.spyOn(PdfReader.prototype, "recognise");
+    const steps = vi.spyOn(ReaderProcess.prototype, "recognise");
     const { actor, id: threadId } = await newThread();
     const content = Readable.from([await scanOf(RUSSIAN, RUSSIAN.toReversed())]);
     const { id } = await uploadDocument(actor, threadId, { name: "a.pdf", content, password: async () => undefined });

@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { afterEach, expect, it, vi } from "vitest";
 import { getDocument, renameDocument, retryDocument } from "@/lib/documents/documents";
-import { PdfReader, Stalled } from "@/lib/documents/pdf/reader";
+import { ReaderProcess, Stalled } from "@/lib/documents/reading/reader-process";
 import { uploadDocument } from "@/lib/documents/upload";
 import { deleteDocument } from "@/lib/lifecycle/erase-document";
 import { sweep } from "@/lib/lifecycle/sweep";
@@ -17,7 +17,7 @@ const send = async ({ actor, id }, text, name = "page.pdf") =>
 
 it("reads a file again that ran out of time, and keeps it if that goes on", async () => {
   const thread = await newThread();
-  const reading = vi.spyOn(PdfReader.prototype, "page").mockRejectedValueOnce(new Stalled());
+  const reading = vi.spyOn(ReaderProcess.prototype, "page").mockRejectedValueOnce(new Stalled());
   expect((await thread.upload(await makePdf(["First try."]))).status).toBe("ready");
 
   reading.mockRejectedValue(new Stalled());
@@ -34,7 +34,7 @@ it("reads a file again that ran out of time, and keeps it if that goes on", asyn
 it("leaves a document searchable when its scans keep running out of time", async () => {
   const thread = await newThread();
   const { id } = await thread.upload(await makePdf(KETTLE));
-  vi.spyOn(PdfReader.prototype, "open").mockRejectedValue(new Stalled());
+  vi.spyOn(ReaderProcess.prototype, "open").mockRejectedValue(new Stalled());
   await sql`update documents set scanned_pages = '{2}', status = 'searchable' where id = ${id}`;
   await sweep();
   await idle();
@@ -43,9 +43,9 @@ it("leaves a document searchable when its scans keep running out of time", async
 
 it("reads one person's page while another's many wait, with few readers for those", async () => {
   const [ada, bo] = [await newThread(), await newThread()];
-  const [gate, readers, open] = [Promise.withResolvers(), new Set(), PdfReader.prototype.open];
+  const [gate, readers, open] = [Promise.withResolvers(), new Set(), ReaderProcess.prototype.open];
   let held = true;
-  vi.spyOn(PdfReader.prototype, "open").mockImplementation(async function (...file) {
+  vi.spyOn(ReaderProcess.prototype, "open").mockImplementation(async function (...file) {
     readers.add(this);
     if (held) await gate.promise;
     return open.apply(this, file);

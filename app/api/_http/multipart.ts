@@ -3,7 +3,7 @@ import type { ReadableStream } from "node:stream/web";
 import busboy, { type Busboy } from "busboy";
 import type { Upload as PdfUpload } from "@/lib/documents/upload";
 import { FootnoteError } from "@/lib/errors";
-import { LIMITS, PDF_TOO_LARGE } from "@/lib/limits";
+import { FILE_TOO_LARGE, LIMITS } from "@/lib/limits";
 
 /** What a route takes. A request that states a greater length is refused before it is read. */
 export interface Accepted {
@@ -112,7 +112,7 @@ export function receiveContent<Result>(
   return receiveUpload(request, accepted, (file) => store(whole(file)));
 }
 
-const PDF = { bytes: LIMITS.pdfBytes, tooLarge: PDF_TOO_LARGE, fields: ["password"] };
+const PDF = { bytes: LIMITS.fileBytes, tooLarge: FILE_TOO_LARGE, fields: ["password"] };
 
 export function receivePdf<Result>(request: Request, store: (upload: PdfUpload) => Promise<Result>): Promise<Result> {
   return receiveUpload(request, PDF, ({ name, content, fields }) =>

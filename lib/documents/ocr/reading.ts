@@ -1,6 +1,6 @@
-import { layOut, type PageLayout } from "@/lib/documents/pdf/layout";
-import type { Box } from "@/lib/documents/pdf/lines";
-import type { RecognisedLine, RecognisedPage } from "@/lib/documents/pdf/protocol";
+import { layOut, type PageLayout } from "@/lib/documents/layout/layout";
+import type { Box } from "@/lib/documents/layout/lines";
+import type { RecognisedLine, RecognisedPage } from "@/lib/documents/reading/protocol";
 import { languageOf } from "@/lib/language/detect";
 import { ENGLISH, LANGUAGES, type OcrLanguage } from "./languages";
 

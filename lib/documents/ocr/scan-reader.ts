@@ -1,5 +1,5 @@
-import { EMPTY_PAGE, type PageLayout } from "@/lib/documents/pdf/layout";
-import type { PdfReader } from "@/lib/documents/pdf/reader";
+import { EMPTY_PAGE, type PageLayout } from "@/lib/documents/layout/layout";
+import type { ReaderProcess } from "@/lib/documents/reading/reader-process";
 import { DataUnavailable, dataFolder, hasData } from "./data";
 import { codesFor, ENGLISH, KOREAN, LANGUAGES, languagesFor, type OcrLanguage } from "./languages";
 import {
@@ -35,7 +35,7 @@ const surest = (readings: Reading[]): Reading | undefined =>
 
 /**
  * Reads one document's scanned pages, and finds their script, language and way up. It runs in the worker and asks the
- * PDF reader for one step at a time, so a download falls between two steps, outside the reader's limits.
+ * reader's process for one step at a time, so a download falls between two steps, outside the reader's limits.
  */
 export class ScanReader {
   /** That of the last page that was read, and the first to try on the next. */
@@ -44,7 +44,7 @@ export class ScanReader {
   private readonly problems = new Map<OcrLanguage, string>();
 
   constructor(
-    private readonly reader: PdfReader,
+    private readonly reader: ReaderProcess,
     earlierCode: string | null,
     private readonly fetchData: (language: OcrLanguage) => Promise<void>,
   ) {

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { profileFields } from "@/lib/access/profiles";
+import { placedBlock } from "@/lib/documents/block-schema";
+import { FORMATS } from "@/lib/documents/formats";
 import { LIMITS } from "@/lib/limits";
 import { memoryFields } from "@/lib/memory/kinds";
 import { choiceSchema } from "@/lib/models/choose";
@@ -41,7 +43,7 @@ const whole = z.int32().min(0);
 const externalId = text.max(LIMITS.externalIdCharacters).nullable();
 /** Postgres has no year 0, and no offset of 16 hours. */
 const time = z.iso.datetime({ offset: true }).regex(/^(?!0000).*(Z|[+-](0\d|1[0-5]):\d\d)$/, "is out of range");
-const pages = z.array(whole).max(LIMITS.pdfPages);
+const pages = z.array(whole).max(LIMITS.fileParts);
 /** What Postgres's `real` can hold. */
 const score = z.number().min(-1e6).max(1e6).transform(Math.fround);
 
@@ -187,10 +189,16 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
     documents: z.object({
       id,
       name: text.max(200),
+      // Earlier archives hold only PDFs.
+      format: z.enum(Object.keys(FORMATS)).nullable().default("pdf"),
+      address: z
+        .url({ protocol: /^https?$/ })
+        .nullable()
+        .default(null),
       status: z.enum(["reading", "searchable", "ready", "needs_password"]),
-      bytes: whole.max(LIMITS.pdfBytes),
+      bytes: whole.max(LIMITS.fileBytes),
       sha256: z.hash("sha256"),
-      pages: whole.max(LIMITS.pdfPages).nullable(),
+      pages: whole.max(LIMITS.fileParts).nullable(),
       scanned_pages: pages,
       unread_pages: pages,
       error: text.nullable(),
@@ -202,8 +210,18 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       title: text,
       text,
       placements: z.array(z.array(z.number().nullable()).length(6)),
+      blocks: z.array(placedBlock).nullable().default(null),
     }),
-    passages: z.object({ id, page: whole, position: whole, section: text, text, start_at: whole, end_at: whole }),
+    passages: z.object({
+      id,
+      page: whole,
+      position: whole,
+      section: text,
+      text,
+      start_at: whole,
+      end_at: whole,
+      place: text.nullable().default(null),
+    }),
     memories: z.object({
       id,
       kind: memoryFields.shape.kind,

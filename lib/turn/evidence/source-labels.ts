@@ -7,8 +7,10 @@ import type { Source } from "./sources";
 export function labelOf(source: Source): string {
   if (source.removed)
     return source.type === "document"
-      ? "A PDF that has been deleted, or is no longer shared"
+      ? "A document that has been deleted, or is no longer shared"
       : "Something that has been forgotten, or is no longer shared";
+  if (source.type === "document" && typeof source.place === "string")
+    return source.place ? `${source.name}, ${source.place}` : source.name;
   if (source.type === "document")
     return `${source.name}, page ${source.page}${source.label ? ` (printed ${source.label})` : ""}`;
   if (source.type === "event") return `${SENDERS[source.source]}: ${source.title}`;

@@ -23,7 +23,15 @@ export type Span = [start: number, end: number];
 export const keyOf = ({ id, span }: Pick<Evidence, "id" | "span">): string => (span ? `${id} ${span[0]}` : id);
 
 export type Source = { id: string; span?: Span; text: string; score: number; removed?: true } & (
-  | { type: "document"; documentId: string; name: string; page: number; label?: string | null }
+  | {
+      type: "document";
+      documentId: string;
+      name: string;
+      page: number;
+      label?: string | null;
+      /** Where it is, in words, unless that is a page. Empty if the name says all. */
+      place?: string | null;
+    }
   | { type: "web"; url: string; title: string }
   /** `until` is set on a memory that is no longer true. `origin` is the message that it came from. */
   | {
@@ -87,7 +95,7 @@ async function readTexts(
   const pasted = [...new Set(wanted.flatMap(({ id, span }) => (span ? id : [])))];
   const parts: Record<Evidence["type"], Fragment> = {
     document: tx`
-      select json_build_object('type', 'document', 'id', p.id, 'text', p.text, 'documentId', d.id, 'name', name, 'page', page, 'label', label) as source
+      select json_build_object('type', 'document', 'id', p.id, 'text', p.text, 'documentId', d.id, 'name', name, 'page', page, 'label', label, 'place', place) as source
       from passages p join document_pages using (document_id, page) join documents d on d.id = p.document_id where p.id = ${ids}`,
     web: tx`
       select json_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title) as source

@@ -16,8 +16,9 @@ export function renderSource(source: Source, number: number, unnamed = false): s
     source.type === "document"
       ? {
           ...(!unnamed && { document: clip(source.name, 60) }),
-          page: source.page,
-          ...(source.label ? { printed: source.label } : {}),
+          ...(typeof source.place === "string"
+            ? source.place && { place: source.place }
+            : { page: source.page, ...(source.label && { printed: source.label }) }),
         }
       : source.type === "web"
         ? { site: URL.parse(source.url)?.hostname ?? "", title: source.title }

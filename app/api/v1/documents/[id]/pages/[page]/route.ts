@@ -1,9 +1,6 @@
 import { route } from "@/app/api/_http/route";
-import { getPageText } from "@/lib/documents/documents";
+import { getPart } from "@/lib/documents/documents";
 
-export const GET = route<"id" | "page">(
-  async (actor, { params }) => ({
-    text: await getPageText(actor, params.id, Number(params.page)),
-  }),
-  { ofSpace: true },
-);
+export const GET = route<"id" | "page">((actor, { params }) => getPart(actor, params.id, Number(params.page)), {
+  ofSpace: true,
+});

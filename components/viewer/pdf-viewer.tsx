@@ -1,11 +1,12 @@
 "use client";
 
-import { ChevronLeft, ChevronRight, Download, ZoomIn, ZoomOut } from "lucide-react";
+import { ZoomIn, ZoomOut } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
-import { InlineEdit, Input, Problem } from "@/components/ui/field";
-import { useResource } from "@/components/ui/use-resource";
-import type { Box } from "@/lib/documents/pdf/lines";
+import { Input, Problem } from "@/components/ui/field";
+import type { Highlight } from "@/lib/documents/highlights";
+import type { Box } from "@/lib/documents/layout/lines";
+import { Pager } from "./pager";
 import { PdfPage } from "./pdf-page";
 import { usePdf } from "./use-pdf";
 
@@ -15,25 +16,18 @@ const NOTHING: Box[] = [];
 export default function PdfViewer({
   documentId,
   passageId,
-  spans,
+  highlight,
   page: citedPage,
 }: {
   documentId: string;
-  passageId: string;
-  /** The stretches of the passage to highlight, if not all of it. */
-  spans?: string;
+  passageId?: string;
+  highlight?: Highlight;
   page: number;
 }): ReactNode {
   const file = usePdf(documentId);
-  const [place] = useResource(
-    `/api/v1/documents/${documentId}/passages/${passageId}${spans ? `?spans=${spans}` : ""}`,
-    { page: 0, boxes: NOTHING },
-    () => undefined,
-  );
   // Paging lasts until another passage is opened.
   const [paged, setPaged] = useState({ passageId, page: citedPage });
   const page = paged.passageId === passageId ? paged.page : citedPage;
-  const [typing, setTyping] = useState(false);
   const [zoom, setZoom] = useState(1);
   const [width, setWidth] = useState(0);
   const frame = useRef<HTMLElement>(null);
@@ -45,55 +39,21 @@ export default function PdfViewer({
 
   const pages = file.state === "open" ? file.pdf.numPages : 0;
   const go = (to: number): void => {
-    setTyping(false);
-    if (!Number.isInteger(to) || !pages) return;
-    setPaged({ passageId, page: Math.min(pages, Math.max(1, to)) });
+    setPaged({ passageId, page: to });
     frame.current?.scrollTo({ top: 0 });
   };
 
   return (
     <>
-      <div className="flex shrink-0 items-center border-b px-2 py-1">
-        <IconButton
-          icon={ChevronLeft}
-          label="Previous page"
-          disabled={page <= 1 || !pages}
-          onClick={() => go(page - 1)}
-        />
-        {typing ? (
-          <div className="w-20">
-            <InlineEdit label="Page number" value={String(page)} maxLength={4} onDone={(typed) => go(Number(typed))} />
-          </div>
-        ) : (
-          <Button look="quiet" title="Go to a page" className="tabular-nums" onClick={() => setTyping(true)}>
-            {page} of {pages || "…"}
-          </Button>
-        )}
-        <IconButton icon={ChevronRight} label="Next page" disabled={page >= pages} onClick={() => go(page + 1)} />
-        {page !== citedPage && (
-          <Button look="quiet" onClick={() => go(citedPage)}>
-            Cited page
-          </Button>
-        )}
-        <IconButton
-          icon={ZoomOut}
-          label="Zoom out"
-          className="ms-auto"
-          disabled={zoom === 0}
-          onClick={() => setZoom(zoom - 1)}
-        />
+      <Pager documentId={documentId} noun="page" page={page} pages={pages} citedPage={citedPage} onGo={go}>
+        <IconButton icon={ZoomOut} label="Zoom out" disabled={zoom === 0} onClick={() => setZoom(zoom - 1)} />
         <IconButton
           icon={ZoomIn}
           label="Zoom in"
           disabled={zoom === ZOOMS.length - 1}
           onClick={() => setZoom(zoom + 1)}
         />
-        <IconButton
-          icon={Download}
-          label="Download"
-          onClick={() => location.assign(`/api/v1/documents/${documentId}/file?download`)}
-        />
-      </div>
+      </Pager>
       <section ref={frame} aria-label="PDF" className="min-h-0 flex-1 overflow-auto p-3 [scrollbar-gutter:stable]">
         {file.state === "loading" && (
           <p role="status" className="p-3 text-muted">
@@ -118,7 +78,7 @@ export default function PdfViewer({
             pdf={file.pdf}
             page={page}
             width={width * (ZOOMS[zoom] ?? 1)}
-            highlights={place.page === page ? place.boxes : NOTHING}
+            highlights={highlight?.page === page ? highlight.boxes : NOTHING}
           />
         )}
       </section>

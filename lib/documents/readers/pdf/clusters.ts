@@ -1,6 +1,6 @@
 /** From the glyphs that a page draws to clusters: a letter with its marks, a ligature or a syllable. */
-import { type Extent, extentOf, onOneLine } from "./lines";
-import { IDEOGRAPHIC, plainLetters } from "./scripts";
+import { type Extent, extentOf, onOneLine } from "@/lib/documents/layout/lines";
+import { IDEOGRAPHIC, plainLetters } from "@/lib/documents/layout/scripts";
 
 interface Glyph {
   type: "glyph";

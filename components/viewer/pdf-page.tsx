@@ -2,7 +2,7 @@
 
 import type { PDFDocumentProxy, RenderTask } from "pdfjs-dist";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import type { Box } from "@/lib/documents/pdf/lines";
+import type { Box } from "@/lib/documents/layout/lines";
 
 /** Phones refuse to draw on a larger canvas. */
 const MOST_PIXELS = 16_000_000;

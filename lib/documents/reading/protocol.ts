@@ -1,15 +1,20 @@
-/** What passes between the worker and the child that parses one PDF. */
+/** What passes between the worker and the child that reads one file. */
 
-import type { PageLayout } from "./layout";
-import type { Box, Line } from "./lines";
+import type { PartLayout } from "@/lib/documents/blocks";
+import type { Format } from "@/lib/documents/formats";
+import type { Box, Line } from "@/lib/documents/layout/lines";
+import type { FileFacts } from "@/lib/documents/readers/reader";
 
 export type ReaderRequest =
   | { type: "clear" }
   | { type: "piece"; bytes: Uint8Array }
-  | { type: "open"; password: string | undefined }
+  | ({ type: "open" } & Opening)
   | { type: "read"; page: number }
   | ({ type: "recognise" } & Recognition)
   | { type: "detect"; page: number; known: Box[] };
+
+/** Without a format, the child finds it. */
+export type Opening = FileFacts & { format?: Format };
 
 /** One reading of a page's picture, turned clockwise by so many degrees, with the data of these languages from this folder. */
 export interface Recognition {
@@ -38,13 +43,13 @@ export interface DetectedScript {
   isTurnSure: boolean;
 }
 
-export type ReaderReply = OpenResult | PageResult | RecognisedPage | { found?: DetectedScript };
+export type ReaderReply = OpenResult | PageResult | RecognisedPage | { found?: DetectedScript } | { refused: string };
 
-/** `labels` are the page numbers that the document prints, such as "iv", where it declares them. */
-export type OpenResult = { pages: number; labels: string[] | null } | { problem: "password" | "damaged" };
+export type OpenResult = { format: Format; pages: number } | { problem: "password" };
 
 export interface PageResult {
-  layout: PageLayout;
+  layout: PartLayout;
+  label?: string;
   /** The page shows something, and has little or no text of its own. */
   needsOcr: boolean;
 }

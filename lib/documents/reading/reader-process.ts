@@ -1,7 +1,15 @@
-import { FootnoteError } from "@/lib/errors";
+import type { Box } from "@/lib/documents/layout/lines";
+import { refusal } from "@/lib/documents/readers/reader";
 import { OUT_OF_MEMORY, startProgram } from "@/lib/programs";
-import type { Box } from "./lines";
-import type { DetectedScript, OpenResult, PageResult, ReaderRequest, RecognisedPage, Recognition } from "./protocol";
+import type {
+  DetectedScript,
+  Opening,
+  OpenResult,
+  PageResult,
+  ReaderRequest,
+  RecognisedPage,
+  Recognition,
+} from "./protocol";
 
 const STEP_LIMIT_MS = 60_000;
 const TICKS = 60;
@@ -11,11 +19,9 @@ const PAGES_PER_SCAN = 10;
 /** A step has run out of time. That may be the machine's fault, so it is no refusal. */
 export class Stalled extends Error {}
 
-export const refusal = (message: string): FootnoteError => new FootnoteError("invalid_request", message);
-
-/** Parses one PDF at a time in a child process with a memory limit and a time limit, so that a hostile file fails alone. */
-export class PdfReader {
-  private readonly child = startProgram("pdf-reader", {
+/** Reads one file at a time in a child process with a memory limit and a time limit, so that a hostile file fails alone. */
+export class ReaderProcess {
+  private readonly child = startProgram("reader", {
     background: true,
   });
   private settle: { resolve(reply: unknown): void; reject(error: Error): void } | undefined;
@@ -23,26 +29,28 @@ export class PdfReader {
   readonly used = { files: 0, bytes: 0, pages: 0 };
 
   constructor(private readonly stepLimitMs = STEP_LIMIT_MS) {
-    this.child.on("message", (reply) => this.settle?.resolve(reply));
+    this.child.on("message", (reply: { refused?: string }) =>
+      reply.refused ? this.settle?.reject(refusal(reply.refused)) : this.settle?.resolve(reply),
+    );
     this.child.once("exit", (code, signal) => {
       // Only the file is ever blamed for these. After any other exit, such as a shutdown, the job is tried again.
       const exhausted =
         signal === OUT_OF_MEMORY || signal === "SIGABRT" || (code === 1 && process.platform === "win32");
       this.fail(
         exhausted
-          ? refusal("This PDF needs more memory to read than is allowed. Print it to a new PDF, or split it.")
-          : new Error("the PDF reader was stopped"),
+          ? refusal("This file needs more memory to read than is allowed. Save it anew, or split it.")
+          : new Error("the reader was stopped"),
       );
     });
   }
 
-  async open(pieces: AsyncIterable<Uint8Array>, password: string | undefined): Promise<OpenResult> {
+  async open(pieces: AsyncIterable<Uint8Array>, opening: Opening): Promise<OpenResult> {
     if (this.used.files++) await this.ask({ type: "clear" });
     for await (const bytes of pieces) {
       this.used.bytes += bytes.length;
       await this.ask({ type: "piece", bytes });
     }
-    return this.ask({ type: "open", password });
+    return this.ask({ type: "open", ...opening });
   }
 
   /** A page's own text. */

@@ -1,13 +1,15 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { Canvas } from "@napi-rs/canvas";
-import type { PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
 import type { Line as OcrLine, Page, Word, Worker } from "tesseract.js";
-import type { Box } from "./lines";
-import type { DetectedScript, RecognisedLine, RecognisedPage, Recognition } from "./protocol";
-import { IDEOGRAPHIC, RIGHT_TO_LEFT, readsRightToLeft } from "./scripts";
+import type { Box } from "@/lib/documents/layout/lines";
+import { IDEOGRAPHIC, RIGHT_TO_LEFT, readsRightToLeft } from "@/lib/documents/layout/scripts";
+import type { DetectedScript, RecognisedLine, RecognisedPage, Recognition } from "@/lib/documents/reading/protocol";
 
-/** Tesseract's single steps. `lib/documents/ocr` chooses them, and judges what they give. */
+/** Tesseract's single steps. They run in the reader's process. `ScanReader` chooses them, and judges what they give. */
+
+/** Draws the page: so many pixels along its longer side, and turned clockwise by so many degrees. */
+export type Drawing = (longSide: number, turn: number) => Promise<Canvas>;
 
 /** About 200 dots an inch on A4. */
 const LONG_SIDE_PIXELS = 2_300;
@@ -58,18 +60,6 @@ async function recogniserFor(codes: string, folder: string, asOneBlock: boolean)
     textord_tabfind_vertical_text: codes.startsWith("kor") ? "0" : "1",
   });
   return worker;
-}
-
-async function render(page: PDFPageProxy, turn: number, zoom = 1): Promise<Canvas> {
-  const { createCanvas } = await import("@napi-rs/canvas");
-  const natural = page.getViewport({ scale: 1 });
-  const viewport = page.getViewport({
-    scale: (zoom * LONG_SIDE_PIXELS) / Math.max(natural.width, natural.height),
-    rotation: (page.rotate + turn) % 360,
-  });
-  const canvas = createCanvas(Math.ceil(viewport.width), Math.ceil(viewport.height));
-  await page.render({ canvas: canvas as unknown as HTMLCanvasElement, viewport }).promise;
-  return canvas;
 }
 
 function separator(before: Word, word: Word, isSpaced: boolean, size: number): string {
@@ -123,10 +113,10 @@ async function readAlone(worker: Worker, canvas: Canvas, line: RecognisedLine): 
 }
 
 export async function recognise(
-  page: PDFPageProxy,
+  draw: Drawing,
   { turn, codes, folder, asOneBlock }: Recognition,
 ): Promise<RecognisedPage> {
-  const canvas = await render(page, turn);
+  const canvas = await draw(LONG_SIDE_PIXELS, turn);
   const worker = await recogniserFor(codes.join("+"), folder, asOneBlock);
   const { data } = await worker.recognize(canvas.toBuffer("image/jpeg", 92), {}, { blocks: true, text: false });
   const lines = linesIn(data);
@@ -138,8 +128,8 @@ export async function recognise(
 }
 
 /** The script and the way up of what is on a page outside the `known` boxes, which are in pixels. */
-export async function detectScript(page: PDFPageProxy, known: Box[]): Promise<DetectedScript | undefined> {
-  const canvas = await render(page, 0, DETECTION_ZOOM);
+export async function detectScript(draw: Drawing, known: Box[]): Promise<DetectedScript | undefined> {
+  const canvas = await draw(LONG_SIDE_PIXELS * DETECTION_ZOOM, 0);
   const ink = Object.assign(canvas.getContext("2d"), { fillStyle: "#fff" });
   ink.setTransform(DETECTION_ZOOM, 0, 0, DETECTION_ZOOM, 0, 0);
   for (const [left, top, right, bottom] of known) ink.fillRect(left - 2, top - 2, right - left + 4, bottom - top + 4);

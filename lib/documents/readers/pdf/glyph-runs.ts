@@ -1,9 +1,9 @@
 /** Runs of text, made from single glyphs, for the scripts in which pdf.js's own runs lose letters or their order. */
 import type { PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
+import { CELL_GAP, gapBetween, isWordGap, onOneLine, type TextRun } from "@/lib/documents/layout/lines";
+import { RIGHT_TO_LEFT, rightToLeftShare } from "@/lib/documents/layout/scripts";
 import { inWrittenOrder, turnBrackets } from "./bidi";
 import { type Cluster, clustersOf, type GlyphItem } from "./clusters";
-import { CELL_GAP, gapBetween, isWordGap, onOneLine, type TextRun } from "./lines";
-import { RIGHT_TO_LEFT, rightToLeftShare } from "./scripts";
 
 /** Hebrew to Burmese, Khmer, Chinese and Japanese, shaped letters, and what a glyph with no character of its own gives. */
 const NEEDS_GLYPHS = /[\0\u0590-\u109f\u1780-\u17ff\u2e80-\u9fff\ufb1d-\ufdff\ufe70-\ufefc]/;

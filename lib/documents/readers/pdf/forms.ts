@@ -1,4 +1,4 @@
-import { type Box, type Line, union } from "./lines";
+import { type Box, type Line, union } from "@/lib/documents/layout/lines";
 
 /** The parts of pdf.js's annotation data that hold what someone filled in. */
 export interface Annotation {

@@ -1,0 +1,44 @@
+import { clip, oneLine } from "@/lib/text";
+import type { PlacedBlock } from "./blocks";
+import type { View } from "./formats";
+
+/** 75 is "1:15". */
+export function clockTime(seconds: number): string {
+  const whole = Math.floor(seconds);
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const padded = (value: number): string => String(value).padStart(2, "0");
+  return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(whole % 60)}`;
+}
+
+interface Stretch {
+  page: number;
+  /** The part's name. */
+  label: string | null;
+  section: string;
+  /** Those that the stretch touches. */
+  blocks: PlacedBlock[];
+}
+
+/** Where a passage is, as a citation says it. Null for a page, which its number names, and empty if the file's name says all. */
+export function namePlace(view: View, { page, label, section, blocks }: Stretch): string | null {
+  const short = (text: string | null): string => clip(oneLine(text ?? ""), 60);
+  switch (view) {
+    case "pages":
+      return null;
+    case "slides":
+      return `slide ${page}`;
+    case "grid": {
+      const rows = blocks.flatMap(({ place }) => place?.cell?.[0] ?? []);
+      const range = rows[0] === rows.at(-1) ? `row ${rows[0]}` : `rows ${rows[0]}–${rows.at(-1)}`;
+      return [short(label), rows.length ? range : ""].filter(Boolean).join(", ");
+    }
+    case "recording":
+      return `at ${clockTime(blocks[0]?.place?.time?.[0] ?? 0)}`;
+    case "mail":
+      return short(label);
+    case "text":
+      return short(section || label);
+    case "picture":
+      return "";
+  }
+}

@@ -1,0 +1,58 @@
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+import type { Canvas } from "@napi-rs/canvas";
+import { getDocument, type PDFPageProxy, VerbosityLevel } from "pdfjs-dist/legacy/build/pdf.mjs";
+import { blocksOf } from "@/lib/documents/blocks";
+import { NeedsPassword, type Part, type Reader } from "@/lib/documents/readers/reader";
+import { clip } from "@/lib/text";
+import { loadWorkerWithGlyphs } from "./glyph-hook";
+import { readText } from "./page-text";
+
+const assets = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json")).replaceAll("\\", "/");
+
+await loadWorkerWithGlyphs();
+
+async function draw(page: PDFPageProxy, longSide: number, turn: number): Promise<Canvas> {
+  const { createCanvas } = await import("@napi-rs/canvas");
+  const natural = page.getViewport({ scale: 1 });
+  const viewport = page.getViewport({
+    scale: longSide / Math.max(natural.width, natural.height),
+    rotation: (page.rotate + turn) % 360,
+  });
+  const canvas = createCanvas(Math.ceil(viewport.width), Math.ceil(viewport.height));
+  await page.render({ canvas: canvas as unknown as HTMLCanvasElement, viewport }).promise;
+  return canvas;
+}
+
+export const readPdf: Reader = async (bytes, { password }) => {
+  const pdf = await getDocument({
+    data: new Uint8Array(bytes),
+    password,
+    // Without these, Japanese and other text in predefined encodings comes back empty, with no error.
+    cMapUrl: `${assets}/cmaps/`,
+    standardFontDataUrl: `${assets}/standard_fonts/`,
+    wasmUrl: `${assets}/wasm/`,
+    verbosity: VerbosityLevel.ERRORS,
+  }).promise.catch((error: unknown) => {
+    throw error instanceof Error && error.name === "PasswordException" ? new NeedsPassword() : error;
+  });
+  const labels = await pdf.getPageLabels().catch(() => null);
+
+  async function withPage<Result>(number: number, work: (page: PDFPageProxy) => Promise<Result>): Promise<Result> {
+    const page = await pdf.getPage(number);
+    return work(page).finally(() => page.cleanup());
+  }
+  async function read(number: number): Promise<Part> {
+    const printed = clip(labels?.[number - 1] ?? "", 20);
+    const label = printed === String(number) ? undefined : printed;
+    // One damaged page does not spoil the others.
+    const page = await withPage(number, readText).catch(() => undefined);
+    return { label, blocks: page ? blocksOf(page.layout) : [], needsOcr: page?.needsOcr ?? true };
+  }
+  return {
+    parts: pdf.numPages,
+    read,
+    draw: (number, longSide, turn) => withPage(number, (page) => draw(page, longSide, turn)),
+    close: () => pdf.loadingTask.destroy(),
+  };
+};

@@ -1,0 +1,25 @@
+import type { Format } from "@/lib/documents/formats";
+import { type FileFacts, type OpenFile, type Reader, refusal } from "./reader";
+
+/** Each is loaded when a file needs it. */
+const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
+  pdf: async () => (await import("./pdf/pdf")).readPdf,
+
+  // docx, odt, rtf
+
+  // pptx, odp
+
+  // html, epub, markdown, text, code, eml, mbox
+
+  // xlsx, ods, csv
+
+  // png, jpeg, webp
+
+  // mp3, m4a, wav, ogg
+};
+
+export async function openAs(format: Format, bytes: Buffer, facts: FileFacts): Promise<OpenFile> {
+  const read = await READERS[format]?.();
+  if (!read) throw refusal("Files of this kind cannot be read yet.");
+  return read(bytes, facts);
+}

@@ -1,0 +1,12 @@
+import type { View } from "./formats";
+
+/** What one part of a document is called. */
+export const PART_NOUNS: Record<View, string> = {
+  pages: "page",
+  text: "part",
+  slides: "slide",
+  grid: "sheet",
+  mail: "message",
+  picture: "picture",
+  recording: "part",
+};
