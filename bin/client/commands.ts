@@ -27,7 +27,7 @@ export function addClientCommands(program: Command, load: (name: string) => Prom
       .option("--json", "print JSON");
   const talking = (name: string, description: string): Command =>
     command(name, description)
-      .option("--pdf <file>", "attach a PDF; can be repeated", (file: string, others: string[] = []) => [
+      .option("--file, --pdf <file>", "attach a file; can be repeated", (file: string, others: string[] = []) => [
         ...others,
         file,
       ])

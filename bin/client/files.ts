@@ -15,8 +15,8 @@ export async function formWith(path: string): Promise<FormData> {
   return form;
 }
 
-/** Uploads a PDF to a thread, and waits until it can be searched. */
-export async function attachPdf(api: Api, threadId: string, form: FormData, prompter?: Prompter): Promise<void> {
+/** Uploads a file to a thread, and waits until it can be searched. */
+export async function attachFile(api: Api, threadId: string, form: FormData, prompter?: Prompter): Promise<void> {
   progress("Uploading…");
   let document = await api.json<Document>("POST", `/threads/${threadId}/documents`, form);
   const path = `/documents/${document.id}`;

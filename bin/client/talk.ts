@@ -8,7 +8,7 @@ import type { Approval } from "@/lib/runs/approvals";
 import type { ThreadView } from "@/lib/runs/views";
 import type { ThreadName } from "@/lib/threads/threads";
 import { type Api, segment } from "./api";
-import { attachPdf, formWith } from "./files";
+import { attachFile, formWith } from "./files";
 import { Prompter } from "./prompter";
 import { CommandError, EXIT, note } from "./terminal";
 import { type Choice, converse, describeApproval } from "./turns";
@@ -22,7 +22,7 @@ export interface TalkOptions {
 }
 
 const HELP =
-  "/pdf <file> attaches a PDF, /new starts a new thread, and /exit or Ctrl+D leaves. Ctrl+C stops an answer.";
+  "/file <path> attaches a file, /new starts a new thread, and /exit or Ctrl+D leaves. Ctrl+C stops an answer.";
 
 async function earlierThread(api: Api, options: TalkOptions): Promise<ThreadView | undefined> {
   let id = options.thread;
@@ -58,18 +58,18 @@ export async function chat(api: Api, options: TalkOptions): Promise<void> {
     threadId ??= await newThread(api);
     return threadId;
   };
-  for (const form of forms) await attachPdf(api, await thread(), form, prompter);
+  for (const form of forms) await attachFile(api, await thread(), form, prompter);
   if (process.stdin.isTTY) note(earlier ? `Going on with “${earlier.title}”. ${HELP}` : HELP);
 
   for (let line = await prompter.next("› "); line !== undefined; line = await prompter.next("› ")) {
-    const [, command, argument = ""] = /^\/(pdf|new|exit|quit|help)(?: +(.+?))? *$/.exec(line) ?? [];
+    const [, command, argument = ""] = /^\/(file|pdf|new|exit|quit|help)(?: +(.+?))? *$/.exec(line) ?? [];
     try {
       if (command === "exit" || command === "quit") break;
       if (command === "new") threadId = undefined;
       else if (command === "help") note(HELP);
-      else if (command === "pdf") {
+      else if (command === "file" || command === "pdf") {
         const form = await formWith(argument.replace(/^(['"])(.*)\1$/, "$2"));
-        await attachPdf(api, await thread(), form, prompter);
+        await attachFile(api, await thread(), form, prompter);
         note("Attached.");
       } else if (line.trim()) {
         const { status } = await converse(api, await thread(), { text: line }, (approval) =>
@@ -111,7 +111,7 @@ export async function ask(api: Api, words: string[], options: TalkOptions): Prom
   const prompter =
     process.stdin.isTTY && !process.stdin.readableEnded && !api.options.json ? new Prompter() : undefined;
   const threadId = (await earlierThread(api, options))?.id ?? (await newThread(api));
-  for (const form of forms) await attachPdf(api, threadId, form, prompter);
+  for (const form of forms) await attachFile(api, threadId, form, prompter);
   const { status, text, approval } = await converse(
     api,
     threadId,

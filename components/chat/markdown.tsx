@@ -4,8 +4,6 @@ import { memo, type ReactNode, useRef } from "react";
 import ReactMarkdown from "react-markdown";
 import remarkBreaks from "remark-breaks";
 import remarkCjkFriendly from "remark-cjk-friendly/parseOnly";
-import remarkGfm from "remark-gfm";
-import remarkMath from "remark-math";
 import remarkParse from "remark-parse";
 import remend from "remend";
 import { type PluggableList, unified } from "unified";
@@ -16,10 +14,10 @@ import { ELEMENTS } from "./markdown-elements";
 import { remarkBr } from "./remark-br";
 import { remarkDirection } from "./remark-direction";
 import { remarkMarks, withoutTokens } from "./remark-marks";
+import { remarkSyntax } from "./remark-syntax";
 
 const PLUGINS: PluggableList = [
-  [remarkGfm, { singleTilde: false }], // "~5 to ~10" is not struck through
-  [remarkMath, { singleDollarTextMath: false }],
+  remarkSyntax,
   remarkCjkFriendly, // CommonMark wants a space beside "（含税）**", and Chinese and Japanese have none
   remarkBreaks,
   remarkBr,

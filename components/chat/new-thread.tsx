@@ -3,7 +3,7 @@
 import { MessageCircleDashed } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { PdfInvitation } from "@/components/documents/pdf-invitation";
+import { FileInvitation } from "@/components/documents/file-invitation";
 import { useShell } from "@/components/shell/context";
 import { ThreadSpace } from "@/components/spaces/thread-space";
 import { Button } from "@/components/ui/button";
@@ -61,10 +61,10 @@ export function NewThread({ temporary }: { temporary: boolean }): ReactNode {
           </h1>
           <p className="mt-3 mb-8 font-serif text-lg text-muted">
             {temporary
-              ? `It is in no list or search, and uses no memory. It is deleted, with its PDFs, when you go on to another thread, or ${LIMITS.temporaryMinutes} minutes after you close it.`
+              ? `It is in no list or search, and uses no memory. It is deleted, with its documents, when you go on to another thread, or ${LIMITS.temporaryMinutes} minutes after you close it.`
               : space
                 ? `This thread uses the memory of ${space.name}, and is private to you.${space.writable ? " Say “Remember that…” to add to that memory." : ""}`
-                : "Drop in a PDF and ask about it, or just start typing."}
+                : "Drop in a file and ask about it, or just start typing."}
           </p>
           <Composer
             key={draftKey}
@@ -85,7 +85,7 @@ export function NewThread({ temporary }: { temporary: boolean }): ReactNode {
           )}
           {!list.threads.length && !start.sent && !temporary && (
             <div className="mt-8">
-              <PdfInvitation onFiles={start.withFiles} />
+              <FileInvitation onFiles={start.withFiles} />
             </div>
           )}
         </div>

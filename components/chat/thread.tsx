@@ -127,7 +127,7 @@ export function Thread({
             )}
             {!messages.length && !sending && (
               <p className="mt-[20vh] text-center font-serif text-lg text-muted">
-                Ask a question. Answers cite the pages that they come from.
+                Ask a question. Answers cite the places that they come from.
               </p>
             )}
             <MessageActionsContext value={actions}>

@@ -7,7 +7,7 @@ import { IconButton } from "@/components/ui/button";
 import { Menu } from "@/components/ui/menu";
 import { useResource } from "@/components/ui/use-resource";
 import type { Document } from "@/lib/documents/documents";
-import { PdfInput } from "./pdf-input";
+import { FileInput } from "./file-input";
 
 export interface AttachProps {
   attachedIds: string[];
@@ -26,15 +26,15 @@ export function AttachMenu({ attachedIds, onFiles, onDocument }: AttachProps): R
   );
   const offered = documents.filter(({ id, status }) => status !== "failed" && !attachedIds.includes(id));
   const pick = (): void => input.current?.click();
-  const button = { icon: Paperclip, label: "Attach a PDF", onPointerEnter: refresh, onFocus: refresh };
+  const button = { icon: Paperclip, label: "Attach a file", onPointerEnter: refresh, onFocus: refresh };
   return (
     <>
-      <PdfInput ref={input} onFiles={onFiles} />
+      <FileInput ref={input} onFiles={onFiles} />
       {offered.length ? (
         <Menu
           trigger={<IconButton {...button} />}
           items={[
-            { label: "Upload a PDF", icon: Upload, onSelect: pick },
+            { label: "Upload a file", icon: Upload, onSelect: pick },
             "separator",
             ...offered.map(({ id, name, spaceId }) => ({
               key: id,

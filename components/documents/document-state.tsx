@@ -88,7 +88,7 @@ export function ConfirmDeletion({
   onClose(): void;
 }): ReactNode {
   return (
-    <Confirm title="Delete this PDF?" verb="Delete" {...handlers}>
+    <Confirm title="Delete this document?" verb="Delete" {...handlers}>
       “{name}” and its index will be removed from every thread. Answers lose its passages and its name. What a chat
       model wrote about it stays.
     </Confirm>

@@ -98,7 +98,7 @@ export function Library({ spaceId, initial }: { spaceId: string; initial: Docume
   return (
     <Page
       title="Documents"
-      lead={`${shared ? `The PDFs that everyone in ${space?.name} can read` : "Every PDF that you have uploaded"}. Attach one to any thread from its paperclip, with no second upload.`}
+      lead={`${shared ? `The documents that everyone in ${space?.name} can read` : "Every file that you have uploaded"}. Attach one to any thread from its paperclip, with no second upload.`}
     >
       <div className="mb-5 flex flex-wrap items-center gap-2 empty:hidden">
         <SpaceSelect value={spaceId} onChange={({ target }) => router.push(`/documents?space=${target.value}`)} />
@@ -114,7 +114,7 @@ export function Library({ spaceId, initial }: { spaceId: string; initial: Docume
         <p className="font-serif text-lg text-muted">
           {shared
             ? "Nothing has been shared yet."
-            : "Nothing yet. Drop a PDF into a thread, and it will be listed here."}
+            : "Nothing yet. Drop a file into a thread, and it will be listed here."}
         </p>
       )}
     </Page>

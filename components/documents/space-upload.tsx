@@ -4,7 +4,7 @@ import { Problem } from "@/components/ui/field";
 import { readJson } from "@/components/ui/read-json";
 import { useAction } from "@/components/ui/use-action";
 import { useLeaveWarning } from "@/components/ui/use-leave-warning";
-import { PdfInput } from "./pdf-input";
+import { FileInput } from "./file-input";
 
 /** Uploads straight into a shared space, one file after another, until one is refused. */
 export function SpaceUpload({ url, onUploaded }: { url: string; onUploaded(): void }): ReactNode {
@@ -20,7 +20,7 @@ export function SpaceUpload({ url, onUploaded }: { url: string; onUploaded(): vo
   };
   return (
     <>
-      <PdfInput ref={input} onFiles={upload} />
+      <FileInput ref={input} onFiles={upload} />
       <Button disabled={busy} onClick={() => input.current?.click()}>
         {busy ? "Uploading…" : "Upload to this space"}
       </Button>

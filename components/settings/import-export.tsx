@@ -27,7 +27,7 @@ export function ImportExport(): ReactNode {
       <p className="mt-2 text-muted">
         Bring your history from ChatGPT, Claude or another Footnote: choose the ZIP that it gave you, of up to{" "}
         {sizeOf(LIMITS.importBytes)}. Importing a file again adds only what is new. An export holds this profile’s
-        threads, memories, PDFs and settings.
+        threads, memories, documents and settings.
       </p>
       <div className="mt-4 flex flex-wrap gap-2">
         <Button disabled={busy} onClick={() => picker.current?.click()}>

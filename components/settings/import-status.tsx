@@ -12,7 +12,7 @@ function listed({ threads, messages, memories, documents }: Counts): string {
       threads && count(threads, "thread"),
       messages && count(messages, "message"),
       memories && `${memories.toLocaleString("en")} ${memories === 1 ? "memory" : "memories"}`,
-      documents && count(documents, "PDF"),
+      documents && count(documents, "document"),
     ].filter((part) => typeof part === "string"),
   );
 }

@@ -15,7 +15,7 @@ export interface FirstSteps {
   start(name: string): Promise<void>;
 }
 
-/** Makes a profile and, if PDFs were brought along, a thread with them. After a failure it goes on from where it was. */
+/** Makes a profile and, if documents were brought along, a thread with them. After a failure it goes on from where it was. */
 export function useFirstSteps(): FirstSteps {
   const [files, setFiles] = useState<File[]>([]);
   const [state, setState] = useState<Pick<FirstSteps, "doing" | "error">>({});

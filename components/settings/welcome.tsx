@@ -4,7 +4,7 @@ import { FileText, X } from "lucide-react";
 import type { ReactNode, SubmitEvent } from "react";
 import { switchProfileAction } from "@/app/actions/profiles";
 import { DropZone } from "@/components/chat/drop-zone";
-import { PdfInvitation } from "@/components/documents/pdf-invitation";
+import { FileInvitation } from "@/components/documents/file-invitation";
 import { ModelNotice } from "@/components/models/model-notice";
 import { useModelStatus } from "@/components/models/use-model-status";
 import { Button, IconButton } from "@/components/ui/button";
@@ -32,8 +32,8 @@ export function Welcome({ profiles }: { profiles: ProfileName[] }): ReactNode {
         <Wordmark />
       </h1>
       <p className="mt-4 font-serif text-lg text-muted">
-        Answers from your PDFs, with citations you can open. It remembers what you tell it, and asks before it searches
-        the web.
+        Answers from your documents, with citations you can open. It remembers what you tell it, and asks before it
+        searches the web.
       </p>
       <form className="mt-10 mb-4" onSubmit={submit}>
         <label htmlFor="name" className="font-medium">
@@ -47,7 +47,7 @@ export function Welcome({ profiles }: { profiles: ProfileName[] }): ReactNode {
         </div>
         <Problem>{error ?? switching.error}</Problem>
       </form>
-      <PdfInvitation onFiles={addFiles} />
+      <FileInvitation onFiles={addFiles} />
       <ul className="mt-2 empty:hidden">
         {files.map((file) => (
           <li key={file.name} className="flex items-center gap-3 ps-4">

@@ -44,7 +44,7 @@ export function DeleteThreadDialog({ thread: { id, title }, onDelete, onClose }:
       onClose={onClose}
     >
       You will have {LIMITS.undoSeconds} seconds to undo it. Then “<bdi>{title}</bdi>” and its messages are gone for
-      good. Its PDFs stay in Documents.
+      good. Its documents stay in Documents.
     </Confirm>
   );
 }

@@ -11,7 +11,7 @@ import { type Actor, asActor, asServer, libraryPool, only, type Transaction, wit
 
 export const JOBS_SCHEMA = "footnote_jobs";
 
-/** Each task's queue. Queues run side by side, so a long PDF holds up no memory and a slow model no PDF. */
+/** Each task's queue. Queues run side by side, so a long document holds up no memory and a slow model no document. */
 const QUEUE_OF = {
   "read-document": "documents",
   "recognise-document": "scans",

@@ -10,7 +10,7 @@ import { plain } from "@/lib/turn/generate/quotes";
 
 /** Deletes a document, and what Footnote has copied from it into answers: its quotes, and every name that it has had. */
 
-const GONE = { quote: "> *From a PDF that has been deleted.*", name: "A deleted PDF" };
+const GONE = { quote: "> *From a document that has been deleted.*", name: "A deleted document" };
 
 interface Answer {
   id: string;

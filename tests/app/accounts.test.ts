@@ -157,7 +157,7 @@ describe.skipIf(!browserPath)("accounts, in Chromium", async () => {
     await bo.say("What is the door code?");
     await bo.see("root shared this in Harbour");
     await bo.see("From Harbour, by root");
-    await bo.click("Attach a PDF");
+    await bo.click("Attach a file");
     await bo.click("Harbour: kettle.pdf", "menuitem");
     await bo.see("4 pages");
     expect(await violations(bo.page)).toEqual([]);

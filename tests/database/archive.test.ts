@@ -241,7 +241,7 @@ describe("an altered archive", () => {
   it.each([
     [
       "is from a later version",
-      { "footnote.json": (text) => text.replace('"version": 2', '"version": 3') },
+      { "footnote.json": (text) => text.replace('"version": 3', '"version": 4') },
       /Update Footnote/,
     ],
     ["lacks a file", { "passages.jsonl": null }, /passages.jsonl is missing/],

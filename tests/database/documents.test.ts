@@ -97,7 +97,7 @@ describe("an upload", () => {
   });
 
   it.each([
-    ["is no PDF", () => Buffer.from("PK\x03\x04 a spreadsheet"), /not a PDF/],
+    ["is no PDF", () => Buffer.from("<html>Please sign in</html>"), /not a PDF/],
     ["is empty", () => Buffer.alloc(0), /empty/],
     ["is over 100 MB", () => Buffer.alloc(100 * 2 ** 20 + 1, "%PDF-1.7\n"), /larger than 100 MB/],
   ])("that %s is refused, and leaves nothing", async (_, bytes, message) => {

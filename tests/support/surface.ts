@@ -35,7 +35,7 @@ function flatten(into, path, schema, required) {
       { anyOf: objects.flatMap(({ properties }) => properties[name] ?? []) },
       objects.every((each) => each.required?.includes(name)),
     );
-  const items = all.flatMap((each) => each.items ?? []);
+  const items = all.flatMap((each) => each.items || []);
   if (items.length) flatten(into, `${path}[]`, { anyOf: items });
 }
 

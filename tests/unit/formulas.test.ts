@@ -1,11 +1,10 @@
-import remarkGfm from "remark-gfm";
-import remarkMath from "remark-math";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { expect, it } from "vitest";
+import { remarkSyntax } from "@/components/chat/remark-syntax";
 import { withFormulaMarks } from "@/lib/language/formulas";
 
-const parser = unified().use(remarkParse).use(remarkGfm).use(remarkMath, { singleDollarTextMath: false });
+const parser = unified().use(remarkParse).use(remarkSyntax);
 const WRAPS = {
   inlineMath: "‹›",
   math: "«»",

@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import type { ReadableStream } from "node:stream/web";
 import busboy, { type Busboy } from "busboy";
-import type { Upload as PdfUpload } from "@/lib/documents/upload";
+import type { Upload as DocumentUpload } from "@/lib/documents/upload";
 import { FootnoteError } from "@/lib/errors";
 import { FILE_TOO_LARGE, LIMITS } from "@/lib/limits";
 
@@ -112,10 +112,13 @@ export function receiveContent<Result>(
   return receiveUpload(request, accepted, (file) => store(whole(file)));
 }
 
-const PDF = { bytes: LIMITS.fileBytes, tooLarge: FILE_TOO_LARGE, fields: ["password"] };
+const DOCUMENT = { bytes: LIMITS.fileBytes, tooLarge: FILE_TOO_LARGE, fields: ["password"] };
 
-export function receivePdf<Result>(request: Request, store: (upload: PdfUpload) => Promise<Result>): Promise<Result> {
-  return receiveUpload(request, PDF, ({ name, content, fields }) =>
+export function receiveDocument<Result>(
+  request: Request,
+  store: (upload: DocumentUpload) => Promise<Result>,
+): Promise<Result> {
+  return receiveUpload(request, DOCUMENT, ({ name, content, fields }) =>
     store({ name, content, password: async () => (await fields()).password }),
   );
 }

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { sharing } from "@/lib/access/spaces";
+import { placedBlock } from "@/lib/documents/block-schema";
 import { type Document, documentName, unlocking } from "@/lib/documents/documents";
+import { FORMATS, type Format } from "@/lib/documents/formats";
 import { passageParts } from "@/lib/documents/highlights";
 import { importedThread } from "@/lib/lifecycle/import/api-json";
 import type { ImportReport } from "@/lib/lifecycle/import/report";
@@ -38,6 +40,7 @@ const document = describing<Document>()(
       spaceId: id,
       sharedBy: text.nullable(),
       name: text,
+      address: text.nullable(),
       pages: whole.nullable(),
       bytes: whole,
       progress: number,
@@ -46,6 +49,7 @@ const document = describing<Document>()(
       ocrProblem: text.nullable(),
       error: text.optional(),
     },
+    format: z.enum(Object.keys(FORMATS) as Format[]).nullable(),
     status: z.enum(["reading", "searchable", "ready", "needs_password", "failed"]),
   }),
 );
@@ -105,7 +109,7 @@ export const DOCUMENTS: Operations = {
     query: pageQuery.extend(inSpace.shape),
     reply: pageOf("documents", document),
   },
-  "POST /v1/documents": { summary: "Upload a PDF to a space", query: inSpace, upload: ["password"], reply: document },
+  "POST /v1/documents": { summary: "Upload a file to a space", query: inSpace, upload: ["password"], reply: document },
   "GET /v1/documents/{id}": { summary: "Read a document's state", reply: document },
   "PATCH /v1/documents/{id}": { summary: "Rename a document", body: documentName, reply: document },
   "DELETE /v1/documents/{id}": { summary: "Delete a document everywhere", reply: ok },
@@ -113,22 +117,25 @@ export const DOCUMENTS: Operations = {
   "POST /v1/documents/{id}/retry": { summary: "Read a document again that ran out of time", reply: document },
   "POST /v1/documents/{id}/share": { summary: "Copy a document to a space", body: sharing, reply: document },
   "GET /v1/documents/{id}/file": {
-    summary: "The PDF, whole or by Range",
+    summary: "The file, whole or by Range",
     query: z.object({ download: text.optional() }),
-    media: ["application/pdf"],
+    media: [...new Set(Object.values(FORMATS).map(({ mime }) => mime))],
   },
-  "GET /v1/documents/{id}/pages/{page}": { summary: "A page's text", reply: z.object({ text }) },
+  "GET /v1/documents/{id}/pages/{page}": {
+    summary: "The text of one part, and its structure",
+    reply: z.object({ text, label: text.nullable(), blocks: z.array(placedBlock) }),
+  },
   "GET /v1/documents/{id}/passages/{passageId}": {
     summary: "Where a passage is drawn, or some stretches of its text",
     query: passageParts,
-    reply: z.object({ page: whole, boxes: z.array(z.array(number)) }),
+    reply: z.object({ page: whole, ranges: z.array(z.array(whole)), boxes: z.array(z.array(number)) }),
   },
   "GET /v1/threads/{id}/documents": {
     summary: "List a thread's documents",
     query: pageQuery,
     reply: pageOf("documents", document),
   },
-  "POST /v1/threads/{id}/documents": { summary: "Upload a PDF to a thread", upload: ["password"], reply: document },
+  "POST /v1/threads/{id}/documents": { summary: "Upload a file to a thread", upload: ["password"], reply: document },
   "PUT /v1/threads/{id}/documents/{documentId}": { summary: "Attach a document", reply: document },
   "DELETE /v1/threads/{id}/documents/{documentId}": { summary: "Detach a document", reply: ok },
   "POST /v1/threads/{id}/search": {

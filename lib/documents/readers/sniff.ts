@@ -36,6 +36,11 @@ export const unreadable = (message: string): FootnoteError => new FootnoteError(
 export const notPackage = (): FootnoteError =>
   unreadable("This is a ZIP archive, and no document. Unpack it, and upload the files in it.");
 
+function misnamed(format: Format): string {
+  const { noun } = FORMATS[format];
+  return `This file is not ${/^(RTF|[aeiou])/i.test(noun) ? "an" : "a"} ${noun}, though its name says so, or it is damaged. Download or export it again.`;
+}
+
 /** Office's old container also wraps a new file that has a password. */
 function refuseCompoundFile(head: Buffer, name: string): never {
   const holds = (stream: string): boolean => head.includes(stream, 0, "utf16le");
@@ -49,10 +54,7 @@ function refuseCompoundFile(head: Buffer, name: string): never {
 function formatOfText(start: string, name: string): Format {
   const named = formatNamed(name);
   if (named && PLAIN.includes(named)) return named;
-  if (named)
-    throw unreadable(
-      `This file is not the ${FORMATS[named].noun} that its name says: it is damaged, or only text. Download or export it again.`,
-    );
+  if (named) throw unreadable(misnamed(named));
   if (/^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|table)\b/i.test(start)) return "html";
   if (/^From .*\r?\n[\w-]+: /.test(start)) return "mbox";
   // Many programs export a table of text under Excel's old extension.
@@ -84,9 +86,5 @@ export async function sniff(head: Buffer, name: string): Promise<Format | "packa
   if (isText) return formatOfText(new TextDecoder(bom ?? "utf-8").decode(start), name);
   if (found) throw unreadable(`This is a .${found.ext} file, which cannot be read. ${READABLE}`);
   const named = formatNamed(name);
-  throw unreadable(
-    named
-      ? `This file is not the ${FORMATS[named].noun} that its name says, or it is damaged. Download or export it again.`
-      : `This kind of file cannot be read. ${READABLE}`,
-  );
+  throw unreadable(named ? misnamed(named) : `This kind of file cannot be read. ${READABLE}`);
 }

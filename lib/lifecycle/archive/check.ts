@@ -27,10 +27,11 @@ async function checkMessages(archive: ArchiveReader): Promise<void> {
   }
 }
 
-async function checkDocument(archive: ArchiveReader, { id, name, bytes, sha256 }: Row<"documents">): Promise<void> {
-  const pdf = archive.pdf(id);
+async function checkDocument(archive: ArchiveReader, document: Row<"documents">): Promise<void> {
+  const { id, name, bytes, sha256 } = document;
+  const file = archive.file(document);
   const hash = createHash("sha256");
-  if (pdf.bytes === bytes) for await (const chunk of pdf.read()) hash.update(chunk);
+  if (file.bytes === bytes) for await (const chunk of file.read()) hash.update(chunk);
   if (hash.digest("hex") !== sha256) throw damagedArchive(`the file of “${name}” is not the one that was exported`);
   for (const table of DOCUMENT_TABLES) await readAll(archive.rows(table, id));
 }

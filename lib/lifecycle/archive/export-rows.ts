@@ -1,5 +1,6 @@
 import type { Fragment } from "postgres";
 import type { Transaction } from "@/lib/db/client";
+import type { Format } from "@/lib/documents/formats";
 import { FootnoteError } from "@/lib/errors";
 import { inBatches } from "@/lib/lifecycle/import/batches";
 import { type Linked, parentsFirst } from "@/lib/lifecycle/import/tree";
@@ -58,7 +59,7 @@ export interface Snapshot {
   /** Thread by thread, and each after its parent. */
   messages: ListedMessage[];
   webResultIds: string[];
-  documents: Listed[];
+  documents: (Listed & { format: Format | null })[];
   toolFiles: Listed[];
 }
 

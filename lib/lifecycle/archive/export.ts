@@ -9,9 +9,9 @@ import { readToolFile } from "@/lib/tools/files";
 import { largeTables, pageLines, type Read, readSnapshot } from "./export-rows";
 import {
   DOCUMENT_TABLES,
+  filePath,
   MANIFEST,
   type Manifest,
-  pdfPath,
   type Table,
   tablePath,
   toolFilePath,
@@ -21,7 +21,7 @@ import {
 interface File {
   path: string;
   content: AsyncIterable<string | Buffer> | Iterable<string>;
-  /** Given for a PDF or a tool's file, which is then not compressed again. */
+  /** Given for a document's or a tool's file, which is then not compressed again. */
   bytes?: number;
 }
 
@@ -65,7 +65,7 @@ export async function exportProfile(actor: Actor): Promise<{ name: string; conte
     ...tables,
     ...snapshot.toolFiles.map(({ id, bytes }) => ({ path: toolFilePath(id), content: readToolFile(actor, id), bytes })),
     ...snapshot.documents.flatMap((document) => [
-      { path: pdfPath(document.id), content: readPieces(actor, document.id), bytes: document.bytes },
+      { path: filePath(document.id, document.format), content: readPieces(actor, document.id), bytes: document.bytes },
       ...DOCUMENT_TABLES.map((table) => ({
         path: tablePath(table, document.id),
         content: pageLines(later, table, document),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { profileFields } from "@/lib/access/profiles";
 import { placedBlock } from "@/lib/documents/block-schema";
-import { FORMATS } from "@/lib/documents/formats";
+import { FORMATS, type Format } from "@/lib/documents/formats";
 import { LIMITS } from "@/lib/limits";
 import { memoryFields } from "@/lib/memory/kinds";
 import { choiceSchema } from "@/lib/models/choose";
@@ -15,12 +15,12 @@ import { VERDICTS } from "@/lib/turn/verify/verdicts";
  */
 
 /** Rises when an older Footnote could not read a new archive without loss. */
-export const VERSION = 2;
+export const VERSION = 3;
 export const MANIFEST = "footnote.json";
 
 export const manifestSchema = z.object({
   format: z.literal("footnote"),
-  version: z.literal([1, VERSION]),
+  version: z.literal([1, 2, VERSION]),
   exportedAt: z.string(),
   profile: profileFields.omit({ memoryToHosted: true }).extend({
     id: z.guid(),
@@ -190,7 +190,10 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       id,
       name: text.max(200),
       // Earlier archives hold only PDFs.
-      format: z.enum(Object.keys(FORMATS)).nullable().default("pdf"),
+      format: z
+        .enum(Object.keys(FORMATS) as Format[])
+        .nullable()
+        .default("pdf"),
       address: z
         .url({ protocol: /^https?$/ })
         .nullable()
@@ -264,5 +267,7 @@ export const LATER_TABLES: Table[] = ["tool_files", "expenses"];
 export const columnsOf = (table: Table): string[] => Object.keys(rowSchemas()[table].shape);
 export const tablePath = (table: Table, documentId?: string): string =>
   `${documentId ? `documents/${documentId}/` : ""}${table}.jsonl`;
-export const pdfPath = (documentId: string): string => `documents/${documentId}/file.pdf`;
+export const filePath = (documentId: string, format: Format | null): string =>
+  `documents/${documentId}/file.${format ? FORMATS[format].extensions[0] : "zip"}`;
+export const isFilePath = (path: string): boolean => /^documents\/[^/]+\/file\.\w+$/.test(path);
 export const toolFilePath = (fileId: string): string => `tool_files/${fileId}`;

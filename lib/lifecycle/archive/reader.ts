@@ -7,11 +7,11 @@ import { damaged, tooLarge, unusable } from "@/lib/lifecycle/import/refusals";
 import { LIMITS, sizeOf } from "@/lib/limits";
 import { isStorableJson } from "@/lib/text";
 import {
+  filePath,
   LATER_TABLES,
   MANIFEST,
   type Manifest,
   manifestSchema,
-  pdfPath,
   type Row,
   rowSchemas,
   type Table,
@@ -93,8 +93,8 @@ export class ArchiveReader {
     }
   }
 
-  pdf(documentId: string): Part {
-    return this.part(pdfPath(this.moveId(documentId)));
+  file({ id, format }: Row<"documents">): Part {
+    return this.part(filePath(this.moveId(id), format));
   }
 
   toolFile(id: string): Part {

@@ -20,9 +20,10 @@ function nextTask({ status, pages, scanned_pages }: Row<"documents">): Task | un
   return scanned_pages.length ? "recognise-document" : "embed-document";
 }
 
-async function restoreContent(actor: Actor, archive: ArchiveReader, id: string): Promise<void> {
+async function restoreContent(actor: Actor, archive: ArchiveReader, document: Row<"documents">): Promise<void> {
+  const { id } = document;
   let position = 0;
-  for await (const piece of inPieces(archive.pdf(id).read())) {
+  for await (const piece of inPieces(archive.file(document).read())) {
     await inTurn(actor, async (tx) => {
       if (!(await touch(tx, id))) return;
       await tx`
@@ -51,7 +52,7 @@ export async function restoreDocuments(actor: Actor, archive: ArchiveReader, tal
       return touch(tx, id);
     });
     if (!wanted) continue;
-    await restoreContent(actor, archive, id);
+    await restoreContent(actor, archive, document);
     await inTurn(actor, async (tx) => {
       if (!(await touch(tx, id))) return;
       await tx`

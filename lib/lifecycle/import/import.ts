@@ -1,5 +1,6 @@
 import { readProfile } from "@/lib/access/profiles";
 import { type Actor, asActor } from "@/lib/db/client";
+import { isFilePath } from "@/lib/lifecycle/archive/format";
 import { archiveImporter } from "@/lib/lifecycle/archive/restore";
 import { expired } from "@/lib/lifecycle/retention";
 import { LIMITS, sizeOf } from "@/lib/limits";
@@ -69,7 +70,7 @@ export function importHistory(
   return withSpooled(content, async (file, bytes) => {
     const all = await partsOf(file, bytes);
     const { parts, check, store } = (await archiveImporter(actor, all)) ?? conversationImporter(actor, all);
-    if (totalBytes(parts.filter(({ path }) => !path?.endsWith(".pdf"))) > LIMITS.importJsonBytes)
+    if (totalBytes(parts.filter(({ path }) => !isFilePath(path ?? ""))) > LIMITS.importJsonBytes)
       throw tooLarge(`This file holds more than ${sizeOf(LIMITS.importJsonBytes)} of JSON. Import it in parts.`);
 
     const tally = new Tally();

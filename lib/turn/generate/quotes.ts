@@ -23,7 +23,7 @@ interface Quote {
 const QUOTE_LENGTH = 380;
 /** Of two sources that match a follow-up's own words alike, search has put first the one that fits the conversation. */
 const BY_RANK = 0.2;
-const NO_MODEL = "No chat model is running, so I can only quote from your PDFs, your memories and the web.";
+const NO_MODEL = "No chat model is running, so I can only quote from your documents, your memories and the web.";
 
 /** Makes text inert in Markdown: no links, no formatting, and no bracketed number that could pass for a citation. */
 export function plain(text: string): string {
@@ -130,7 +130,7 @@ function withNothingToQuote(
   if (plan.path === "retrieve" && task !== "write" && !isPersonal) return "Your documents do not seem to cover this.";
   if (library.unreadable.length && task !== "chat" && !isPersonal) return "There is no text that I can quote from.";
   if (task === "chat")
-    return `${NO_MODEL} ${library.documents.length ? "Ask about your documents" : "Attach a PDF and ask about it"}, or say “Remember that…”.`;
+    return `${NO_MODEL} ${library.documents.length ? "Ask about your documents" : "Attach a file and ask about it"}, or say “Remember that…”.`;
   if (!isPersonal) return `I have nothing to quote on that. ${NO_MODEL}`;
   if (offRecord) return "Memory is paused, so I neither keep nor recall anything here.";
   if (proposalsByRule(message).length) return "Noted.";

@@ -1,4 +1,4 @@
-import { receivePdf } from "@/app/api/_http/multipart";
+import { receiveDocument } from "@/app/api/_http/multipart";
 import { route } from "@/app/api/_http/route";
 import { listDocuments } from "@/lib/documents/documents";
 import { uploadToSpace } from "@/lib/documents/upload";
@@ -11,6 +11,6 @@ export const GET = route(
   },
 );
 export const POST = route(
-  (actor, { request, query }) => receivePdf(request, (upload) => uploadToSpace(actor, query.spaceId, upload)),
+  (actor, { request, query }) => receiveDocument(request, (upload) => uploadToSpace(actor, query.spaceId, upload)),
   { ofSpace: true },
 );

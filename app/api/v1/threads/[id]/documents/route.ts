@@ -1,4 +1,4 @@
-import { receivePdf } from "@/app/api/_http/multipart";
+import { receiveDocument } from "@/app/api/_http/multipart";
 import { route } from "@/app/api/_http/route";
 import { listAttached } from "@/lib/documents/documents";
 import { uploadDocument } from "@/lib/documents/upload";
@@ -8,5 +8,5 @@ export const GET = route<"id">(async (actor, { params, query }) =>
   paged("documents", await listAttached(actor, params.id), query),
 );
 export const POST = route<"id">((actor, { request, params }) =>
-  receivePdf(request, (upload) => uploadDocument(actor, params.id, upload)),
+  receiveDocument(request, (upload) => uploadDocument(actor, params.id, upload)),
 );

@@ -1,7 +1,7 @@
 import type { ReactNode, Ref } from "react";
 
 /** The browser's file picker, which a button opens by clicking this. */
-export function PdfInput({ ref, onFiles }: { ref: Ref<HTMLInputElement>; onFiles(files: File[]): void }): ReactNode {
+export function FileInput({ ref, onFiles }: { ref: Ref<HTMLInputElement>; onFiles(files: File[]): void }): ReactNode {
   return (
     <input
       ref={ref}

@@ -2,13 +2,13 @@
 
 import { FileUp } from "lucide-react";
 import { type ReactNode, useRef } from "react";
-import { PdfInput } from "./pdf-input";
+import { FileInput } from "./file-input";
 
-export function PdfInvitation({ onFiles }: { onFiles(files: File[]): void }): ReactNode {
+export function FileInvitation({ onFiles }: { onFiles(files: File[]): void }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
-      <PdfInput ref={input} onFiles={onFiles} />
+      <FileInput ref={input} onFiles={onFiles} />
       <button
         type="button"
         onClick={() => input.current?.click()}
@@ -16,8 +16,8 @@ export function PdfInvitation({ onFiles }: { onFiles(files: File[]): void }): Re
       >
         <FileUp size={18} aria-hidden className="shrink-0 text-accent" />
         <span>
-          <span className="font-medium">Bring a PDF, if you like.</span>{" "}
-          <span className="text-muted">A lease, a manual, a paper: choose one, or drop it here.</span>
+          <span className="font-medium">Bring a file, if you like.</span>{" "}
+          <span className="text-muted">A lease, a spreadsheet, a recording: choose one, or drop it here.</span>
         </span>
       </button>
     </>
