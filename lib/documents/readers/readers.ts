@@ -9,7 +9,12 @@ const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
 
   // pptx, odp
 
-  // html, epub, markdown, text, code, eml, mbox
+  html: async () => (await import("./html/html")).readHtml,
+  epub: async () => (await import("./epub")).readEpub,
+  markdown: async () => (await import("./markdown")).readMarkdown,
+  text: async () => (await import("./text/text")).readText,
+  code: async () => (await import("./text/code")).readCode,
+  // eml, mbox
 
   // xlsx, ods, csv
 

@@ -1,11 +1,13 @@
 import type { Block } from "@/lib/documents/blocks";
+import { cutLongBlock } from "./long-blocks";
 import type { Part } from "./reader";
 
 /** In characters. A part is what the viewer shows at once. */
 const PART = { least: 4_000, most: 20_000 };
 
 /** Cuts text that has no pages into parts: at its main headings, and otherwise between blocks. Each is named after the heading that it stands under. */
-export function inParts(blocks: Block[], label?: string): Part[] {
+export function inParts(whole: Block[], label?: string): Part[] {
+  const blocks = whole.flatMap(cutLongBlock);
   const parts: Part[] = [];
   let [size, heading] = [0, label];
   for (const [at, block] of blocks.entries()) {

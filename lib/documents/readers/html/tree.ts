@@ -1,0 +1,59 @@
+import { type ChildNode, type Element, isTag, isText, type ParentNode, Text } from "domhandler";
+import { DomUtils, parseDocument } from "htmlparser2";
+import { parse } from "parse5";
+import { adapter } from "parse5-htmlparser2-tree-adapter";
+
+/** Old pages leave thousands of tags open. What lies deeper than this is laid flat, so that a tree can be walked by recursion. */
+const DEEPEST = 200;
+
+export const BLOCK_TAGS = new Set(
+  `address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure footer form h1 h2 h3 h4
+  h5 h6 header hgroup hr html legend li main menu nav noscript ol p pre section summary table tbody td tfoot th thead tr ul`.split(
+    /\s+/,
+  ),
+);
+
+/** Each descendant that holds no block becomes a child, in order. */
+function layFlat(parent: Element): void {
+  const flat: ChildNode[] = [];
+  const waiting = parent.children.toReversed();
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    if (!isTag(node) || node.children.every(isText)) flat.push(node);
+    else if (!("hidden" in node.attribs) && node.name !== "del") {
+      if (BLOCK_TAGS.has(node.name)) flat.push(new Text(" "));
+      for (const child of node.children.toReversed()) waiting.push(child);
+    }
+  }
+  parent.children = flat;
+}
+
+function limitDepth(parent: ParentNode, depth: number): ParentNode {
+  for (const child of parent.children)
+    if (isTag(child)) depth < DEEPEST ? limitDepth(child, depth + 1) : layFlat(child);
+  return parent;
+}
+
+/** As a browser with scripts turned off would parse it. In XHTML any tag may close itself, as in `<title/>`, which a browser's parser does not allow. */
+export function parseHtml(html: string, isXhtml = false): ParentNode {
+  const root = isXhtml
+    ? parseDocument(html.replace(/\r\n?/g, "\n"), { recognizeSelfClosing: true, recognizeCDATA: true })
+    : parse(html, { treeAdapter: adapter, scriptingEnabled: false });
+  return limitDepth(root, 0);
+}
+
+export const findAll = (root: ParentNode, test: (element: Element) => boolean): Element[] =>
+  DomUtils.findAll(test, root.children);
+
+export const findOne = (root: ParentNode, test: (element: Element) => boolean): Element | undefined =>
+  DomUtils.findOne(test, root.children) ?? undefined;
+
+export const childrenNamed = (parent: ParentNode, ...names: string[]): Element[] =>
+  parent.children.filter((child): child is Element => isTag(child) && names.includes(child.name));
+
+export const textOf = (node: ChildNode | undefined): string => (node ? DomUtils.textContent(node) : "");
+
+/** What an element says that it is: its classes, its role and its type in an e-book. */
+export const rolesOf = ({ attribs }: Element): string =>
+  `${attribs.class ?? ""} ${attribs.role ?? ""} ${attribs["epub:type"] ?? ""}`;
+
+export const isHeading = ({ name }: Element): boolean => /^h[1-6]$/.test(name);
