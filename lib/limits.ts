@@ -37,6 +37,11 @@ export const LIMITS = {
   checkSeconds: { answer: 20, draft: 120 },
   /** Tavily refuses longer queries. */
   webQueryCharacters: 400,
+  /** The web addresses that are fetched for one message, and what each may take. A file may have `fileBytes`. */
+  fetchedAddresses: 5,
+  fetchRedirects: 8,
+  fetchSeconds: 60,
+  webPageBytes: 10 * 1024 ** 2,
   /** How often the model may go back to tools in one answer, and how many it may call each time. */
   toolSteps: 8,
   callsPerStep: 8,

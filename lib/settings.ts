@@ -4,6 +4,7 @@ import envPaths from "env-paths";
 import { z } from "zod";
 import type { StorableSetting } from "./connections";
 import { FootnoteError } from "./errors";
+import { parseHostEntry } from "./host-list";
 import { singleton } from "./singleton";
 
 const folders = envPaths("footnote", { suffix: "" });
@@ -117,6 +118,15 @@ const schema = z.object({
   TAVILY_API_KEY: key,
   TAVILY_BASE_URL: address.default("https://api.tavily.com"),
   SEARXNG_URL: address.optional(),
+  FOOTNOTE_SEARCH_PAGES: numberBetween(0, 8, "whole number").default(3),
+  FOOTNOTE_SEARCH_PAGES_SECONDS: numberBetween(1, 120, "whole number").default(6),
+  FOOTNOTE_FETCH_FROM: oneOf("anywhere", "listed").optional(),
+  FOOTNOTE_FETCH_HOSTS: list
+    .refine(
+      (hosts) => hosts.every(parseHostEntry),
+      "must list hosts or ranges without http://, such as wiki.lan, 10.0.0.5:8080 or 10.0.0.0/8",
+    )
+    .default([]),
 
   STOCK_API_KEY: key,
   STOCK_BASE_URL: address.default("https://www.alphavantage.co"),

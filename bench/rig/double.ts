@@ -34,6 +34,7 @@ export async function startDouble(firstTokenMs = 300): Promise<Double> {
       ...Object.fromEntries(SETTING_NAMES.map((name) => [name, addresses.includes(name) ? url : ""])),
       FOOTNOTE_MODELS_DIR,
       HF_ENDPOINT,
+      FOOTNOTE_FETCH_FROM: "listed", // the double's search results name an outside host
       MODEL_PROVIDER: "openai",
       OPENAI_BASE_URL: `${url}/v1`,
     },

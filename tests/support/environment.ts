@@ -25,6 +25,8 @@ export function isolated(overrides = {}) {
     ...Object.fromEntries(SETTING_NAMES.map((name) => [name, addresses.includes(name) ? nowhere.url : ""])),
     FOOTNOTE_PACKAGE_DIR: ROOT,
     FOOTNOTE_MODELS_DIR: inject("modelsDir"),
+    // The doubles' search results name outside hosts. With this, no name is resolved or reached unless a test lists it.
+    FOOTNOTE_FETCH_FROM: "listed",
     MODEL_PROVIDER: "none",
     ENTAILMENT_MODEL: "none",
     RERANKER_MODEL: "none",
