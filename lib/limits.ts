@@ -9,6 +9,9 @@ export const LIMITS = {
   fileParts: 3_000,
   /** All that is read from one file. */
   fileCharacters: 40_000_000,
+  /** In all of a spreadsheet's sheets. Empty rows do not count. */
+  sheetRows: 300_000,
+  sheetCells: 4_000_000,
   /** Of a file that is a ZIP inside. The ratio counts once it unpacks to more than `fileBytes`. */
   unpackedBytes: 1024 ** 3,
   packingRatio: 200,

@@ -16,7 +16,7 @@ const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
   code: async () => (await import("./text/code")).readCode,
   // eml, mbox
 
-  // xlsx, ods, csv
+  csv: async () => (await import("./sheets/csv")).readCsv,
 
   // png, jpeg, webp
 
