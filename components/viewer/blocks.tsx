@@ -34,6 +34,7 @@ export function cellsOf(text: string, { start, end }: PlacedBlock): Range[] {
 }
 
 function Table({ text, blocks, cited }: Props): ReactNode {
+  const columns = blocks.reduce((most, row) => Math.max(most, cellsOf(text, row).length), 1);
   return (
     <div className="my-[1em] overflow-x-auto">
       <table dir="auto" className="border-collapse font-sans text-[0.85em] leading-snug">
@@ -45,6 +46,7 @@ function Table({ text, blocks, cited }: Props): ReactNode {
                 {cellsOf(text, row).map((range) => (
                   <Cell
                     key={range[0]}
+                    colSpan={range[0] === row.start && range[1] === row.end ? columns : undefined}
                     dir="auto"
                     className={`border px-2 py-1 text-start align-top ${row.header ? "bg-shelf font-semibold" : ""}`}
                   >

@@ -4,6 +4,7 @@ import type { Document, StoredPart } from "@/lib/documents/documents";
 import type { View } from "@/lib/documents/formats";
 import type { Highlight } from "@/lib/documents/highlights";
 import { PART_NOUNS } from "@/lib/documents/views";
+import { MailView } from "./mail-view";
 import { Pager } from "./pager";
 import { TextView } from "./text-view";
 import { useJson } from "./use-json";
@@ -18,7 +19,7 @@ const VIEWS: Record<PartView, ComponentType<ViewProps>> = {
 
   grid: TextView,
 
-  mail: TextView,
+  mail: MailView,
 
   picture: TextView,
 

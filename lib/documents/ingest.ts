@@ -133,8 +133,8 @@ async function readScans(actor: Actor, document: Stored, reader: ReaderProcess):
     });
     const stillThere = await asActor(actor, async (tx) => {
       const [own] = await tx<
-        { text: string }[]
-      >`select text from document_pages where document_id = ${id} and page = ${page}`;
+        { text: string; label: string | null }[]
+      >`select text, label from document_pages where document_id = ${id} and page = ${page}`;
       const found = await tx`
         update documents set scanned_pages = array_remove(scanned_pages, ${page}::int), progress = ${page / document.pages}, stalls = 0,
           unread_pages = unread_pages || ${read?.layout.text && !read.problem ? [] : [page]}::int[],
@@ -142,7 +142,7 @@ async function readScans(actor: Actor, document: Stored, reader: ReaderProcess):
         where id = ${id} and ${page} = any(scanned_pages)`;
       if (!found.count) return false;
       if (read && read.layout.text.length > (own?.text.length ?? 0))
-        await storePages(tx, document, [{ page, label: null, layout: read.layout }], splitter);
+        await storePages(tx, document, [{ page, label: own?.label ?? null, layout: read.layout }], splitter);
       if (!read || page === pages.at(-1)) await advance(tx, actor, id);
       return true;
     });

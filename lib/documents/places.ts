@@ -10,6 +10,10 @@ export function clockTime(seconds: number): string {
   return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(whole % 60)}`;
 }
 
+/** How the headings of a message and of an attachment begin. */
+export const SUBJECT = "Subject: ";
+export const ATTACHMENT = "Attachment: ";
+
 interface Stretch {
   page: number;
   /** The part's name. */
@@ -34,8 +38,11 @@ export function namePlace(view: View, { page, label, section, blocks }: Stretch)
     }
     case "recording":
       return `at ${clockTime(blocks[0]?.place?.time?.[0] ?? 0)}`;
-    case "mail":
-      return short(label);
+    case "mail": {
+      // A scan has no blocks, and its label names its attachment.
+      const within = blocks.length && !section.startsWith(SUBJECT) ? short(section.replace(ATTACHMENT, "")) : "";
+      return [label, within].filter(Boolean).join(", ");
+    }
     case "text":
       return short(section || label);
     case "picture":

@@ -14,7 +14,8 @@ const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
   markdown: async () => (await import("./markdown")).readMarkdown,
   text: async () => (await import("./text/text")).readText,
   code: async () => (await import("./text/code")).readCode,
-  // eml, mbox
+  eml: async () => (await import("./mail/mail")).mailReader(openAs),
+  mbox: async () => (await import("./mail/mail")).mailReader(openAs),
 
   csv: async () => (await import("./sheets/csv")).readCsv,
 

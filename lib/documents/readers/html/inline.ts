@@ -72,7 +72,8 @@ function formula(node: ChildNode): string {
 }
 
 const isLink = ({ name, attribs }: Element): boolean => name === "a" && "href" in attribs;
-const noteMark = (text: string): string => (/^[[(]/.test(text) ? text : `[${text}]`);
+/** A bare "[2]" that a model copies into its answer would be taken for a citation. */
+const noteMark = (text: string): string => text.replace(/^[[(]?(\d+|\p{L}|[ivx]+)[\])]?$/u, "[note $1]");
 
 function raised(element: Element, text: string): string {
   const { parent } = element;
