@@ -17,18 +17,19 @@ export async function storePages(
   pages: ReadPage[],
   splitter: PassageSplitter,
 ): Promise<void> {
+  const { view } = FORMATS[document.format];
   const owner = { document_id: document.id, space_id: document.spaceId };
   const rows = pages.map(({ page, label, layout }) => ({
     ...owner,
     page,
     label,
     text: layout.text,
-    title: titleOf(layout),
+    title: view === "grid" ? (label ?? "") : titleOf(layout),
     placements: tx.json(layout.placements),
     blocks: layout.blocks?.length ? tx.json(layout.blocks) : null,
   }));
   const passages = pages.flatMap(({ page, label, layout }) =>
-    splitter.split(layout).map(({ text, section, start, end }, position) => ({
+    splitter.split(layout, label).map(({ text, section, start, end }, position) => ({
       ...owner,
       page,
       position,
@@ -36,7 +37,7 @@ export async function storePages(
       section,
       start_at: start,
       end_at: end,
-      place: namePlace(FORMATS[document.format].view, {
+      place: namePlace(view, {
         page,
         label,
         section,

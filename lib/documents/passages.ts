@@ -1,5 +1,6 @@
 import { clip, oneLine, sentencesOf } from "@/lib/text";
-import type { PageLayout } from "./layout/layout";
+import type { PartLayout, PlacedBlock } from "./blocks";
+import { cellsOf, HeadersOfBlocks, HeadersOfLines } from "./table-headers";
 
 export interface NewPassage {
   /** A stretch of the page's text. One that starts inside a table has the table's header in front. */
@@ -23,11 +24,8 @@ interface Unit {
 /** About what the default embedder reads of a text. */
 const TARGET = 850;
 const OVERLAP = 140;
-const LONGEST_HEADER = 300;
-
-const cellsOf = (line: string): number => line.split(/\t| \| /).length;
-/** A year or a date can head a column. Any other number is data. */
-const holdsData = (line: string): boolean => /(?:\t| \| )[^\p{L}\t]*\d/u.test(line.replace(/\b(19|20)\d\d\b/g, ""));
+/** A row that is cut loses its columns, so one is cut only past this length. */
+const LONGEST_ROW = 2_500;
 
 function withinTarget(sentence: string): string[] {
   const parts: string[] = [];
@@ -40,9 +38,14 @@ function withinTarget(sentence: string): string[] {
   return [...parts, rest];
 }
 
+function piecesOf(line: string, { kind }: PlacedBlock): string[] {
+  if (kind === "row" && line.length <= LONGEST_ROW) return [line];
+  return (kind === "row" || kind === "code" ? [line] : sentencesOf(line)).flatMap(withinTarget);
+}
+
 /** What a page says it is about: the short lines at its top. */
-export function titleOf({ text }: Pick<PageLayout, "text">): string {
-  const top = text.split("\n", 6);
+export function titleOf({ text, blocks }: Pick<PartLayout, "text" | "blocks">): string {
+  const top = text.slice(0, blocks?.find(({ kind }) => kind === "row")?.start).split("\n", 6);
   const body = top.findIndex((line) => line.length > 110 || cellsOf(line) > 2);
   return clip(oneLine(top.slice(0, body < 0 ? 4 : Math.min(body, 4)).join(" ")), 200);
 }
@@ -50,15 +53,18 @@ export function titleOf({ text }: Pick<PageLayout, "text">): string {
 /** Cuts a document's pages, in order, into passages. Sections and tables carry over from one page to the next. */
 export class PassageSplitter {
   private section = "";
-  private table: { header: string; cells: number; complete: boolean } | undefined;
-  private linesSinceRow = 0;
+  private label: string | null = null;
+  private readonly lineHeaders = new HeadersOfLines();
+  private readonly blockHeaders = new HeadersOfBlocks();
 
-  split(page: PageLayout): NewPassage[] {
+  /** Nothing carries over into a sheet or a chapter of another `label`. */
+  split(page: PartLayout, label: string | null = null): NewPassage[] {
+    const blocks = page.placements.length ? undefined : page.blocks;
     const size = page.text.length / Math.ceil(page.text.length / TARGET);
     const groups: Unit[][] = [];
     let open: Unit[] = [];
     let fresh = 0;
-    for (const unit of this.unitsOf(page)) {
+    for (const unit of blocks?.length ? this.unitsOfBlocks(page.text, blocks, label) : this.unitsOfLines(page)) {
       const length = unit.end - unit.start;
       const full = fresh >= size || (fresh > 0 && fresh + length > TARGET * 1.25);
       if (
@@ -79,7 +85,9 @@ export class PassageSplitter {
 
     return groups.flatMap((units) => {
       const [first, last] = [units[0], units.at(-1)];
-      const body = first && last ? page.text.slice(first.start, last.end).trim() : "";
+      const stretch = first && last ? page.text.slice(first.start, last.end) : "";
+      // A row's empty first cells keep their place.
+      const body = blocks?.length ? stretch.replace(/^[^\S\t]+/, "").trimEnd() : stretch.trim();
       if (!first || !last || !body) return [];
       const header = first.heading ? (units[1]?.header ?? "") : first.header;
       const { section } = units.slice(0, 4).findLast((unit) => unit.heading && unit.start - first.start < 120) ?? first;
@@ -89,22 +97,13 @@ export class PassageSplitter {
     });
   }
 
-  private unitsOf({ text, headings }: PageLayout): Unit[] {
+  private unitsOfLines({ text, headings }: PartLayout): Unit[] {
     const lines = text.split("\n");
-    const firstRow = lines.slice(0, 4).find((line) => cellsOf(line) > 1);
-    const continues =
-      firstRow &&
-      this.table &&
-      this.linesSinceRow <= 2 &&
-      cellsOf(firstRow) === this.table.cells &&
-      !headings.includes(0);
-    if (!continues || this.table?.header.includes(firstRow)) this.table = undefined;
-    else this.linesSinceRow = 0;
-
+    this.lineHeaders.turnPage(lines, headings.includes(0));
     const units: Unit[] = [];
     let at = 0;
     for (const line of lines) {
-      const header = this.headerFor(line);
+      const header = this.lineHeaders.headerFor(line);
       const heading = headings.includes(at);
       if (heading) this.section = line;
       for (const part of (cellsOf(line) > 1 ? [line] : sentencesOf(line)).flatMap(withinTarget)) {
@@ -116,26 +115,29 @@ export class PassageSplitter {
     return units;
   }
 
-  /** Follows tables line by line, and gives the header that a line stands under. */
-  private headerFor(line: string): string {
-    const cells = cellsOf(line);
-    if (cells === 1) {
-      // A table may hold a few short lines, such as "Current assets:". A paragraph ends it.
-      if (++this.linesSinceRow > 4 || line.length > 150) this.table = undefined;
-      return this.table?.complete && this.linesSinceRow === 1 ? this.table.header : "";
+  private unitsOfBlocks(text: string, blocks: PlacedBlock[], label: string | null): Unit[] {
+    if (label !== this.label) this.section = "";
+    if (label !== this.label || blocks[0]?.place?.frame) this.blockHeaders.endTable();
+    this.label = label;
+    const units: Unit[] = [];
+    for (const [index, block] of blocks.entries()) {
+      const own = text.slice(block.start, block.end);
+      const header = this.blockHeaders.headerFor(block, own);
+      const heading = block.kind === "heading";
+      // In a sheet, a table's first title names it and no other table.
+      const inSheet = block.place?.cell !== undefined;
+      if (heading && !(inSheet && (block.level ?? 1) > 1)) this.section = inSheet ? clip(oneLine(own), 200) : own;
+      if (inSheet && block.opens && blocks[index - 1]?.kind !== "heading") this.section = "";
+      let at = block.start;
+      for (const line of own.split("\n")) {
+        for (const { length } of piecesOf(line, block)) {
+          units.push({ start: at, end: at + length, heading, section: this.section, header });
+          at += length;
+        }
+        at++;
+      }
     }
-    const { table } = this;
-    const restarts = table?.complete && this.linesSinceRow > 0 && cells !== table.cells && !holdsData(line);
-    this.linesSinceRow = 0;
-    if (!table || restarts) {
-      this.table = { header: clip(line, LONGEST_HEADER), cells, complete: holdsData(line) };
-      return "";
-    }
-    table.cells = cells;
-    table.complete ||=
-      holdsData(line) || !/\b(19|20)\d\d\b/.test(line) || table.header.length + line.length > LONGEST_HEADER;
-    if (!table.complete) table.header += `\n${line}`;
-    return table.complete ? table.header : "";
+    return units;
   }
 }
 

@@ -33,7 +33,8 @@ export function namePlace(view: View, { page, label, section, blocks }: Stretch)
       return `slide ${page}`;
     case "grid": {
       const rows = blocks.flatMap(({ place }) => place?.cell?.[0] ?? []);
-      const range = rows[0] === rows.at(-1) ? `row ${rows[0]}` : `rows ${rows[0]}–${rows.at(-1)}`;
+      const [first, last] = [Math.min(...rows), Math.max(...rows)];
+      const range = first === last ? `row ${first}` : `rows ${first}–${last}`;
       return [short(label), rows.length ? range : ""].filter(Boolean).join(", ");
     }
     case "recording":
