@@ -1,5 +1,6 @@
 import { type ComponentType, type ReactNode, useEffect, useRef, useState } from "react";
 import { Problem } from "@/components/ui/field";
+import { onDemand } from "@/components/ui/on-demand";
 import type { Document, StoredPart } from "@/lib/documents/documents";
 import type { View } from "@/lib/documents/formats";
 import type { Highlight } from "@/lib/documents/highlights";
@@ -17,7 +18,7 @@ const VIEWS: Record<PartView, ComponentType<ViewProps>> = {
 
   slides: TextView,
 
-  grid: TextView,
+  grid: onDemand(() => import("./grid-view")),
 
   mail: MailView,
 

@@ -12,6 +12,7 @@ export const placedBlock: z.ZodType<PlacedBlock> = z.object({
   level: offset.optional(),
   header: z.boolean().optional(),
   opens: z.boolean().optional(),
+  headerBack: offset.optional(),
   values: z.record(z.string(), z.union([number, z.string()])).optional(),
   marks: z.array(z.tuple([offset, offset, z.enum(STYLES), z.string().optional()])).optional(),
   place: z

@@ -48,6 +48,8 @@ export interface Block {
   header?: boolean;
   /** A row that begins a table, though another row comes just before it. */
   opens?: boolean;
+  /** Of the first row of a part that continues a sheet's table: how many parts back its header is. */
+  headerBack?: number;
   /** Of a sheet's row: by the cell's index, what a number or a date is, where its text does not plainly say. A date is in ISO 8601. */
   values?: Record<number, number | string>;
   marks?: Mark[];

@@ -5,7 +5,8 @@ export const PART_NOUNS: Record<View, string> = {
   pages: "page",
   text: "part",
   slides: "slide",
-  grid: "sheet",
+  // A long sheet is several.
+  grid: "part",
   mail: "message",
   picture: "picture",
   recording: "part",

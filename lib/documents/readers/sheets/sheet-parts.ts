@@ -68,12 +68,16 @@ function partsOf(sheet: Sheet, budget: SheetBudget): Part[] {
   const label = sheet.hidden ? `${sheet.name} (hidden)` : sheet.name;
   const parts: Part[] = [];
   let size = Number.POSITIVE_INFINITY;
+  let headerIn: number | undefined;
   for (const block of [...tables.flatMap((table, at) => blocksOf(table, sheet, at === 0)), ...commentsOf(sheet)]) {
     size += block.text.length + 1;
+    if (block.kind !== "row" || block.opens) headerIn = undefined;
     if (size > LONGEST_PART) {
       parts.push({ blocks: [], label });
       size = block.text.length;
+      if (headerIn) block.headerBack = parts.length - headerIn;
     }
+    if (block.header) headerIn = parts.length;
     parts.at(-1)?.blocks.push(block);
   }
   return parts;
