@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, globSync, mkdirSync, mkdtempSync, renameSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { DEFAULT_MODELS, type DefaultModel } from "@/lib/models/local/default-models";
+import { DEFAULT_MODELS, type DefaultModel, whisperModel } from "@/lib/models/local/default-models";
 import { installRuntime } from "@/lib/models/local/runtime";
 import { settings } from "@/lib/settings";
 
@@ -65,7 +65,9 @@ async function exportModel({ task, name, files, publisher }: DefaultModel): Prom
     const args =
       task === "chat"
         ? ["gguf", fetchConverter(python, work), await findLlamaLibrary(), publisher, weights]
-        : ["onnx", PIPELINES[task], publisher, made, files[0]];
+        : task === "transcribe"
+          ? ["whisper", publisher, made]
+          : ["onnx", PIPELINES[task], publisher, made, files[0]];
     run(python, [join(FOOTNOTE_PACKAGE_DIR, "scripts", "export-models.py"), ...args], work);
     // The weights arrive last and whole, since their presence says that the model is there.
     const target = join(FOOTNOTE_MODELS_DIR, name, files[0]);
@@ -91,8 +93,12 @@ async function downloads({ name, files }: DefaultModel): Promise<boolean> {
 
 /** Makes each default model that is neither on disk nor to be had from the hub. `only` narrows that down. */
 export async function exportModels(only: string[]): Promise<void> {
-  const { FOOTNOTE_MODELS_DIR } = settings();
-  for (const [key, model] of Object.entries(DEFAULT_MODELS)) {
+  const { FOOTNOTE_MODELS_DIR, TRANSCRIPTION_MODEL } = settings();
+  // Whisper is made in the size that is set.
+  const transcribe = whisperModel(
+    /^Xenova\/whisper-/.test(TRANSCRIPTION_MODEL ?? "") ? TRANSCRIPTION_MODEL : undefined,
+  );
+  for (const [key, model] of Object.entries({ ...DEFAULT_MODELS, transcribe })) {
     if (only.length && !only.includes(key)) continue;
     const { name, files, publisher } = model;
     if (files.some((file) => existsSync(join(FOOTNOTE_MODELS_DIR, name, file)))) console.log(`${name} is there.`);

@@ -113,6 +113,7 @@ const schema = z.object({
   EMBEDDING_MODEL: text,
   ENTAILMENT_MODEL: text,
   RERANKER_MODEL: text,
+  TRANSCRIPTION_MODEL: text,
   RERANKER_DEADLINE_MS: numberBetween(1, 60_000, "whole number").default(1_000),
 
   TAVILY_API_KEY: key,

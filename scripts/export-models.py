@@ -1,6 +1,7 @@
 """Converts one model from its publisher's safetensors. `footnote export-models` installs the packages, and runs this.
 
     export-models.py onnx <pipeline task> <publisher's model> <folder> <weights' file in it>
+    export-models.py whisper <publisher's model> <folder>
     export-models.py gguf <llama.cpp's source> <llama.cpp's library> <publisher's model> <file>
 """
 
@@ -48,6 +49,29 @@ def export_onnx(task: str, model: str, target: str, file: str) -> None:
     (folder / "model.onnx").unlink()
 
 
+def export_whisper(model: str, target: str) -> None:
+    """As on the hub: the encoder, which loses too much in 8 bits, stays in 32, and the decoder is quantised."""
+    import torch  # noqa: F401 (first, for the reason above)
+    from optimum.exporters.onnx import main_export
+    from onnxruntime.quantization import QuantType, quantize_dynamic
+
+    folder = Path(target)
+    weights = str(download(model, Path("weights")))
+    task = "automatic-speech-recognition-with-past"
+    main_export(weights, output=folder, task=task, library_name="transformers", do_validation=False)
+    (folder / "onnx").mkdir(exist_ok=True)
+    (folder / "encoder_model.onnx").rename(folder / "onnx/encoder_model.onnx")
+    quantize_dynamic(
+        folder / "decoder_model_merged.onnx",
+        folder / "onnx/decoder_model_merged_quantized.onnx",
+        weight_type=QuantType.QInt8,
+        # The merged decoder is one If, with the layers in its branches.
+        extra_options={"EnableSubgraph": True},
+    )
+    for file in folder.glob("*.onnx"):
+        file.unlink()
+
+
 class QuantizeParams(ctypes.Structure):
     """The start of llama.h's llama_model_quantize_params. The rest keeps its defaults."""
 
@@ -70,4 +94,4 @@ def export_gguf(source: str, library: str, model: str, target: str) -> None:
 
 
 if __name__ == "__main__":
-    {"onnx": export_onnx, "gguf": export_gguf}[sys.argv[1]](*sys.argv[2:])
+    {"onnx": export_onnx, "whisper": export_whisper, "gguf": export_gguf}[sys.argv[1]](*sys.argv[2:])

@@ -11,7 +11,13 @@ import { ModelOffer } from "./model-offer";
 import { providerName } from "./provider-names";
 import type { WatchedStatus } from "./use-model-status";
 
-const LOCAL = { embed: "search model", rerank: "ranking model", entail: "checking model", chat: "built-in chat model" };
+const LOCAL = {
+  embed: "search model",
+  rerank: "ranking model",
+  entail: "checking model",
+  transcribe: "speech model",
+  chat: "built-in chat model",
+};
 
 /** `chat` is under a composer, whose picker names the model already. */
 type Place = "welcome" | "chat" | "settings";

@@ -1,4 +1,4 @@
-export type LocalTask = "embed" | "rerank" | "entail" | "chat";
+export type LocalTask = "embed" | "rerank" | "entail" | "transcribe" | "chat";
 
 export interface DefaultModel {
   task: LocalTask;
@@ -6,6 +6,8 @@ export interface DefaultModel {
   name: string;
   /** The files that can hold its weights, the preferred one first. */
   files: [string, ...string[]];
+  /** Weights that it needs beside those. */
+  companions?: string[];
   /** The repository with the original safetensors, from which `footnote export-models` makes it. */
   publisher: string;
 }
@@ -16,6 +18,15 @@ const PUBLISHERS_FILES: DefaultModel["files"] = ["onnx/model_quint8_avx2.onnx", 
 
 const GRANITE = "ibm-granite/granite-embedding-97m-multilingual-r2";
 const MMARCO = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1";
+
+/** The hub has every size of Whisper with the same files, under a name that tells its publisher's. */
+export const whisperModel = (name = "Xenova/whisper-base"): DefaultModel => ({
+  task: "transcribe",
+  name,
+  files: ["onnx/decoder_model_merged_quantized.onnx"],
+  companions: ["onnx/encoder_model.onnx"],
+  publisher: `openai/${name.split("/").at(-1)}`,
+});
 
 /** The multilingual ones are slower and no better on English, so each is fetched and loaded only once another language turns up. */
 export const DEFAULT_MODELS = {
@@ -46,6 +57,7 @@ export const DEFAULT_MODELS = {
     files: ["onnx/model.onnx"],
     publisher: "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
   },
+  transcribe: whisperModel(),
   chat: {
     task: "chat",
     name: "ggml-org/SmolLM3-3B-GGUF",
@@ -54,10 +66,14 @@ export const DEFAULT_MODELS = {
   },
 } satisfies Record<string, DefaultModel>;
 
-/** The files that can hold an ONNX model's weights. */
-export const weightFilesOf = (model: string): string[] =>
-  Object.values(DEFAULT_MODELS).find(({ name, publisher }) => name === model || publisher === model)?.files ??
-  ONNX_FILES;
+/** The ways in which an ONNX model's weights can be on disk, the preferred one first. Each lists the files that it needs. */
+export function weightFilesOf(task: LocalTask, model: string): [string, ...string[]][] {
+  const known: DefaultModel | undefined =
+    task === "transcribe"
+      ? whisperModel(model)
+      : Object.values(DEFAULT_MODELS).find(({ name, publisher }) => name === model || publisher === model);
+  return (known?.files ?? ONNX_FILES).map((file) => [file, ...(known?.companions ?? [])]);
+}
 
 /** Known beforehand, so that the download can be offered without asking the hub anything. */
 export const DEFAULT_CHAT_BYTES = 1_915_305_312;

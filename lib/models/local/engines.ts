@@ -6,6 +6,7 @@ import { settings } from "@/lib/settings";
 import { weightFilesOf } from "./default-models";
 import type { LocalModelSpec, Outcome, Work } from "./protocol";
 import { loadRuntime, type Transformers } from "./runtime";
+import { loadWhisper } from "./whisper";
 
 /** A loaded model. It runs inside the inference child, one piece of work at a time. */
 export type Engine = (work: Work, signal: AbortSignal) => Promise<Outcome>;
@@ -68,15 +69,15 @@ function sessionOptions(): PretrainedModelOptions["session_options"] {
  * The library starts to read a file into memory whenever it looks for one, even weights, of which it wants only the
  * path. A cache may answer with a path, which spares that copy.
  */
-const weightsByPath = (path: string): Transformers["env"]["customCache"] => ({
-  match: async (name) => (name.endsWith(".onnx") ? path : undefined),
+const weightsByPath = (folder: string): Transformers["env"]["customCache"] => ({
+  match: async (name) => (name.endsWith(".onnx") ? resolve(folder, "onnx", basename(name)) : undefined),
   put: () => Promise.reject(new Error("a model on disk downloads nothing")),
 });
 
 export async function loadEngine(
   task: LocalModelSpec["task"],
   model: string,
-  onDownload: (fraction: number) => void,
+  onDownload: (fraction: number, totalBytes: number) => void,
 ): Promise<Engine> {
   const library = await loadRuntime("@huggingface/transformers");
   const { FOOTNOTE_MODELS_DIR, HF_ENDPOINT } = settings();
@@ -87,20 +88,21 @@ export async function loadEngine(
     logLevel: library.LogLevel.ERROR,
   });
 
-  const load = { embed: loadEmbedder, rerank: loadReranker, entail: loadEntailment }[task];
-  const variants = weightFilesOf(model).map((file) => {
-    const path = resolve(FOOTNOTE_MODELS_DIR, model, file);
-    return { path, onDisk: existsSync(path) };
-  });
+  const load = { embed: loadEmbedder, rerank: loadReranker, entail: loadEntailment, transcribe: loadWhisper }[task];
+  const folder = resolve(FOOTNOTE_MODELS_DIR, model);
+  const variants = weightFilesOf(task, model).map((files) => ({
+    path: files[0],
+    onDisk: files.every((file) => existsSync(resolve(folder, file))),
+  }));
   let firstError: unknown;
   for (const { path, onDisk } of variants.sort((a, b) => Number(b.onDisk) - Number(a.onDisk))) {
     try {
       // With the weights on disk, loading asks nothing of the network.
-      const isWhole = onDisk && existsSync(resolve(FOOTNOTE_MODELS_DIR, model, "tokenizer.json"));
+      const isWhole = onDisk && existsSync(resolve(folder, "tokenizer.json"));
       Object.assign(library.env, {
         allowRemoteModels: !isWhole,
         useCustomCache: isWhole,
-        customCache: weightsByPath(path),
+        customCache: weightsByPath(folder),
       });
       return await load(library, model, {
         model_file_name: basename(path, ".onnx"),
@@ -110,7 +112,7 @@ export async function loadEngine(
         // To report progress, the library looks for each file once more.
         progress_callback: onDisk
           ? undefined
-          : (event) => event.status === "progress_total" && onDownload(event.progress / 100),
+          : (event) => event.status === "progress_total" && onDownload(event.progress / 100, event.total),
       });
     } catch (error) {
       firstError ??= error;

@@ -13,10 +13,10 @@ async function loadFirst(spec: LocalModelSpec, send: (reply: Reply) => void): Pr
   for (const model of spec.candidates.toSorted((a, b) => onDisk(b) - onDisk(a))) {
     let percent = -1;
     try {
-      const engine = await loadEngine(spec.task, model, (downloaded) => {
+      const engine = await loadEngine(spec.task, model, (downloaded, totalBytes) => {
         if (Math.floor(downloaded * 100) === percent) return;
         percent = Math.floor(downloaded * 100);
-        send({ type: "status", status: { state: "loading", model, downloaded } });
+        send({ type: "status", status: { state: "loading", model, downloaded, totalBytes } });
       });
       send({ type: "status", status: { state: "ready", model } });
       return engine;

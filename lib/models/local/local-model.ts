@@ -34,7 +34,9 @@ export class LocalModel {
 
   get isOnDisk(): boolean {
     return this.spec.candidates.some((name) =>
-      weightFilesOf(name).some((file) => existsSync(resolve(settings().FOOTNOTE_MODELS_DIR, name, file))),
+      weightFilesOf(this.spec.task, name).some((files) =>
+        files.every((file) => existsSync(resolve(settings().FOOTNOTE_MODELS_DIR, name, file))),
+      ),
     );
   }
 
@@ -44,7 +46,7 @@ export class LocalModel {
     const model = this.spec.candidates[0] ?? "";
     const background = this.spec.background || registry().background;
     // With a fixed threshold glibc gives back the copies that loading makes, which for a large model are about 400 MB.
-    const isLarge = this.spec.task === "entail" || this.spec.multilingual;
+    const isLarge = ["entail", "transcribe"].includes(this.spec.task) || this.spec.multilingual;
     const env = isLarge ? { MALLOC_MMAP_THRESHOLD_: "131072" } : undefined;
     const child = startProgram("inference", { args: [JSON.stringify(this.spec)], background, env });
     this.child = child;
