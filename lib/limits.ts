@@ -18,6 +18,8 @@ export const LIMITS = {
   packedFiles: 50_000,
   /** What is read of one e-mail's attachments, together. `depth` counts messages that are attached to one another. */
   attachments: { parts: 500, characters: 5_000_000, charactersInMailbox: 500_000, scans: 100, depth: 5 },
+  recordingHours: 6,
+  dictationMinutes: 5,
   memoryCharacters: 2_000,
   instructionCharacters: 4_000,
   /** How long a deleted thread can be brought back. */

@@ -1,7 +1,7 @@
 "use client";
 
-import { ArrowUp, Square } from "lucide-react";
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef } from "react";
+import { ArrowUp, Mic, Square } from "lucide-react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { AttachMenu, type AttachProps } from "@/components/documents/attach-menu";
 import { ModelNotice } from "@/components/models/model-notice";
 import { type Choosing, CurrentModel } from "@/components/models/model-picker";
@@ -10,6 +10,7 @@ import { returnToComposer } from "@/components/shell/shortcuts";
 import { Button, IconButton } from "@/components/ui/button";
 import { Problem } from "@/components/ui/field";
 import { isComposing, sends } from "@/components/ui/keys";
+import { onDemand } from "@/components/ui/on-demand";
 import { LIMITS, MESSAGE_TOO_LONG } from "@/lib/limits";
 import { DropZone } from "./drop-zone";
 import { type DraftOptions, useDraft } from "./use-draft";
@@ -25,6 +26,8 @@ interface Props extends AttachProps, Required<Choosing>, DraftOptions {
   onPage?: (pages: number) => void;
 }
 
+const Dictation = onDemand(() => import("./dictation"));
+
 /** Stop takes the place of Send, where the second click of a double click would land. */
 const DOUBLE_CLICK_MS = 600;
 
@@ -35,6 +38,7 @@ export function Composer({ error, onSend, onStop, onEditLast, onPage, choice, on
   const { text, edit, ...draft } = useDraft(box, { draftKey, temporary, lastSent });
   const tooLong = text.trim().length > LIMITS.messageCharacters;
   const clickedAt = useRef(Number.NEGATIVE_INFINITY);
+  const [dictating, setDictating] = useState(false);
   useEffect(returnToComposer, []);
 
   const send = (): void => {
@@ -79,6 +83,7 @@ export function Composer({ error, onSend, onStop, onEditLast, onPage, choice, on
           onKeyDown={onKeyDown}
           className="field-sizing-content block max-h-[min(14rem,30dvh)] w-full resize-none px-2 pt-1 pb-2 text-base outline-none"
         />
+        {dictating && <Dictation text={text} edit={edit} onClose={() => setDictating(false)} />}
         <div className="flex items-center gap-1">
           <AttachMenu {...attach} />
           <CurrentModel look="quiet" status={watched.status} choice={choice} onChoose={onChoose} />
@@ -94,6 +99,7 @@ export function Composer({ error, onSend, onStop, onEditLast, onPage, choice, on
               Check this
             </Button>
           )}
+          <IconButton icon={Mic} label="Dictate" disabled={dictating} onClick={() => setDictating(true)} />
           {onStop && (
             <IconButton
               icon={Square}

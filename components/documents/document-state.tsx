@@ -7,6 +7,7 @@ import { Confirm } from "@/components/ui/confirm";
 import { Input, Problem } from "@/components/ui/field";
 import { useAction } from "@/components/ui/use-action";
 import type { Document } from "@/lib/documents/documents";
+import { PART_NOUNS } from "@/lib/documents/views";
 import { clip, count, pageList } from "@/lib/text";
 
 export const percent = (fraction: number): string => `${Math.floor(fraction * 100)}%`;
@@ -18,21 +19,25 @@ export function pollInterval({ documents }: { documents: Document[] }): number |
 
 function describeDownload({ language, bytes, totalBytes }: NonNullable<Document["ocrDownload"]>): string {
   const done = totalBytes ? percent(Math.min(1, bytes / totalBytes)) : bytes > 0 && `${(bytes / 1e6).toFixed(1)} MB`;
-  return `fetching ${language} for OCR${done ? `, ${done}` : ""}`;
+  return `fetching ${language === "speech" ? "the speech model" : `${language} for OCR`}${done ? `, ${done}` : ""}`;
 }
 
 export function describe(document: Document): string {
-  const { status, progress, pages, scannedPages, unreadPages, ocrDownload, ocrProblem, error } = document;
+  const { status, view, progress, pages, scannedPages, unreadPages, ocrDownload, ocrProblem, error } = document;
   if (error) return error;
   if (pages === null) return `Reading ${percent(progress)}`;
+  const isSound = view === "recording";
+  const unread = clip(pageList(unreadPages), 120);
   return [
-    count(pages, "page"),
+    count(pages, PART_NOUNS[view ?? "pages"]),
     ocrDownload && describeDownload(ocrDownload),
     scannedPages.length
-      ? `reading scans, ${scannedPages.length} to go`
+      ? `${isSound ? "transcribing" : "reading scans"}, ${scannedPages.length} to go`
       : status === "searchable" && `searchable, indexing ${percent(progress)}`,
     unreadPages.length > 0 &&
-      `${ocrProblem ? "could not read" : "no text could be read on"} ${clip(pageList(unreadPages), 120)}`,
+      (isSound
+        ? `could not transcribe ${unread.replace("page", "minute")}`
+        : `${ocrProblem ? "could not read" : "no text could be read on"} ${unread}`),
     ocrProblem,
   ]
     .filter(Boolean)
@@ -64,7 +69,7 @@ export function PasswordForm({ document, onChange }: { document: Document; onCha
   );
 }
 
-/** For a file that ran out of time, or whose OCR data could not be fetched. */
+/** For a file that ran out of time, or whose OCR data or speech model could not be fetched. */
 export function RetryButton({ document, onChange }: { document: Document; onChange(): void }): ReactNode {
   const { run, busy, error } = useAction();
   const canRetry = document.status === "failed" ? document.bytes : document.ocrProblem && !document.scannedPages.length;

@@ -4,12 +4,12 @@ import type { ReactNode } from "react";
 import { Problem } from "@/components/ui/field";
 import { NOT_LOADED, onDemand } from "@/components/ui/on-demand";
 import type { Document } from "@/lib/documents/documents";
-import { FORMATS } from "@/lib/documents/formats";
 import type { Highlight } from "@/lib/documents/highlights";
 import { PartViewer } from "./part-viewer";
 import { useJson } from "./use-json";
 
 const PdfViewer = onDemand(() => import("./pdf-viewer"));
+const RecordingView = onDemand(() => import("./recording-view"));
 
 interface Props {
   documentId: string;
@@ -29,24 +29,21 @@ export default function DocumentViewer({ documentId, passageId, spans, page }: P
   const { value: highlight } = useJson<Highlight>(
     passageId && `${base}/passages/${passageId}${spans ? `?spans=${spans}` : ""}`,
   );
-  if (!document?.format)
+  if (!document?.view)
     return (
       <Message>{failed && <Problem>This document could not be shown. It may have been deleted.</Problem>}</Message>
     );
-  const { view } = FORMATS[document.format];
+  const { view } = document;
   const opened = { passageId, page, highlight };
-  return view === "pages" ? (
-    <PdfViewer
-      documentId={documentId}
-      {...opened}
-      meanwhile={<Message />}
-      failed={
-        <Message>
-          <Problem>{NOT_LOADED}</Problem>
-        </Message>
-      }
-    />
-  ) : (
-    <PartViewer document={document} view={view} {...opened} />
-  );
+  const standIns = {
+    meanwhile: <Message />,
+    failed: (
+      <Message>
+        <Problem>{NOT_LOADED}</Problem>
+      </Message>
+    ),
+  };
+  if (view === "pages") return <PdfViewer documentId={documentId} {...opened} {...standIns} />;
+  if (view === "recording") return <RecordingView key={documentId} document={document} {...opened} {...standIns} />;
+  return <PartViewer document={document} view={view} {...opened} />;
 }

@@ -11,7 +11,7 @@ import { TextView } from "./text-view";
 import { useJson } from "./use-json";
 import type { ViewProps } from "./view";
 
-type PartView = Exclude<View, "pages">;
+type PartView = Exclude<View, "pages" | "recording">;
 
 const VIEWS: Record<PartView, ComponentType<ViewProps>> = {
   text: TextView,
@@ -23,8 +23,6 @@ const VIEWS: Record<PartView, ComponentType<ViewProps>> = {
   mail: MailView,
 
   picture: TextView,
-
-  recording: TextView,
 };
 const NOTHING: ViewProps["cited"] = { ranges: [], boxes: [] };
 

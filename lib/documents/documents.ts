@@ -8,7 +8,7 @@ import { parseId, parseInput, textSchema } from "@/lib/input";
 import { oneLine } from "@/lib/text";
 import { readThread } from "@/lib/threads/threads";
 import type { PlacedBlock } from "./blocks";
-import type { Format } from "./formats";
+import { FORMATS, type Format, type View } from "./formats";
 import { dropIndex } from "./lexical-index";
 import type { OcrDownload } from "./ocr/data";
 
@@ -22,6 +22,7 @@ export interface Document {
   name: string;
   /** Null until the file has been looked into. */
   format: Format | null;
+  view: View | null;
   /** Where on the web it was fetched from, at `createdAt`. */
   address: string | null;
   createdAt: Date;
@@ -33,24 +34,28 @@ export interface Document {
   progress: number;
   /** Rises whenever its passages change. */
   revision: number;
-  /** Pages that are waiting for OCR. */
+  /** Pages that are waiting for OCR, or minutes that are waiting to be transcribed. */
   scannedPages: number[];
   /** Pages in which no text could be read. */
   unreadPages: number[];
-  /** The language data that its scans are waiting for. */
+  /** The language data that its scans are waiting for, or the speech model. */
   ocrDownload: OcrDownload | null;
   /** Why some of its unread pages are unread, if they can be tried again. */
   ocrProblem: string | null;
   error?: string;
 }
 
-type Row = Omit<Document, "error"> & { error: string | null };
+type Row = Omit<Document, "error" | "view"> & { error: string | null };
 
 const columns = (tx: Transaction) => tx`
   id, name, format, address, created_at, replace(status, 'uploading', 'reading') as status, pages, bytes, progress, revision, scanned_pages,
   unread_pages, case when scanned_pages <> '{}' then ocr_download end as ocr_download, ocr_problem,
   error, space_id, case when space_id <> actor() then (select name from fellows where id = uploader_id) end as shared_by`;
-const toDocument = ({ error, ...document }: Row): Document => (error ? { ...document, error } : document);
+const toDocument = ({ error, ...document }: Row): Document => ({
+  ...document,
+  view: document.format && FORMATS[document.format].view,
+  ...(error && { error }),
+});
 
 export function isSearchable({ status }: Document): boolean {
   return status === "searchable" || status === "ready";

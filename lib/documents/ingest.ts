@@ -1,8 +1,7 @@
-import { type Actor, asActor, only, type Transaction } from "@/lib/db/client";
-import { enqueue } from "@/lib/db/jobs";
+import { type Actor, asActor, type Transaction } from "@/lib/db/client";
 import { isFootnoteError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
-import { clip, count, oneLine, pageList, storable } from "@/lib/text";
+import { clip, count, oneLine, storable } from "@/lib/text";
 import { readPieces } from "./files";
 import { FORMATS, type Format } from "./formats";
 import { fetchData, type OcrDownload } from "./ocr/data";
@@ -12,66 +11,17 @@ import { PassageSplitter } from "./passages";
 import { refusal } from "./readers/reader";
 import { returnReader, takeReader } from "./reading/pool";
 import { type ReaderProcess, Stalled } from "./reading/reader-process";
+import { advance, afterStall, BLANK, giveUp, MOST_STALLS, type Stored, showDownload } from "./stages";
+import { transcribeMinutes } from "./transcribe-minutes";
 import { PART_NOUNS } from "./views";
 
-/** The two jobs that turn a file into pages and passages: one reads its text, and one its scanned pages. */
+/** The two jobs that turn a file into pages and passages: one reads its text, and one its scanned pages or its sound. */
 
 /** One long statement would hold up everyone on the embedded database. */
 const PER_WRITE = { pages: 10, characters: 100_000 };
 /** OCR takes seconds a page, so a long scan is read by many jobs, and other scans get their turn in between. */
 const SCANS_PER_JOB = 12;
-const MOST_STALLS = 3;
-const BLANK = "No text was found: this file is blank.";
-const STALLED = `Reading this file ran out of time ${MOST_STALLS} times. The file is kept: try again, or save it anew.`;
-
-interface Stored {
-  id: string;
-  spaceId: string;
-  name: string;
-  format: Format;
-  address: string | null;
-  password: string | null;
-  pages: number;
-  scannedPages: number[];
-  ocrLanguage: string | null;
-  stalls: number;
-  isSearchable: boolean;
-}
-
 type Unopened = Omit<Stored, "format"> & { format: Format | null };
-
-/** Of a file that cannot be used only the name and the reason stay, until the person has seen them. It is kept if the fault is not its own. */
-async function fail(tx: Transaction, id: string, reason: string, keepsFile: boolean): Promise<void> {
-  await tx`
-    update documents set status = 'failed', error = ${reason}, password = null, pages = null, scanned_pages = '{}', unread_pages = '{}',
-      ocr_problem = null, updated_at = now() ${keepsFile ? tx`` : tx`, bytes = 0, sha256 = null`}
-    where id = ${id}`;
-  for (const table of [...(keepsFile ? [] : ["document_pieces"]), "document_pages", "passages"])
-    await tx`delete from ${tx(table)} where document_id = ${id}`;
-}
-
-/** Makes a document searchable as soon as it has any text, and queues what it still needs. */
-async function advance(tx: Transaction, actor: Actor, id: string): Promise<void> {
-  const { scans, hasText, unreadPages, ocrProblem } = only(
-    await tx<{ scans: boolean; hasText: boolean; unreadPages: number[]; ocrProblem: string | null }[]>`
-    select scanned_pages <> '{}' as scans, unread_pages, ocr_problem, exists (select from passages where document_id = d.id) as has_text
-    from documents d where id = ${id}`,
-  );
-  if (!scans && !hasText && ocrProblem) {
-    const reason = `No text could be read on ${clip(pageList(unreadPages), 120)}. ${ocrProblem} The file is kept, to try again.`;
-    return fail(tx, id, reason, true);
-  }
-  if (!scans && !hasText) {
-    throw refusal(
-      unreadPages.length ? `No text could be read in this file, even by OCR (${pageList(unreadPages)}).` : BLANK,
-    );
-  }
-  await tx`
-    update documents set status = ${hasText ? "searchable" : "reading"}, revision = revision + 1, updated_at = now(),
-      password = case when ${scans} then password end
-    where id = ${id}`;
-  await enqueue(tx, actor, scans ? "recognise-document" : "embed-document", id);
-}
 
 async function readText(actor: Actor, document: Stored, reader: ReaderProcess, total: number): Promise<void> {
   const { noun, view } = FORMATS[document.format];
@@ -115,12 +65,7 @@ async function readScans(actor: Actor, document: Stored, reader: ReaderProcess):
   const { id } = document;
   const splitter = new PassageSplitter();
   const pages = document.scannedPages.slice(0, SCANS_PER_JOB);
-  const show = async (download: OcrDownload | null): Promise<void> => {
-    await asActor(
-      actor,
-      (tx) => tx`update documents set ocr_download = ${download && tx.json({ ...download })} where id = ${id}`,
-    );
-  };
+  const show = (download: OcrDownload | null): Promise<void> => showDownload(actor, id, download);
   const scans = new ScanReader(reader, document.ocrLanguage, (language) =>
     fetchData(language, show).finally(() => show(null)),
   );
@@ -148,24 +93,6 @@ async function readScans(actor: Actor, document: Stored, reader: ReaderProcess):
     });
     if (!read || !stillThere) return;
   }
-}
-
-/** Stops reading. A document that has text stays searchable, with its other pages named as unread. */
-async function giveUp(tx: Transaction, actor: Actor, id: string, reason: string): Promise<void> {
-  const searchable = await tx`
-    update documents d set unread_pages = unread_pages || scanned_pages, scanned_pages = '{}'
-    where id = ${id} and pages is not null and exists (select from passages where document_id = d.id)`;
-  if (searchable.count) return advance(tx, actor, id);
-  await fail(tx, id, reason, reason === STALLED);
-}
-
-async function afterStall(tx: Transaction, actor: Actor, id: string): Promise<void> {
-  const [document] = await tx<
-    Stored[]
-  >`update documents set stalls = stalls + 1 where id = ${id} returning stalls, pages`;
-  if (!document) return;
-  if (document.stalls >= MOST_STALLS) return giveUp(tx, actor, id, STALLED);
-  await enqueue(tx, actor, document.pages === null ? "read-document" : "recognise-document", id);
 }
 
 async function withReader(
@@ -214,5 +141,7 @@ export async function ingestDocument(actor: Actor, id: string): Promise<void> {
 
 export async function recogniseDocument(actor: Actor, id: string): Promise<void> {
   const [document] = await asActor(actor, (tx) => tx<Unopened[]>`${selectStored(tx, id)} and scanned_pages <> '{}'`);
-  await withReader(actor, document, (stored, reader) => readScans(actor, stored, reader));
+  await withReader(actor, document, (stored, reader) =>
+    (FORMATS[stored.format].view === "recording" ? transcribeMinutes : readScans)(actor, stored, reader),
+  );
 }

@@ -1,4 +1,4 @@
-import { clip, oneLine } from "@/lib/text";
+import { clip, oneLine, pageList } from "@/lib/text";
 import type { PlacedBlock } from "./blocks";
 import type { View } from "./formats";
 
@@ -13,6 +13,9 @@ export function clockTime(seconds: number): string {
 /** How the headings of a message and of an attachment begin. */
 export const SUBJECT = "Subject: ";
 export const ATTACHMENT = "Attachment: ";
+
+/** "minute 4", "minutes 2–5, 9". Takes a recording's parts in order. */
+export const minuteList = (parts: number[]): string => pageList(parts).replace("page", "minute");
 
 interface Stretch {
   page: number;

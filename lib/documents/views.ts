@@ -9,5 +9,5 @@ export const PART_NOUNS: Record<View, string> = {
   grid: "part",
   mail: "message",
   picture: "picture",
-  recording: "part",
+  recording: "minute",
 };

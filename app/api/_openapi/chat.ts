@@ -154,6 +154,12 @@ export const CHAT: Operations = {
   "POST /v1/threads/{id}/branch": { summary: "Go to the branch that has a message", body: branchChoice, reply: ok },
   "POST /v1/threads/{id}/stop": { summary: "End the thread's run", reply: ok },
   "POST /v1/approvals/{id}": { summary: "Decide on a search or a tool's call", body: decisionSchema, ...run },
+  "PUT /v1/dictation": { summary: "Start loading the speech model", reply: ok },
+  "POST /v1/dictation": {
+    summary: "Turn speech into text, and store nothing",
+    accepts: "audio/pcm",
+    reply: z.object({ text, language: text.nullable() }),
+  },
   "POST /v1/check": {
     summary: "Check each sentence of a text against some sources",
     body: checkRequest,

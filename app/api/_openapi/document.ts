@@ -52,7 +52,7 @@ function parametersOf(path: string, query: Operation["query"]): object[] {
 function describe(
   route: string,
   tag: string,
-  { summary, query, body, upload, reply, media = [], open }: Operation,
+  { summary, query, body, upload, accepts, reply, media = [], open }: Operation,
   refer: Refer,
 ): object {
   const operationId = idOf(route);
@@ -67,6 +67,7 @@ function describe(
   const accepted = {
     ...(body && { "application/json": refer(body, `${operationId}Request`) }),
     ...(form && { "multipart/form-data": { schema: form } }),
+    ...(accepts && { [accepts]: { schema: { type: "string", format: "binary" } } }),
   };
   const sent = {
     ...(reply && { "application/json": refer(reply, `${operationId}Reply`) }),
@@ -75,7 +76,7 @@ function describe(
   return {
     ...{ operationId, summary, tags: [tag], parameters: parametersOf(route, query) },
     ...(open && { security: [] }),
-    ...((body || form) && { requestBody: { required: true, content: accepted } }),
+    ...((body || form || accepts) && { requestBody: { required: true, content: accepted } }),
     responses: { 200: { description: "Done", content: sent }, default: { $ref: "#/components/responses/Error" } },
   };
 }

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { sharing } from "@/lib/access/spaces";
 import { placedBlock } from "@/lib/documents/block-schema";
 import { type Document, documentName, unlocking } from "@/lib/documents/documents";
-import { FORMATS, type Format } from "@/lib/documents/formats";
+import { FORMATS, type Format, type View } from "@/lib/documents/formats";
 import { passageParts } from "@/lib/documents/highlights";
+import { PART_NOUNS } from "@/lib/documents/views";
 import { importedThread } from "@/lib/lifecycle/import/api-json";
 import type { ImportReport } from "@/lib/lifecycle/import/report";
 import { forgetting } from "@/lib/memory/forget";
@@ -50,6 +51,7 @@ const document = describing<Document>()(
       error: text.optional(),
     },
     format: z.enum(Object.keys(FORMATS) as Format[]).nullable(),
+    view: z.enum(Object.keys(PART_NOUNS) as View[]).nullable(),
     status: z.enum(["reading", "searchable", "ready", "needs_password", "failed"]),
   }),
 );
@@ -124,6 +126,10 @@ export const DOCUMENTS: Operations = {
   "GET /v1/documents/{id}/pages/{page}": {
     summary: "The text of one part, and its structure",
     reply: z.object({ text, label: text.nullable(), blocks: z.array(placedBlock) }),
+  },
+  "GET /v1/documents/{id}/transcript": {
+    summary: "What has been transcribed of a recording, with times in seconds",
+    reply: listOf("lines", z.object({ text, from: number, to: number, page: whole, start: whole })),
   },
   "GET /v1/documents/{id}/passages/{passageId}": {
     summary: "Where a passage is drawn, or some stretches of its text",

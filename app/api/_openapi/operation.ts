@@ -7,6 +7,8 @@ export interface Operation {
   body?: z.ZodType;
   /** The fields of a multipart upload, beside `file`. */
   upload?: string[];
+  /** The media type of a body that is not JSON. */
+  accepts?: string;
   reply?: z.ZodType;
   /** What it sends in place of JSON, or beside it. */
   media?: string[];

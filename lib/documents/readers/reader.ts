@@ -7,8 +7,14 @@ export interface Part {
   blocks: Block[];
   /** A page's printed number, a sheet's name, a chapter's title or a message's subject. */
   label?: string;
-  /** It shows something, and has little or no text of its own. */
+  /** It shows something and has little or no text of its own, or it is sound. A slower job reads it. */
   needsOcr?: boolean;
+}
+
+/** One channel, at the rate that the speech model takes. It begins `from` so many seconds into its recording. */
+export interface Sound {
+  from: number;
+  samples: Float32Array;
 }
 
 /** Parts count from 1. They are read in order, though one may be drawn without the others having been read. */
@@ -17,6 +23,8 @@ export interface OpenFile {
   read(part: number): Part | Promise<Part>;
   /** The part as a picture, so many pixels along its longer side, and turned clockwise by so many degrees. */
   draw?(part: number, longSide: number, turn: number): Promise<Canvas>;
+  /** The part as sound. */
+  listen?(part: number): Promise<Sound>;
   close?(): Promise<void>;
 }
 

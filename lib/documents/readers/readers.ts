@@ -21,7 +21,10 @@ const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
 
   // png, jpeg, webp
 
-  // mp3, m4a, wav, ogg
+  mp3: async () => (await import("./sound/sound")).readSound,
+  m4a: async () => (await import("./sound/sound")).readSound,
+  wav: async () => (await import("./sound/sound")).readSound,
+  ogg: async () => (await import("./sound/sound")).readSound,
 };
 
 export async function openAs(format: Format, bytes: Buffer, facts: FileFacts): Promise<OpenFile> {

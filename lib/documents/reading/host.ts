@@ -38,6 +38,8 @@ export class ReaderHost {
         const { blocks, label, needsOcr = false } = await this.opened.read(request.page);
         return { layout: flatten(blocks), label, needsOcr };
       }
+      case "listen":
+        return { sound: await this.opened.listen?.(request.page).catch(() => undefined) };
       // A page that cannot be drawn does not spoil the others.
       case "recognise":
         return recognise(this.drawing(request.page), request).catch(() => ({ lines: [], width: 0, height: 0 }));

@@ -3,13 +3,14 @@
 import type { PartLayout } from "@/lib/documents/blocks";
 import type { Format } from "@/lib/documents/formats";
 import type { Box, Line } from "@/lib/documents/layout/lines";
-import type { FileFacts } from "@/lib/documents/readers/reader";
+import type { FileFacts, Sound } from "@/lib/documents/readers/reader";
 
 export type ReaderRequest =
   | { type: "clear" }
   | { type: "piece"; bytes: Uint8Array }
   | ({ type: "open" } & Opening)
   | { type: "read"; page: number }
+  | { type: "listen"; page: number }
   | ({ type: "recognise" } & Recognition)
   | { type: "detect"; page: number; known: Box[] };
 
@@ -43,7 +44,8 @@ export interface DetectedScript {
   isTurnSure: boolean;
 }
 
-export type ReaderReply = OpenResult | PageResult | RecognisedPage | { found?: DetectedScript } | { refused: string };
+export type ReaderReply =
+  OpenResult | PageResult | RecognisedPage | { found?: DetectedScript } | { sound?: Sound } | { refused: string };
 
 export type OpenResult = { format: Format; pages: number } | { problem: "password" };
 

@@ -1,5 +1,5 @@
 import type { Box } from "@/lib/documents/layout/lines";
-import { refusal } from "@/lib/documents/readers/reader";
+import { refusal, type Sound } from "@/lib/documents/readers/reader";
 import { OUT_OF_MEMORY, startProgram } from "@/lib/programs";
 import type {
   DetectedScript,
@@ -13,7 +13,7 @@ import type {
 
 const STEP_LIMIT_MS = 60_000;
 const TICKS = 60;
-/** What a scan counts for in the memory that a reader has used. */
+/** What a scan, or a minute of sound, counts for in the memory that a reader has used. */
 const PAGES_PER_SCAN = 10;
 
 /** A step has run out of time. That may be the machine's fault, so it is no refusal. */
@@ -68,6 +68,12 @@ export class ReaderProcess {
   async detectScript(page: number, known: Box[]): Promise<DetectedScript | undefined> {
     this.used.pages += PAGES_PER_SCAN;
     return (await this.ask<{ found?: DetectedScript }>({ type: "detect", page, known })).found;
+  }
+
+  /** Undefined if that part of the recording is damaged. */
+  async listen(page: number): Promise<Sound | undefined> {
+    this.used.pages += PAGES_PER_SCAN;
+    return (await this.ask<{ sound?: Sound }>({ type: "listen", page })).sound;
   }
 
   get hasFailed(): boolean {

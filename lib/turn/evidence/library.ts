@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Document, isSearchable, listAttached } from "@/lib/documents/documents";
 import { type IndexedDocument, withIndexes } from "@/lib/documents/outline";
+import { minuteList } from "@/lib/documents/places";
 import { budgetFor, estimateTokens } from "@/lib/models/budget";
 import type { ChatModel } from "@/lib/models/chat-model";
 import { answeringModel } from "@/lib/models/choose";
-import { count } from "@/lib/text";
+import { clip, count } from "@/lib/text";
 import type { Request } from "@/lib/turn/understand/request";
 import { SURE, type Task, type Understanding } from "@/lib/turn/understand/understanding";
 import type { Background } from "../background";
@@ -31,10 +32,10 @@ const WAIT_MS = { forMore: 20_000, forAny: 120_000 };
 export const hasTexts = ({ documents, pastes }: Library): boolean => documents.length + pastes.length > 0;
 
 /** Why a document cannot be read, as the end of a sentence. */
-export function whyUnreadable({ status, error }: Document): string {
+export function whyUnreadable({ status, view, error }: Document): string {
   if (status === "failed") return `could not be read. ${error ?? ""}`.trim();
   return status === "reading"
-    ? "was still being read, so it was not searched."
+    ? `was still being ${view === "recording" ? "transcribed" : "read"}, so it was not searched.`
     : "needs its password, so it was not searched.";
 }
 
@@ -57,11 +58,24 @@ function noticesOf(documents: Document[]): string[] {
     const group = documents.filter((document) => document.status === status);
     return group[0] ? `${namesOf(group)} ${group[1] ? many : whyUnreadable(group[0])}` : [];
   });
-  const scanned = documents.filter((document) => isSearchable(document) && document.scannedPages.length);
-  const pages = scanned.reduce((sum, { scannedPages }) => sum + scannedPages.length, 0);
+  const searched = documents.filter(isSearchable);
+  const recordings = searched.filter(({ view }) => view === "recording");
+  const waiting = (group: Document[], noun: string, verb: string): string[] => {
+    const unfinished = group.filter(({ scannedPages }) => scannedPages.length);
+    const parts = unfinished.reduce((sum, { scannedPages }) => sum + scannedPages.length, 0);
+    return parts ? [`${count(parts, noun)} of ${namesOf(unfinished)} had not been ${verb} yet.`] : [];
+  };
   return [
     ...unreadable,
-    ...(pages ? [`${count(pages, "scanned page")} of ${namesOf(scanned)} had not been read yet.`] : []),
+    ...waiting(
+      searched.filter((each) => !recordings.includes(each)),
+      "scanned page",
+      "read",
+    ),
+    ...waiting(recordings, "minute", "transcribed"),
+    ...recordings
+      .filter(({ unreadPages }) => unreadPages.length)
+      .map(({ name, unreadPages }) => `In ${name}, ${clip(minuteList(unreadPages), 120)} could not be transcribed.`),
   ];
 }
 
@@ -75,7 +89,8 @@ async function waitForReading({ actor, threadId, live }: TurnContext, attached: 
     );
     if (!reading || Date.now() - started > (documents.some(isSearchable) ? WAIT_MS.forMore : WAIT_MS.forAny)) break;
     const awaited = another ? "your documents" : reading.name;
-    if (shown !== awaited) live.step(`Waiting for ${awaited} to be read`);
+    if (shown !== awaited)
+      live.step(`Waiting for ${awaited} to be ${!another && reading.view === "recording" ? "transcribed" : "read"}`);
     shown = awaited;
     await sleep(250, undefined, { signal: live.signal });
     documents = await listAttached(actor, threadId);
