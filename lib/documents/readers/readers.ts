@@ -5,7 +5,7 @@ import { type FileFacts, type OpenFile, type Reader, refusal } from "./reader";
 const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
   pdf: async () => (await import("./pdf/pdf")).readPdf,
 
-  // docx, odt, rtf
+  docx: async () => (await import("./office/ooxml/docx")).readDocx,
 
   // pptx, odp
 
