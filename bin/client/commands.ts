@@ -38,6 +38,7 @@ export function addClientCommands(program: Command, load: (name: string) => Prom
   talking("ask", "ask one question; what is piped in is added to it")
     .argument("[question...]")
     .option("--search", "approve a web search, if one is asked for")
+    .option("--fetch", "approve fetching the web addresses in the question")
     .option("--check", "check the text’s sentences against the documents, and do not answer it")
     .action(withApi(ask));
   addThreads(command("threads", "list, show and delete threads"));

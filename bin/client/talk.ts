@@ -18,6 +18,7 @@ export interface TalkOptions {
   thread?: string;
   continue?: boolean;
   search?: boolean;
+  fetch?: boolean;
   check?: boolean;
 }
 
@@ -35,8 +36,16 @@ async function earlierThread(api: Api, options: TalkOptions): Promise<ThreadView
 
 const newThread = async (api: Api): Promise<string> => (await api.json<ThreadName>("POST", "/threads", {})).id;
 
+/** The option of `ask` that allows it, if one does. */
+const optionFor = (approval: Approval): "search" | "fetch" | undefined =>
+  approval.kind === "tool" ? undefined : approval.addresses ? "fetch" : "search";
+
 async function askAbout(approval: Approval, prompter: Prompter): Promise<Choice> {
   note(describeApproval(approval), "bold");
+  if (optionFor(approval) === "fetch") {
+    const answer = await prompter.answer("[y]es or [N]o? ", /^(y(es)?|no?)$/i);
+    return { decision: /^y(es)?$/i.test(answer ?? "") ? "approve" : "decline" };
+  }
   const web = approval.kind === "web";
   const answer =
     (await prompter.answer(
@@ -116,12 +125,14 @@ export async function ask(api: Api, words: string[], options: TalkOptions): Prom
     api,
     threadId,
     { text: question, check: options.check },
-    async (approval) =>
-      options.search && approval.kind === "web" ? { decision: "approve" } : prompter && askAbout(approval, prompter),
+    async (approval) => {
+      const option = optionFor(approval);
+      return option && options[option] ? { decision: "approve" } : prompter && askAbout(approval, prompter);
+    },
   );
   if (approval && !api.options.json)
     note(
-      `Waiting for approval. ${describeApproval(approval)}\n${approval.kind === "web" ? "Allow it with --search" : "Allow it in the browser"}, or ask on a terminal.`,
+      `Waiting for approval. ${describeApproval(approval)}\n${approval.kind === "web" ? `Allow it with --${optionFor(approval)}` : "Allow it in the browser"}, or ask on a terminal.`,
     );
   // A search that is only offered, under an answer, does not make that answer a failure.
   if (approval && (approval.kind === "tool" || !text)) process.exitCode = EXIT.needsApproval;

@@ -2,7 +2,7 @@ import { EventSourceParserStream } from "eventsource-parser/stream";
 import type { Approval } from "@/lib/runs/approvals";
 import type { RunEvent } from "@/lib/runs/events";
 import type { Turn } from "@/lib/runs/views";
-import { clip } from "@/lib/text";
+import { clip, count } from "@/lib/text";
 import { markLines } from "@/lib/turn/verify/verdicts";
 import { visible } from "@/lib/visible";
 import { AnswerPrinter } from "./answer-printer";
@@ -15,8 +15,12 @@ export type Decide = (approval: Approval, turn: Turn) => Promise<Choice | undefi
 
 export function describeApproval(approval: Approval): string {
   const caution = approval.caution ? ` You always allow it, but ${approval.caution}.` : "";
-  if (approval.kind === "web")
-    return `${caution && `${caution.trim()}\n`}Search ${approval.provider} for: ${visible(approval.query)}`;
+  if (approval.kind === "web") {
+    const { addresses, provider, query, pages } = approval;
+    if (addresses) return addresses.map((address) => `Fetch ${visible(address)}`).join("\n");
+    const reads = pages ? `\nUp to ${count(pages, "page")} that it finds will be fetched and read.` : "";
+    return `${caution && `${caution.trim()}\n`}Search ${provider} for: ${visible(query)}${reads}`;
+  }
   const { tool, input, record, earlier = [] } = approval;
   return [
     `Use ${tool} with this input?${caution}`,

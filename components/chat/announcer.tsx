@@ -24,9 +24,11 @@ export function Announcer({ thread, step }: { thread: ThreadView; step: Step | u
   const asking =
     approval?.kind === "tool"
       ? `Footnote asks to use the tool ${last?.calls?.find(({ id }) => id === approval.callId)?.title ?? approval.tool}.`
-      : approval
-        ? `Footnote asks to search the web with ${approval.provider}.`
-        : "";
+      : approval?.addresses
+        ? `Footnote asks to fetch from ${approval.provider}.`
+        : approval
+          ? `Footnote asks to search the web with ${approval.provider}.`
+          : "";
   const label = step?.label;
   const [said, say] = useState("");
   const due = useRef(Date.now() - new Date(last?.at ?? 0).getTime() < JUST_NOW_MS);

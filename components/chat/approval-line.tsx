@@ -38,6 +38,8 @@ export function ApprovalLine({ approval, answered, onDecide }: Props): ReactNode
             ? "Look on the web too?"
             : "This needs the web."}{" "}
         Only these words go to {approval.provider}.
+        {approval.pages &&
+          ` Its best ${approval.pages > 1 ? `${approval.pages} pages are` : "page is"} then fetched and read.`}
       </label>
       <div className="mt-2 flex flex-wrap gap-1.5">
         <Input

@@ -11,6 +11,7 @@ import { HighlightedWords, type OpenedSource } from "./highlighted-words";
 import { useBackToClose } from "./use-back-to-close";
 
 const DocumentViewer = onDemand(() => import("@/components/viewer/document-viewer"));
+const WebOrigin = onDemand(async () => ({ default: (await import("@/components/viewer/web-origin")).WebOrigin }));
 
 function originsOf(source: Exclude<Source, { type: "document" }>): { href: string; label: string }[] {
   if (source.type === "web") return [{ href: source.url, label: "Open the web page" }];
@@ -50,6 +51,13 @@ export function SourcePanel({ source, onClose }: { source: OpenedSource; onClose
         <h2 className="flex-1 truncate font-medium">{labelOf(source)}</h2>
         <IconButton ref={close} icon={X} label="Close the source" onClick={onClose} />
       </header>
+      {source.type === "web" && source.at && (
+        <WebOrigin
+          address={source.url}
+          what={source.fromPage ? "Read from the page on" : "The search’s snippet of"}
+          at={source.at}
+        />
+      )}
       {source.type === "document" ? (
         <>
           <DocumentViewer

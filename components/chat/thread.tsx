@@ -1,7 +1,7 @@
 "use client";
 
 import { ArrowDown } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { decideAction, goToMessageAction, retryAction, sendAction, stopAction } from "@/app/actions/chat";
 import { attachDocumentAction } from "@/app/actions/documents";
 import { Attachments } from "@/components/documents/attachments";
@@ -12,6 +12,7 @@ import { announceChange, useThreadChanges } from "@/components/threads/changes";
 import { useThreadActions } from "@/components/threads/thread-actions";
 import { IconButton } from "@/components/ui/button";
 import { More } from "@/components/ui/more";
+import { onDemand } from "@/components/ui/on-demand";
 import { useAction } from "@/components/ui/use-action";
 import { useResource } from "@/components/ui/use-resource";
 import type { Document } from "@/lib/documents/documents";
@@ -31,6 +32,8 @@ import { useConversation } from "./use-conversation";
 import { useNavigation } from "./use-navigation";
 import { useSending } from "./use-sending";
 import { useThreadMemories } from "./use-thread-memories";
+
+const FetchApproval = onDemand(() => import("./fetch-approval"));
 
 const GONE = "This thread has been deleted. Copy anything that you want to keep.";
 const RECONNECTING = { label: "Reconnecting" };
@@ -64,6 +67,10 @@ export function Thread({
     setSource(undefined);
   useThreadChanges(({ threadId }) => threadId ?? refreshDocuments());
   const step = conversation.reconnecting ? RECONNECTING : progress?.step;
+  // A run that fetches an address attaches a document, at one of its steps.
+  const mayFetch = /https?:/i.test(messages.findLast(({ role }) => role === "user")?.text ?? "");
+  const stage = mayFetch && `${messages.at(-1)?.id} ${thread.runId} ${step?.label}`;
+  useEffect(() => void (stage && refreshDocuments()), [stage, refreshDocuments]);
 
   const actions = useMemo(() => {
     let retrying = false;
@@ -146,14 +153,23 @@ export function Thread({
                   <Bubble text={text} />
                 </div>
               ))}
-            {approval?.kind === "web" && !sending && !thread.later && (
-              <ApprovalLine
-                key={approval.id}
-                approval={approval}
-                answered={messages.at(-1)?.role === "assistant"}
-                onDecide={(decision, query) => actions.decide(approval.id, decision, query)}
-              />
-            )}
+            {approval?.kind === "web" &&
+              !sending &&
+              !thread.later &&
+              (approval.addresses ? (
+                <FetchApproval
+                  key={approval.id}
+                  addresses={approval.addresses}
+                  onDecide={(decision) => actions.decide(approval.id, decision)}
+                />
+              ) : (
+                <ApprovalLine
+                  key={approval.id}
+                  approval={approval}
+                  answered={messages.at(-1)?.role === "assistant"}
+                  onDecide={(decision, query) => actions.decide(approval.id, decision, query)}
+                />
+              ))}
             <div className="[scroll-initial-target:nearest]" />
           </div>
         </div>

@@ -7,6 +7,7 @@ import type { Document } from "@/lib/documents/documents";
 import type { Highlight } from "@/lib/documents/highlights";
 import { PartViewer } from "./part-viewer";
 import { useJson } from "./use-json";
+import { WebOrigin } from "./web-origin";
 
 const PdfViewer = onDemand(() => import("./pdf-viewer"));
 const RecordingView = onDemand(() => import("./recording-view"));
@@ -43,7 +44,16 @@ export default function DocumentViewer({ documentId, passageId, spans, page }: P
       </Message>
     ),
   };
-  if (view === "pages") return <PdfViewer documentId={documentId} {...opened} {...standIns} />;
-  if (view === "recording") return <RecordingView key={documentId} document={document} {...opened} {...standIns} />;
-  return <PartViewer document={document} view={view} {...opened} />;
+  return (
+    <>
+      {document.address && <WebOrigin address={document.address} what="Copy of" at={document.createdAt} />}
+      {view === "pages" ? (
+        <PdfViewer documentId={documentId} {...opened} {...standIns} />
+      ) : view === "recording" ? (
+        <RecordingView key={documentId} document={document} {...opened} {...standIns} />
+      ) : (
+        <PartViewer document={document} view={view} {...opened} />
+      )}
+    </>
+  );
 }

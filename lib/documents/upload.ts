@@ -50,7 +50,7 @@ async function storeContent(
   return { bytes, sha256: hash.digest("hex"), format };
 }
 
-/** Stores a file and queues its reading. A file that the space already has is not stored again. */
+/** Stores a file and queues its reading. A file that the space already has is not stored again, unless it is from another address, which citations name. */
 async function store(actor: Actor, spaceId: string, threadId: string | undefined, upload: Upload): Promise<Document> {
   const name = clip(oneLine(storable(upload.name)), 200) || "Untitled";
   const id = await asActor(actor, async (tx) => {
@@ -72,7 +72,8 @@ async function store(actor: Actor, spaceId: string, threadId: string | undefined
       await assertWritable(tx, spaceId);
       await tx`select pg_advisory_xact_lock(hashtext(${sha256}))`;
       const [twin] = await tx<{ id: string; status: string }[]>`
-        select id, status from documents where sha256 = ${sha256} and space_id = ${spaceId}`;
+        select id, status from documents
+        where sha256 = ${sha256} and space_id = ${spaceId} and address is not distinct from ${upload.address ?? null}`;
       if (twin) {
         await tx`delete from documents where id = ${id}`;
         await (threadId

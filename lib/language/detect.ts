@@ -51,7 +51,11 @@ function isPlainEnglish(sample: string): boolean {
  * text `around` it.
  */
 export function languageOf(text: string, around?: string): string {
-  const sample = text.slice(0, 1_000).normalize("NFKC");
+  // The words in a web address are not the writer's.
+  const sample = text
+    .slice(0, 1_000)
+    .replace(/https?:\/\/[!-~]+/g, " ")
+    .normalize("NFKC");
   if ((around ?? "en") === "en" && isPlainEnglish(sample)) return "en";
   const result = eld.detect(sample);
   const scores = result.getScores();

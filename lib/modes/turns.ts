@@ -273,12 +273,35 @@ async function decideSearch(
   });
 }
 
+/** "Always" allows this fetch and nothing more. */
+async function decideFetch(
+  actor: Actor,
+  id: string,
+  record: ApprovalRecord<WebRequest>,
+  choice: Choice,
+): Promise<string> {
+  const { threadId, questionId, checkpointId, request } = record;
+  const outcome = outcomeOf(choice);
+  if (outcome === "approved" && (choice.query ?? request.query) !== request.query)
+    throw new FootnoteError("invalid_request", "An address cannot be changed here. Send the other one as a message.");
+  return start(actor, threadId, async (tx) => {
+    await claimApproval(tx, id, outcome, request);
+    await audit(tx, actor, outcome === "approved" ? "approval.approve" : "approval.decline", {
+      details: { what: "a fetch from the web" },
+    });
+    return {
+      question: only(await readMessages<QuestionDetails>(tx, [questionId])),
+      place: { parentId: questionId },
+      resumption: { approvalId: id, checkpointId, decision: outcome, addresses: request.addresses },
+    };
+  });
+}
+
 export async function decideApproval(actor: Actor, id: string, input: unknown): Promise<string> {
   const choice = parseInput(decisionSchema, input);
   return withPlace(async () => {
     const { request, ...record } = await asActor(actor, (tx) => readApproval(tx, id));
-    return request.kind === "tool"
-      ? decideCall(actor, id, { ...record, request }, choice)
-      : decideSearch(actor, id, { ...record, request }, choice);
+    if (request.kind === "tool") return decideCall(actor, id, { ...record, request }, choice);
+    return (request.addresses ? decideFetch : decideSearch)(actor, id, { ...record, request }, choice);
   });
 }

@@ -3,11 +3,21 @@ import type { Transaction } from "@/lib/db/client";
 import { FootnoteError, notFound } from "@/lib/errors";
 import { parseId } from "@/lib/input";
 import type { Thread } from "@/lib/threads/threads";
+import { pagesPerSearch } from "@/lib/tools/web-pages/policy";
 import { searchProvider } from "@/lib/tools/web-search/search";
 import { settleCalls } from "@/lib/turn/tools/calls";
 
-/** `caution` is set when the thread may always search: why the person is asked all the same. */
-export type WebRequest = { kind: "web"; query: string; provider: string; caution?: string };
+export type WebRequest = {
+  kind: "web";
+  query: string;
+  provider: string;
+  /** Set when the thread may always search: why the person is asked all the same. */
+  caution?: string;
+  /** How many of the results' pages the search will fetch, if any. */
+  pages?: number;
+  /** These are to be fetched, and nothing is searched for. `query` and `provider` repeat them and their hosts, for programs that know only searches. */
+  addresses?: string[];
+};
 
 export type ToolRequest = {
   kind: "tool";
@@ -58,14 +68,19 @@ export async function approvalBehind(
 ): Promise<(ApprovalRecord<WebRequest> & { id: string }) | undefined> {
   const [record] = await tx<(ApprovalRecord<WebRequest> & { id: string })[]>`
     select id, thread_id, question_id, checkpoint_id, request from approvals
-    where status = 'approved' and request->>'kind' = 'web' and id in (select approval_id from runs where answer_id = ${answerId})`;
+    where status = 'approved' and request->>'kind' = 'web' and not request ? 'addresses'
+      and id in (select approval_id from runs where answer_id = ${answerId})`;
   return record;
 }
 
 export async function waitingApproval(tx: Transaction, threadId: string): Promise<Approval | null> {
   const [row] = await tx<{ id: string; request: ApprovalRequest }[]>`
     select id, request from approvals where thread_id = ${threadId} and status = 'waiting'`;
-  return row ? { id: row.id, ...row.request } : null;
+  if (!row) return null;
+  const { id, request } = row;
+  // By the settings of now, which are those that the search will go by.
+  const pages = request.kind === "web" && !request.addresses ? pagesPerSearch() : 0;
+  return { id, ...request, ...(pages > 0 && { pages }) };
 }
 
 /** Of any number of clicks, exactly one gets past this. LangGraph would resume for each of them. */

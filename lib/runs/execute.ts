@@ -36,11 +36,18 @@ export interface Resumption {
   decision: Decision;
   /** Of a search. */
   query?: string;
+  /** Of a fetch. */
+  addresses?: string[];
 }
 
 const PRIVATE_WORDS = "this query has words from your documents or memories that you did not type";
 
-async function requestOf({ approval, query, search }: State, turn: TurnContext): Promise<ApprovalRequest> {
+async function requestOf({ approval, query, search, pages }: State, turn: TurnContext): Promise<ApprovalRequest> {
+  if (pages?.toFetch.length) {
+    const { toFetch: addresses } = pages;
+    const hosts = new Set(addresses.map((address) => new URL(address).host));
+    return { kind: "web", query: webQuery(addresses.join(" ")), provider: [...hosts].join(", "), addresses };
+  }
   const { actor, live, question } = turn;
   const call = live.calls.find(({ id }) => id === approval?.callId);
   const caution = search === "permitted" ? PRIVATE_WORDS : undefined;
@@ -84,6 +91,7 @@ export async function execute(
     spaceIds: thread.globalMemory ? undefined : [thread.spaceId],
     live,
     approvedQuery: resumption?.query,
+    approvedAddresses: resumption?.addresses,
     typedQuery,
     correction,
   };

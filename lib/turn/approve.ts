@@ -33,6 +33,9 @@ export const approveSearch: Step = async (state, turn) => {
   return search === "declined" && state.answered ? { search } : { search, ...(await restore(state, turn)) };
 };
 
+/** No standing permission covers a fetch. */
+export const approveFetch: Step = async () => ({ fetching: interrupt<{ kind: "web" }, Decision>({ kind: "web" }) });
+
 export const approveTool: Step = async (state, turn) => {
   const decision = interrupt<{ kind: "tool" }, Decision>({ kind: "tool" });
   return { approval: state.approval && { ...state.approval, decision }, ...(await restore(state, turn)) };

@@ -13,6 +13,7 @@ import type { Coverage } from "./evidence/coverage";
 import type { Found } from "./evidence/find";
 import type { Library } from "./evidence/library";
 import type { Evidence } from "./evidence/sources";
+import type { TypedPages } from "./evidence/typed-pages";
 import type { Generation } from "./generate/generation";
 import type { GateOpinion } from "./understand/gate";
 import type { Request } from "./understand/request";
@@ -53,6 +54,8 @@ export const TurnState = Annotation.Root({
   evidence: Annotation<Evidence[]>,
   verdict: Annotation<Verdict | null>,
   search: Annotation<"unasked" | "permitted" | "approved" | "declined" | "done">,
+  /** Of the web addresses in the message. */
+  fetching: Annotation<"unasked" | Decision | "done">,
   answered: Annotation<boolean>,
   /** Whether the answer called a tool. */
   acted: Annotation<boolean>,
@@ -62,6 +65,7 @@ export const TurnState = Annotation.Root({
   background: untracked<Background>(),
   library: untracked<Library>(),
   request: untracked<Request>(),
+  pages: untracked<TypedPages | undefined>(),
   /** The tools that bear on the message, best first. */
   tools: untracked<Match[]>(() => []),
   /** Null if the gate was asked and had none. */
@@ -91,6 +95,7 @@ export function freshState(): Partial<State> {
     evidence: [],
     verdict: null,
     search: "unasked",
+    fetching: "unasked",
     answered: false,
     acted: false,
     approval: null,
@@ -112,6 +117,8 @@ export type TurnContext = Readonly<{
   live: AnswerWriter;
   /** In a run that goes on from an approval: the query as the person left it. */
   approvedQuery?: string;
+  /** In a run that goes on from an approval to fetch: the addresses that it showed. */
+  approvedAddresses?: string[];
   /** In a run that answers again: what the person wants searched for this time. */
   typedQuery?: string;
   /** In a run that rewrites one sentence. */

@@ -19,8 +19,15 @@ export const model = z.object({ provider: text, id: text }).nullable();
 const cited = z.object({ id: text, text, score: number, removed: z.literal(true).optional() });
 const source = describing<Source>()(
   z.union([
-    cited.extend({ type: z.literal("document"), documentId: text, name: text, page: whole }),
-    cited.extend({ type: z.literal("web"), url: text, title: text }),
+    cited.extend({
+      type: z.literal("document"),
+      documentId: text,
+      name: text,
+      page: whole,
+      address: text.optional(),
+      at: text.optional(),
+    }),
+    cited.extend({ type: z.literal("web"), url: text, title: text, at: text.optional(), fromPage: flag.optional() }),
     cited.extend({ type: z.literal("memory"), until: text.nullish(), shared }),
     cited.extend({ type: z.literal("message"), threadId: text, at: text, span: z.array(whole).optional() }),
     cited.extend({ type: z.literal("event"), source: text, title: text, url: text.nullable(), at: text }),
@@ -30,7 +37,15 @@ const approval = describing<
   Approval<Extract<Approval, { kind: "web" }> | Omit<Extract<Approval, { kind: "tool" }>, "input">>
 >()(
   z.union([
-    z.object({ id, kind: z.literal("web"), query: text, provider: text, caution: text.optional() }),
+    z.object({
+      id,
+      kind: z.literal("web"),
+      query: text,
+      provider: text,
+      caution: text.optional(),
+      pages: whole.optional(),
+      addresses: z.array(text).optional(),
+    }),
     z.object({
       id,
       kind: z.literal("tool"),

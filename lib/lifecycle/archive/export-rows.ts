@@ -89,7 +89,7 @@ export async function readSnapshot(tx: Transaction): Promise<Snapshot> {
     documents: await lines(
       tx,
       "documents",
-      tx`(select id, name, format, address, replace(status, 'failed', 'reading') as status, bytes, sha256, pages,
+      tx`(select id, name, format, address, redirected_from, replace(status, 'failed', 'reading') as status, bytes, sha256, pages,
             -- Pages that lacked their OCR data wait to be read wherever the archive goes.
             case when ocr_problem is null then scanned_pages else unread_pages || scanned_pages end as scanned_pages,
             case when ocr_problem is null then unread_pages else '{}' end as unread_pages,

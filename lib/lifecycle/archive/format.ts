@@ -153,7 +153,16 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       created_at: time,
     }),
     summaries: z.object({ message_id: id, thread_id: id, text, forgotten_messages: whole }),
-    web_results: z.object({ id, thread_id: id, url: z.url({ protocol: /^https?$/ }), title: text, text }),
+    web_results: z.object({
+      id,
+      thread_id: id,
+      url: z.url({ protocol: /^https?$/ }),
+      title: text,
+      text,
+      // Earlier archives have neither.
+      from_page: flag.default(false),
+      created_at: time.nullable().default(null),
+    }),
     tool_files: z.object({
       id,
       thread_id: id,
@@ -198,6 +207,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
         .url({ protocol: /^https?$/ })
         .nullable()
         .default(null),
+      redirected_from: z.array(text).default([]),
       status: z.enum(["reading", "searchable", "ready", "needs_password"]),
       bytes: whole.max(LIMITS.fileBytes),
       sha256: z.hash("sha256"),

@@ -57,7 +57,7 @@ export async function restoreDocuments(actor: Actor, archive: ArchiveReader, tal
       if (!(await touch(tx, id))) return;
       await tx`
         update documents d set status = replace(r.status, 'ready', 'searchable'), bytes = r.bytes, sha256 = r.sha256, pages = r.pages,
-          format = r.format, address = r.address,
+          format = r.format, address = r.address, redirected_from = r.redirected_from,
           scanned_pages = r.scanned_pages, unread_pages = r.unread_pages, error = r.error, revision = d.revision + 1
         from ${given(tx, "documents", [document])} where d.id = ${id}`;
       const task = nextTask(document);

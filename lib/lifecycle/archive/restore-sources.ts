@@ -22,7 +22,8 @@ export async function restoreSources(
     actor,
     archive.rows("web_results"),
     (tx, rows) => tx`
-      insert into web_results (id, thread_id, url, title, text) select id, thread_id, url, title, text from ${given(tx, "web_results", rows)}
+      insert into web_results (id, thread_id, url, title, text, from_page, created_at)
+      select id, thread_id, url, title, text, from_page, created_at from ${given(tx, "web_results", rows)}
       where ${inLiveThread(tx)} on conflict do nothing`,
   );
   await writeInBatches(actor, archive.rows("sources"), (tx, batch) => {

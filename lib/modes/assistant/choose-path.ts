@@ -1,5 +1,6 @@
 import { settings } from "@/lib/settings";
 import { foldedPassages, lastSources } from "@/lib/turn/evidence/earlier";
+import { copiesIn } from "@/lib/turn/evidence/typed-pages";
 import type { State, Step, TurnContext } from "@/lib/turn/state";
 import { askedFor, mayBeForTool } from "@/lib/turn/tools/wanted";
 import { planTurn, type Situation } from "./plan";
@@ -8,7 +9,7 @@ import { planTurn, type Situation } from "./plan";
 const ABOUT_EVENTS = 0.2;
 
 function situationOf(state: State, { question }: TurnContext): Situation {
-  const { understanding, verdict, library, recalled, tools, opinion, background, request } = state;
+  const { understanding, verdict, library, recalled, tools, opinion, background, request, pages } = state;
   const hasEvents = recalled.some(({ type }) => type === "event");
   const aboutEvents = hasEvents && request.classification.kinds.activity >= ABOUT_EVENTS;
   const possible = library.model?.profile.tools && mayBeForTool(tools);
@@ -21,6 +22,7 @@ function situationOf(state: State, { question }: TurnContext): Situation {
     hasMemories: recalled.length > 0,
     hasEvents,
     hasOwnPaste: library.pastes.some(({ id }) => id === question.id),
+    page: pages?.areAsked ? (copiesIn(library, pages).length ? "read" : "unread") : undefined,
     hasModel: library.model !== undefined,
     tool: askedFor(tools) || aboutEvents ? "asked" : possible ? "possible" : undefined,
     gate: opinion

@@ -4,12 +4,13 @@ import { libraryPool } from "@/lib/db/client";
 import type { TurnGraph } from "@/lib/runs/execute";
 import { metrics } from "@/lib/telemetry/metrics";
 import { measured } from "@/lib/telemetry/spans";
-import { approveSearch, approveTool } from "@/lib/turn/approve";
+import { approveFetch, approveSearch, approveTool } from "@/lib/turn/approve";
 import { retrieve } from "@/lib/turn/evidence/find";
 import { grade } from "@/lib/turn/evidence/grade";
 import { readsThrough, readThrough } from "@/lib/turn/evidence/read-through";
 import { searchWeb } from "@/lib/turn/evidence/search-web";
 import { select } from "@/lib/turn/evidence/select";
+import { fetchPages } from "@/lib/turn/evidence/typed-pages";
 import { generate } from "@/lib/turn/generate/generate";
 import { openAnswer } from "@/lib/turn/generate/generation";
 import { quote } from "@/lib/turn/generate/quotes";
@@ -44,12 +45,16 @@ const node = (work: Step) => (state: State, config: LangGraphRunnableConfig) => 
 const wantsSearch = ({ plan, verdict, lacking }: State): boolean =>
   plan.offer === "always" || (plan.offer === "unless-strong" && (verdict !== "strong" || lacking));
 
-function afterContext({ understanding: { task } }: State, config: LangGraphRunnableConfig) {
+function afterContext({ understanding: { task }, pages }: State, config: LangGraphRunnableConfig) {
   const turn: TurnContext = config.configurable?.turn;
   if (turn.correction) return "rewrite";
   if (turn.question.details.check) return "openDraft";
-  return task === "remember" || task === "forget" ? task : "understand";
+  if (task === "remember" || task === "forget") return task;
+  return pages?.toFetch.length ? "approveFetch" : "understand";
 }
+
+/** Either way the turn starts over, with whatever documents the thread then has. */
+const afterFetchApproval = ({ fetching }: State) => (fetching === "approved" ? "fetchPages" : "loadContext");
 
 const afterUnderstanding = ({ found, queries }: State) =>
   !found ? "choosePath" : queries.length ? "retrieve" : "grade";
@@ -97,6 +102,8 @@ const build = () =>
     .addNode("loadContext", node(loadContext))
     .addNode("remember", node(remember))
     .addNode("forget", node(forgetOnRequest))
+    .addNode("approveFetch", node(approveFetch))
+    .addNode("fetchPages", node(fetchPages))
     .addNode("understand", node(understand))
     .addNode("retrieve", node(retrieve))
     .addNode("grade", node(grade))
@@ -119,7 +126,16 @@ const build = () =>
     .addNode("openDraft", node(openDraft))
     .addNode("rewrite", node(rewrite))
     .addEdge(START, "loadContext")
-    .addConditionalEdges("loadContext", afterContext, ["rewrite", "openDraft", "remember", "forget", "understand"])
+    .addConditionalEdges("loadContext", afterContext, [
+      "rewrite",
+      "openDraft",
+      "remember",
+      "forget",
+      "approveFetch",
+      "understand",
+    ])
+    .addConditionalEdges("approveFetch", afterFetchApproval, ["fetchPages", "loadContext"])
+    .addEdge("fetchPages", "loadContext")
     .addEdge("rewrite", "verify")
     .addEdge("openDraft", "verify")
     .addEdge("remember", END)

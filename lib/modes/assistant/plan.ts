@@ -19,6 +19,8 @@ export interface Situation extends Understanding {
   hasEvents: boolean;
   /** The message brings a long text of its own, which the model gets only as sources. */
   hasOwnPaste: boolean;
+  /** The message asks about a web address, and there is a copy of it to read, or there is none. */
+  page?: "read" | "unread";
   hasModel: boolean;
   /** The message plainly asks for a tool, or is on the subject of one that the model can call. */
   tool?: "asked" | "possible";
@@ -101,7 +103,9 @@ function forTask(situation: Situation): Plan {
 
 /** Where the answer is to come from. With something to read, the default is to read it. */
 export function planTurn(situation: Situation): Plan {
-  if (situation.hasOwnPaste) return read();
+  if (situation.hasOwnPaste || situation.page === "read") return read();
+  // Neither another document nor a search is passed off as the page that was meant.
+  if (situation.page === "unread") return situation.pointed ? read() : direct();
   const wanted = forTask(situation);
   // What the team's tools have reported may be the fresh fact that is meant.
   const plan = wanted.path === "web" && situation.hasEvents && situation.task !== "search" ? direct("always") : wanted;

@@ -2,6 +2,7 @@ import { isSlowReader } from "@/lib/models/budget";
 import type { ModelProfile } from "@/lib/models/profile";
 import { today } from "@/lib/time-zones";
 import type { Source } from "@/lib/turn/evidence/sources";
+import { copiesIn } from "@/lib/turn/evidence/typed-pages";
 import type { Guidance } from "@/lib/turn/pack/pack";
 import type { State } from "@/lib/turn/state";
 import type { Toolbox } from "@/lib/turn/tools/toolbox";
@@ -58,7 +59,23 @@ function whatToDo(state: State, profile: ModelProfile, toolbox: Toolbox, include
   return search === "done" ? "The web has just been searched for this message. Answer from the sources." : "";
 }
 
+/** Left to itself, a model makes up a page from its address, or says that it cannot open the one that it has been given. */
+function aboutAddresses({ pages, library }: State): string {
+  if (!pages) return "";
+  const copies = copiesIn(library, pages).length;
+  if (pages.someUnread || copies < pages.documentIds.length)
+    return `${copies ? "Of the web addresses in the message, only those in <documents> were" : "The web address in the message was not"} read. Never guess what an unread page holds: if the answer needs it, say that it was not read.`;
+  return copies
+    ? "The text above has what is at the message’s web address. If nothing else is asked, summarise it."
+    : "";
+}
+
 export function guidance(state: State, profile: ModelProfile, toolbox: Toolbox, included: Source[]): Guidance {
+  const { before, after } = aboutEvidence(state, profile, toolbox, included);
+  return { before: [aboutAddresses(state), before].filter(Boolean).join(" "), after };
+}
+
+function aboutEvidence(state: State, profile: ModelProfile, toolbox: Toolbox, included: Source[]): Guidance {
   const before = whatToDo(state, profile, toolbox, included);
   // A memory may say who or what the name stands for.
   const unknown = state.absent.filter((name) => !included.some(({ text }) => text.includes(name)));

@@ -4,9 +4,10 @@ import { regrade } from "@/lib/search/model-grader";
 import { searchWeb as search, searchProvider } from "@/lib/tools/web-search/search";
 import { webQuery } from "@/lib/turn/understand/queries";
 import type { Step } from "../state";
+import { withPagesRead } from "./result-pages";
 import { storeWebResults } from "./sources";
 
-/** Searches, grades the results as passages are graded, and adds them to the passages that were worth keeping. */
+/** Searches, reads the best results' pages, grades what it found as passages are graded, and adds it to the passages that were worth keeping. */
 export const searchWeb: Step = async ({ evidence, query: asked }, turn) => {
   const { actor, threadId, live } = turn;
   const query = webQuery(asked);
@@ -17,12 +18,8 @@ export const searchWeb: Step = async ({ evidence, query: asked }, turn) => {
 
   const texts = results.map(({ title, text }) => `${title}. ${text}`);
   const scores = await scoreTexts(actor, query, texts);
-  const graded = await regrade(
-    turn,
-    query,
-    results.map((result, index) => ({ ...result, score: scores[index] ?? 0 })),
-    live.signal,
-  );
+  const snippets = results.map((result, index) => ({ ...result, score: scores[index] ?? 0 }));
+  const graded = await regrade(turn, query, await withPagesRead(snippets, query, turn), live.signal);
   // The person chose to search, so even poor results are shown for what they are.
   const worthReading = verdictOf(graded, thresholds()) === "weak" ? graded.slice(0, 3) : keep(graded, thresholds());
 

@@ -9,6 +9,14 @@ export function labelOf(source: Source): string {
     return source.type === "document"
       ? "A document that has been deleted, or is no longer shared"
       : "Something that has been forgotten, or is no longer shared";
+  // A web page's first heading is usually its name too.
+  if (
+    source.type === "document" &&
+    source.address &&
+    source.place &&
+    source.name.startsWith(source.place.replace(/…$/, ""))
+  )
+    return source.name;
   if (source.type === "document" && typeof source.place === "string")
     return source.place ? `${source.name}, ${source.place}` : source.name;
   if (source.type === "document")
@@ -55,10 +63,15 @@ export function footnoteLines(message: Cited<Source>, inert?: (text: string) => 
   return numbered(message).flatMap(({ number, source, cited }) => (cited ? footnoteLine(number, source, inert) : []));
 }
 
+/** A site chooses where it redirects to, and its address must not become a link or a picture in Markdown. */
+const withoutLinks = (address: string): string => address.replaceAll("](", "]%28");
+
 export function footnoteLine(number: number, source: Source, inert = (text: string): string => text): string {
   if (source.removed) return `[${number}] ${labelOf(source)}`;
   if (source.type === "event" && source.url) return `[${number}] ${inert(labelOf(source))}, ${source.url}`;
-  if (source.type === "web") return `[${number}] ${inert(source.title)}, ${source.url}`;
+  if (source.type === "document" && source.address)
+    return `[${number}] ${inert(labelOf(source))}, ${withoutLinks(source.address)} (copy of ${source.at?.slice(0, 10)})`;
+  if (source.type === "web") return `[${number}] ${inert(source.title)}, ${withoutLinks(source.url)}`;
   return `[${number}] ${inert(source.type === "memory" ? `${labelOf(source)}: ${source.text}` : labelOf(source))}`;
 }
 

@@ -31,8 +31,12 @@ export type Source = { id: string; span?: Span; text: string; score: number; rem
       label?: string | null;
       /** Where it is, in words, unless that is a page. Empty if the name says all. */
       place?: string | null;
+      /** Of a copy from the web: where it was fetched from, and when. */
+      address?: string;
+      at?: string;
     }
-  | { type: "web"; url: string; title: string }
+  /** Its text is a passage of the page as it was `at` that time, or else the search provider's snippet. */
+  | { type: "web"; url: string; title: string; at?: string; fromPage?: boolean }
   /** `until` is set on a memory that is no longer true. `origin` is the message that it came from. */
   | {
       type: "memory";
@@ -76,7 +80,6 @@ function removed(type: Source["type"]): Source {
 
 /** Prompts, labels and exports all take a source's day from the beginning of its time. */
 function withLocalTimes(source: Source, timeZone: string | undefined): Source {
-  if (source.type === "document" || source.type === "web") return source;
   const local = (time: string): string => isoIn(new Date(time), timeZone);
   return {
     ...source,
@@ -95,10 +98,11 @@ async function readTexts(
   const pasted = [...new Set(wanted.flatMap(({ id, span }) => (span ? id : [])))];
   const parts: Record<Evidence["type"], Fragment> = {
     document: tx`
-      select json_build_object('type', 'document', 'id', p.id, 'text', p.text, 'documentId', d.id, 'name', name, 'page', page, 'label', label, 'place', place) as source
+      select (jsonb_build_object('type', 'document', 'id', p.id, 'text', p.text, 'documentId', d.id, 'name', name, 'page', page, 'label', label, 'place', place)
+        || case when address is null then '{}' else jsonb_build_object('address', address, 'at', d.created_at) end)::json as source
       from passages p join document_pages using (document_id, page) join documents d on d.id = p.document_id where p.id = ${ids}`,
     web: tx`
-      select json_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title) as source
+      select jsonb_strip_nulls(jsonb_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title, 'at', created_at, 'fromPage', from_page))::json as source
       from web_results where id = ${ids}`,
     memory: tx`
       select json_build_object('type', 'memory', 'id', id, 'text', content, 'fields', fields, 'spaceId', space_id, 'shared', ${sharedColumn(tx)}, 'at', confirmed_at, 'until', valid_to, 'origin', (
@@ -212,10 +216,16 @@ export async function readSources(tx: Transaction, messageIds: string[]): Promis
 export async function storeWebResults(
   tx: Transaction,
   threadId: string,
-  results: (WebResult & { score: number })[],
+  results: (WebResult & { score: number; fromPage?: boolean })[],
 ): Promise<Evidence[]> {
-  const rows = results.map((result) => ({ ...result, id: crypto.randomUUID(), thread_id: threadId }));
-  if (rows.length) await tx`insert into web_results ${tx(rows, "id", "thread_id", "url", "title", "text")}`;
+  const rows = results.map((result) => ({
+    ...result,
+    id: crypto.randomUUID(),
+    thread_id: threadId,
+    from_page: result.fromPage ?? false,
+  }));
+  if (rows.length)
+    await tx`insert into web_results ${tx(rows, "id", "thread_id", "url", "title", "text", "from_page")}`;
   return rows.map(({ id, score }) => ({ type: "web", id, score }));
 }
 

@@ -122,10 +122,11 @@ function recalledQuotes(query: string, sources: Source[]): Quote[] {
 }
 
 function withNothingToQuote(
-  { plan, search, library, understanding: { task } }: State,
+  { plan, search, library, pages, understanding: { task } }: State,
   { text: message, offRecord }: UserMessage,
 ): string {
   if (search === "done") return "The search found nothing. Try other words.";
+  if (pages?.areAsked && plan.path === "direct") return "I have not read that page, so I have nothing to quote.";
   const isPersonal = task === "personal" || task === "statement";
   if (plan.path === "retrieve" && task !== "write" && !isPersonal) return "Your documents do not seem to cover this.";
   if (library.unreadable.length && task !== "chat" && !isPersonal) return "There is no text that I can quote from.";

@@ -56,7 +56,10 @@ export function renderDocuments(
   tokens: number,
 ): string {
   if (!documents.length && !unreadable.length) return "";
-  const names = documents.map(({ name, pages }, at) => `${at + 1}. ${clip(name, 80)}, ${count(pages ?? 0, "page")}`);
+  const names = documents.map(
+    ({ name, pages, address }, at) =>
+      `${at + 1}. ${clip(name, 80)}${address ? ` (fetched from ${clip(address, 120)})` : ""}, ${count(pages ?? 0, "page")}`,
+  );
   const others = unreadable.map((document) => `${clip(document.name, 80)} ${whyUnreadable(document)}`);
   const share = (tokens - estimateTokens([...names, ...others].join("\n"))) / documents.length;
   const lines = documents.map((document, at) => {

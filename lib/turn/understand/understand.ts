@@ -3,6 +3,7 @@ import { sentencesOf } from "@/lib/text";
 import { findPassages } from "@/lib/turn/evidence/find";
 import { hasTexts, type Library, openLibrary } from "@/lib/turn/evidence/library";
 import type { Evidence } from "@/lib/turn/evidence/sources";
+import { copiesIn, type TypedPages } from "@/lib/turn/evidence/typed-pages";
 import { askedFor, wantedTools } from "@/lib/turn/tools/wanted";
 import type { Step } from "../state";
 import { consultGate } from "./gate";
@@ -30,6 +31,13 @@ function withNames(understanding: Understanding, { text, classification }: Reque
   };
 }
 
+/** An address in the message names its copy exactly. */
+function withCopies(understanding: Understanding, pages: TypedPages | undefined, library: Library): Understanding {
+  const copies = copiesIn(library, pages);
+  if (!copies.length) return understanding;
+  return { ...understanding, documentIds: [...new Set([...copies, ...understanding.documentIds])], pointed: true };
+}
+
 /** Whether the fast model is worth a call before anything has been found. */
 function wantsGate(understanding: Understanding, { text }: Request, library: Library, recalled: Evidence[]): boolean {
   const { task, confidence, followsUp, ownText, freshness } = understanding;
@@ -43,13 +51,13 @@ function wantsGate(understanding: Understanding, { text }: Request, library: Lib
 }
 
 /** Settles what the message is after, and what to search for. The first search runs while the gate is asked. */
-export const understand: Step = async ({ background, request, recalled, understanding: local }, turn) => {
+export const understand: Step = async ({ background, request, recalled, pages, understanding: local }, turn) => {
   const reads = local.task !== "chat" || local.confidence < CERTAIN;
   const [library, tools] = await Promise.all([
     openLibrary(turn, background, request, local, { wait: reads }),
     wantedTools(turn, background, local),
   ]);
-  const understanding = withNames(local, request, library);
+  const understanding = withCopies(withNames(local, request, library), pages, library);
   const { query, queries } = localQueries(turn.question.text, request, understanding, background.conversation.messages);
   const known = { background, request, library, tools, understanding };
   const searches = reads && hasTexts(library);
