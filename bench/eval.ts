@@ -9,10 +9,12 @@ import { evaluateClaims } from "./claims";
 import { fitCentre } from "./classifier/centre";
 import { evaluateClassifier } from "./classifier/classifier";
 import { trainExtraction } from "./classifier/extraction";
+import { trainFigures } from "./classifier/figures";
 import { trainRequests } from "./classifier/requests";
 import { evaluateConversations } from "./conversations";
 import { evaluateDocuments } from "./documents";
 import { evaluateExchanges } from "./exchanges";
+import { evaluateFormats } from "./formats";
 import { evaluateForms } from "./forms";
 import { measureImport } from "./import";
 import { measureIndexing } from "./indexing";
@@ -91,8 +93,13 @@ export async function main(root: string, args: string[]): Promise<never> {
     .option("--misses", "list those routed wrongly")
     .action(evaluatePrompts);
   program
+    .command("formats")
+    .description("what is read from files of other formats than PDF")
+    .argument("<folder>", "holds expected.json and its files", path)
+    .action(evaluateFormats);
+  program
     .command("forms")
-    .description("text extraction")
+    .description("what is read from PDFs of unusual make")
     .argument("<folder>", "holds expected.json and its PDFs", path)
     .action(evaluateForms);
   program
@@ -122,6 +129,10 @@ export async function main(root: string, args: string[]): Promise<never> {
     .command("train-requests")
     .description("fit the models of requests to remember, wishes and subjects again, and write them into lib")
     .action(trainRequests);
+  program
+    .command("train-figures")
+    .description("fit what tells a question about a figure again, and write it into lib")
+    .action(trainFigures);
   program
     .command("tools")
     .description("which of a hundred tools a message is offered")

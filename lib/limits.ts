@@ -20,6 +20,7 @@ export const LIMITS = {
   attachments: { parts: 500, characters: 5_000_000, charactersInMailbox: 500_000, scans: 100, depth: 5 },
   recordingHours: 6,
   dictationMinutes: 5,
+  pictureMegapixels: 120,
   memoryCharacters: 2_000,
   instructionCharacters: 4_000,
   /** How long a deleted thread can be brought back. */

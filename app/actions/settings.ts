@@ -3,7 +3,7 @@
 import type { ConnectionValues, Preset } from "@/lib/connections";
 import { changeForAll } from "@/lib/lifecycle/administration";
 import { connect, disconnect } from "@/lib/lifecycle/connections";
-import { setDefaultModel, setModelWindow } from "@/lib/lifecycle/model-settings";
+import { setDefaultModel, setModelVision, setModelWindow } from "@/lib/lifecycle/model-settings";
 import type { ModelChoice } from "@/lib/models/chat-model";
 import { revokeTool } from "@/lib/runs/permissions";
 import { switchTool } from "@/lib/tools/overview";
@@ -26,6 +26,10 @@ export async function setDefaultModelAction(model: ModelChoice | null): Promise<
 
 export async function setModelWindowAction(model: ModelChoice, window: number | null): Promise<Result<void>> {
   return asPerson((actor) => changeForAll(actor, "model window", () => setModelWindow({ model, window })));
+}
+
+export async function setModelVisionAction(model: ModelChoice, sees: boolean): Promise<Result<void>> {
+  return asPerson((actor) => changeForAll(actor, "model vision", () => setModelVision({ model, sees })));
 }
 
 export async function switchToolAction(

@@ -4,6 +4,7 @@ import { Info, RotateCcw } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
+import { onDemand } from "@/components/ui/on-demand";
 import type { Approval, ToolRequest } from "@/lib/runs/approvals";
 import type { Step } from "@/lib/runs/events";
 import type { MessageView } from "@/lib/runs/views";
@@ -20,6 +21,8 @@ import { useMessageActions } from "./message-actions";
 import { StepLine } from "./step-line";
 import { Versions } from "./versions";
 import { Workings } from "./workings";
+
+const Figures = onDemand(() => import("./figures"));
 
 interface Props {
   message: MessageView;
@@ -66,6 +69,7 @@ export const Answer = memo(function Answer({ message, step, approval, last, link
       <Workings message={message} />
       <AnswerBody message={message} approval={approval} />
       {running && (step || !text) && <StepLine step={step ?? { label: "Thinking" }} />}
+      {message.figures && <Figures figures={message.figures} />}
       {!running && text && <Footnotes key={id} message={message} onOpen={openSource} />}
       {!running && message.provider !== "none" && <Checks message={message} />}
       {notices.map((notice) => (

@@ -26,8 +26,8 @@ export function HowAnswered({ message }: { message: MessageView }): ReactNode {
     Steps: steps?.join(" → "),
   };
   const rows = [
-    ...considered.map(({ id, name, page, score }) => ({
-      label: `${name}, page ${page}`,
+    ...considered.map(({ id, name, page, part = "page", score }) => ({
+      label: `${name}, ${part} ${page}`,
       score,
       number: sources.findIndex((source) => source.id === id) + 1,
     })),

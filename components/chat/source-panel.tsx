@@ -13,6 +13,8 @@ import { useBackToClose } from "./use-back-to-close";
 const DocumentViewer = onDemand(() => import("@/components/viewer/document-viewer"));
 const WebOrigin = onDemand(async () => ({ default: (await import("@/components/viewer/web-origin")).WebOrigin }));
 
+const MemoryMedia = onDemand(() => import("@/components/memory/memory-media"));
+
 function originsOf(source: Exclude<Source, { type: "document" }>): { href: string; label: string }[] {
   if (source.type === "web") return [{ href: source.url, label: "Open the web page" }];
   if (source.type === "event")
@@ -77,7 +79,7 @@ export function SourcePanel({ source, onClose }: { source: OpenedSource; onClose
             }
           />
 
-          <details className="max-h-[40%] shrink-0 overflow-y-auto border-t px-5 py-2.5">
+          <details hidden={!source.text} className="max-h-[40%] shrink-0 overflow-y-auto border-t px-5 py-2.5">
             <summary className="text-muted">The passage as text</summary>
             <div className="py-2">{quote}</div>
           </details>
@@ -85,6 +87,7 @@ export function SourcePanel({ source, onClose }: { source: OpenedSource; onClose
       ) : (
         <div className="overflow-y-auto p-6">
           {quote}
+          {source.type === "memory" && source.media && <MemoryMedia media={source.media} />}
           {originsOf(source).map(({ href, label }) => (
             <a key={href} href={href} target="_blank" rel="noreferrer noopener" className="me-5 mt-5 inline-block link">
               {label}

@@ -7,8 +7,8 @@ import { Confirm } from "@/components/ui/confirm";
 import { Input, Problem } from "@/components/ui/field";
 import { useAction } from "@/components/ui/use-action";
 import type { Document } from "@/lib/documents/documents";
-import { PART_NOUNS } from "@/lib/documents/views";
-import { clip, count, pageList } from "@/lib/text";
+import { extentOf } from "@/lib/documents/views";
+import { clip, pageList } from "@/lib/text";
 
 export const percent = (fraction: number): string => `${Math.floor(fraction * 100)}%`;
 
@@ -29,7 +29,7 @@ export function describe(document: Document): string {
   const isSound = view === "recording";
   const unread = clip(pageList(unreadPages), 120);
   return [
-    count(pages, PART_NOUNS[view ?? "pages"]),
+    extentOf(document),
     ocrDownload && describeDownload(ocrDownload),
     scannedPages.length
       ? `${isSound ? "transcribing" : "reading scans"}, ${scannedPages.length} to go`
@@ -95,7 +95,7 @@ export function ConfirmDeletion({
   return (
     <Confirm title="Delete this document?" verb="Delete" {...handlers}>
       “{name}” and its index will be removed from every thread. Answers lose its passages and its name. What a chat
-      model wrote about it stays.
+      model wrote about it stays. A memory that holds it is forgotten.
     </Confirm>
   );
 }

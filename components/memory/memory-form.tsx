@@ -102,8 +102,8 @@ export function MemoryForm<Saved>({
             onChange={({ target }) => change({ importance: target.valueAsNumber })}
             className="accent-accent"
           />
-          {FIELDS_OF[kind].map((name) => {
-            const Field = name === "steps" ? TextArea : Input;
+          {(kind === "general" && memory?.media ? ["transcript"] : FIELDS_OF[kind]).map((name) => {
+            const Field = name === "steps" || name === "transcript" ? TextArea : Input;
             return (
               <div key={name} className="contents">
                 <label htmlFor={id + name} className="capitalize">

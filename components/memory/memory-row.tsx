@@ -14,6 +14,7 @@ import { ForgetDialog } from "./forget-dialog";
 import { KIND_LABELS } from "./labels";
 import { MemoryDetails, SourceLink } from "./memory-details";
 import { MemoryForm } from "./memory-form";
+import MemoryMedia from "./memory-media";
 
 export function MemoryRow({
   memory,
@@ -54,6 +55,12 @@ export function MemoryRow({
           <p dir="auto" className={`font-serif text-[1.0625rem] wrap-break-word ${validTo ? "text-muted" : ""}`}>
             {content}
           </p>
+          {memory.media && <MemoryMedia media={memory.media} />}
+          {memory.fields.transcript && (
+            <p dir="auto" className="mt-1 line-clamp-2 text-muted">
+              {memory.fields.transcript}
+            </p>
+          )}
           {challenged && <p className="mt-1 text-accent">A model suggests forgetting this.</p>}
           {replaces && <p className="mt-1 wrap-break-word text-muted">It would replace “{replaces}”</p>}
           <p className="mt-1 flex flex-wrap gap-x-1.5 text-xs text-muted *:not-last:after:ms-1.5 *:not-last:after:content-['·']">

@@ -1,11 +1,12 @@
 "use client";
 
 import { type ReactNode, type SubmitEvent, useState } from "react";
-import { setModelWindowAction } from "@/app/actions/settings";
+import { setModelVisionAction, setModelWindowAction } from "@/app/actions/settings";
 import { CurrentModel } from "@/components/models/model-picker";
 import { useModelStatus } from "@/components/models/use-model-status";
 import { Button } from "@/components/ui/button";
 import { Input, Problem } from "@/components/ui/field";
+import { Switch } from "@/components/ui/switch";
 import { useAction } from "@/components/ui/use-action";
 import type { ModelChoice } from "@/lib/models/chat-model";
 import type { ProfileView } from "@/lib/models/status";
@@ -83,6 +84,17 @@ export function ModelProfileForm(): ReactNode {
         )}
       </div>
       {profile && current && <p className="mt-1 text-muted">{describe(profile)}</p>}
+      {profile && current && provider !== "builtin" && (
+        <div className="mt-2 flex items-center justify-between gap-3">
+          <span id="model-vision">Send it pictures, and pages with figures, when a question is about them</span>
+          <Switch
+            on={profile.vision}
+            aria-labelledby="model-vision"
+            disabled={busy}
+            onClick={() => run(setModelVisionAction(current, !profile.vision), refresh)}
+          />
+        </div>
+      )}
       <Problem>{error ?? (choice && status?.error)}</Problem>
     </div>
   );

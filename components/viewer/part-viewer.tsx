@@ -7,6 +7,7 @@ import type { Highlight } from "@/lib/documents/highlights";
 import { PART_NOUNS } from "@/lib/documents/views";
 import { MailView } from "./mail-view";
 import { Pager } from "./pager";
+import { PictureView } from "./picture-view";
 import { TextView } from "./text-view";
 import { useJson } from "./use-json";
 import type { ViewProps } from "./view";
@@ -22,7 +23,7 @@ const VIEWS: Record<PartView, ComponentType<ViewProps>> = {
 
   mail: MailView,
 
-  picture: TextView,
+  picture: PictureView,
 };
 const NOTHING: ViewProps["cited"] = { ranges: [], boxes: [] };
 

@@ -16,8 +16,9 @@ export type Stored = { [Name in ConnectionName]?: ConnectionValues } & {
   model?: { provider: string; id: string };
   /** A model server that the person has named. */
   [name: `server ${string}`]: { preset: Preset; address: string; key?: string } | undefined;
-  /** A model's window, as it was chosen, and what calls have shown of a model. */
+  /** A model's window and whether it sees, as they were chosen, and what calls have shown of a model. */
   [name: `window ${string}`]: { tokens: number } | undefined;
+  [name: `vision ${string}`]: { sees: boolean } | undefined;
   [name: `learned ${string}`]: object | undefined;
   /** A tool or a server that has been switched off. */
   [name: `off ${string}`]: object | undefined;

@@ -26,6 +26,8 @@ export interface Document {
   /** Where on the web it was fetched from, at `createdAt`. */
   address: string | null;
   createdAt: Date;
+  /** In a thread's list. */
+  attachedAt?: Date | null;
   status: DocumentStatus;
   /** Its parts: pages, slides, sheets, sections, messages or stretches of time. */
   pages: number | null;
@@ -73,9 +75,9 @@ export function getDocument(actor: Actor, id: string): Promise<Document> {
 
 export async function readAttached(tx: Transaction, threadId: string): Promise<Document[]> {
   const rows = await tx<Row[]>`
-    select ${columns(tx)} from documents
-    where id in (select document_id from thread_documents where thread_id = ${threadId})
-      and (status <> 'uploading' or updated_at > now() - interval '15 seconds') -- a crash may have cut it off
+    select ${columns(tx)}, attached_at from documents
+    join (select document_id, attached_at from thread_documents where thread_id = ${threadId}) attached on id = document_id
+    where status <> 'uploading' or updated_at > now() - interval '15 seconds' -- a crash may have cut it off
     order by created_at`;
   return rows.map(toDocument);
 }
@@ -124,7 +126,9 @@ export const getPageText = async (actor: Actor, id: string, page: number): Promi
 
 /** A document stays temporary only while every thread that it has been attached to is. */
 export async function attach(tx: Transaction, threadId: string, documentId: string): Promise<void> {
-  await tx`insert into thread_documents (thread_id, document_id) values (${threadId}, ${documentId}) on conflict do nothing`;
+  await tx`
+    insert into thread_documents (thread_id, document_id, attached_at) values (${threadId}, ${documentId}, clock_timestamp())
+    on conflict (thread_id, document_id) do update set attached_at = excluded.attached_at`;
   await tx`update documents set temporary = false where id = ${documentId} and temporary and not (select temporary from threads where id = ${threadId})`;
 }
 

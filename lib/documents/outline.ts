@@ -4,6 +4,7 @@ import { type Document, isSearchable } from "./documents";
 import { type DocumentIndex, lexicalIndex, type OutlineEntry } from "./lexical-index";
 import { PART_NAMES } from "./part-names";
 import { titleOf } from "./passages";
+import { isNumbered } from "./views";
 
 /** Finding passages by where they are, and not by what they say. */
 
@@ -85,7 +86,7 @@ export async function locate(actor: Actor, documents: IndexedDocument[], place: 
       await Promise.all(documents.map((document) => findSection(actor, document, place.kind, place.number)))
     ).flat();
   }
-  const outline = documents.flatMap(({ index }) => index.outline);
+  const outline = documents.flatMap((document) => (isNumbered(document.view) ? document.index.outline : []));
   const last = (documentId: string): number | undefined =>
     outline.findLast((entry) => entry.documentId === documentId)?.page;
   const printed = outline.filter(({ label }) => place.pages.includes(label?.toLowerCase() ?? ""));

@@ -53,3 +53,17 @@ export async function storePages(
   for (let start = 0; start < passages.length; start += 500)
     await tx`insert into passages ${tx(passages.slice(start, start + 500))}`;
 }
+
+const PICTURES = Object.entries(FORMATS).flatMap(([format, { view }]) => (view === "picture" ? format : []));
+
+/** A picture is of use without any text: to a model that sees, and to a memory. It gets a passage that stands for it. */
+export async function keepTextlessPicture(tx: Transaction, id: string): Promise<void> {
+  await tx`
+    with kept as (
+      update documents d set unread_pages = '{}'
+      where id = ${id} and format = any(${PICTURES}::text[]) and scanned_pages = '{}' and ocr_problem is null
+        and not exists (select from passages where document_id = d.id)
+      returning id, space_id)
+    insert into passages (document_id, space_id, page, position, section, text, start_at, end_at, place)
+    select id, space_id, 1, 0, '', '(A picture in which no text could be read.)', 0, 0, '' from kept`;
+}

@@ -3,6 +3,7 @@ import { enqueue } from "@/lib/db/jobs";
 import { clip, pageList } from "@/lib/text";
 import { FORMATS, type Format } from "./formats";
 import type { OcrDownload } from "./ocr/data";
+import { keepTextlessPicture } from "./pages";
 import { refusal } from "./readers/reader";
 
 /** How a document that is being read moves on to its next stage, or stops. */
@@ -63,6 +64,7 @@ function whyNoText({ format, unreadPages, ocrProblem }: Outcome): string {
 
 /** Makes a document searchable as soon as it has any text, and queues what it still needs. */
 export async function advance(tx: Transaction, actor: Actor, id: string): Promise<void> {
+  await keepTextlessPicture(tx, id);
   const { scans, hasText, ...outcome } = only(
     await tx<(Outcome & { scans: boolean; hasText: boolean })[]>`
     select format, scanned_pages <> '{}' as scans, unread_pages, ocr_problem, exists (select from passages where document_id = d.id) as has_text

@@ -1,3 +1,4 @@
+import { count } from "@/lib/text";
 import type { View } from "./formats";
 
 /** What one part of a document is called. */
@@ -11,3 +12,13 @@ export const PART_NOUNS: Record<View, string> = {
   picture: "picture",
   recording: "minute",
 };
+
+/** Whether its parts have numbers that a person knows them by. */
+export const isNumbered = (view: View | null): boolean => view === "pages" || view === "slides";
+
+const UNCOUNTED: Partial<Record<View, string>> = { text: "text", grid: "spreadsheet", picture: "picture" };
+
+/** "12 pages". Parts that only Footnote has cut are not counted. */
+export function extentOf({ view, pages }: { view: View | null; pages: number | null }): string {
+  return UNCOUNTED[view ?? "pages"] ?? count(pages ?? 0, PART_NOUNS[view ?? "pages"]);
+}

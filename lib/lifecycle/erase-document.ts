@@ -4,6 +4,7 @@ import { scheduleScrub } from "@/lib/db/scrub";
 import { readToChange } from "@/lib/documents/documents";
 import { dropIndex } from "@/lib/documents/lexical-index";
 import { parseId } from "@/lib/input";
+import { forget } from "@/lib/memory/forget";
 import type { AnswerDetails } from "@/lib/turn/answer";
 import { applyEdits, type Edit, moverFor } from "@/lib/turn/evidence/citations";
 import { plain } from "@/lib/turn/generate/quotes";
@@ -97,11 +98,13 @@ export async function removeDocument(tx: Transaction, id: string): Promise<void>
   await scheduleScrub(tx, "documents", "threads");
 }
 
-/** Removes the file, its text and its indexes, from every thread. */
+/** Removes the file, its text and its indexes, from every thread, and forgets a memory that holds it. */
 export async function deleteDocument(actor: Actor, id: string): Promise<void> {
   const documentId = parseId(id, "document");
   await asActor(actor, async (tx) => {
     const { spaceId } = await readToChange(tx, documentId);
+    const held = await tx<{ id: string }[]>`select id from memories where document_id = ${documentId} and not reworded`;
+    for (const memory of held) await forget(tx, actor, memory.id, { alone: true });
     await removeDocument(tx, documentId);
     await audit(tx, actor, "document.erased", { spaceId, details: { id: documentId } });
   });

@@ -18,6 +18,7 @@ export interface Rival {
   validFrom: Date;
   confirmedAt: Date;
   pinned: boolean;
+  documentId?: string | null;
   /** Undefined while there are no vectors to compare. */
   similarity?: number;
   /** It was made from, or confirmed by, the proposal's own message. */

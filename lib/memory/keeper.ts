@@ -87,6 +87,7 @@ async function insert(
     ...wording(tx, proposal, hasSlot ? claim : undefined),
     id,
     space_id: spaceId,
+    document_id: proposal.documentId ?? null,
     metadata: tx.json(proposal.metadata ?? {}),
     importance: proposal.importance ?? 0.5,
     pinned: Boolean(proposal.pinned || replacing?.pinned),
@@ -138,7 +139,11 @@ export async function propose(actor: Actor, asMade: Proposal): Promise<Kept> {
     }
     const claim = claimIn(spaceId, actor.profileId, proposal, saidAt);
     const slots = await slotsOf(tx, spaceId, claim);
-    const found = await findRivals(tx, spaceId, proposal, slots, embeddings);
+    const found = (await findRivals(tx, spaceId, proposal, slots, embeddings)).filter(
+      // Two pictures are two memories, whatever is said of them. One may still give a fact a new value.
+      ({ documentId, value }) =>
+        !proposal.documentId || documentId === proposal.documentId || (value !== null && value !== claim?.value),
+    );
     const unjudged = worthJudging(proposal, claim, found).filter((content) => !judged.has(content));
     if (unjudged.length && !isLast) return unjudged;
     const rivals = found.map((rival) => ({ ...rival, entailments: judged.get(rival.content) }));

@@ -22,7 +22,7 @@ export const KIND_FIELDS: Record<Kind, z.ZodType<Partial<Fields>>> = {
     outcome: text,
   }),
   preference: z.object({}),
-  general: z.object({}),
+  general: z.object({ transcript: text }),
 };
 
 function isStorable(value: unknown): boolean {
@@ -44,6 +44,13 @@ export const memoryFields = z.object({
     .refine(isStorable, "cannot contain NUL or half of a surrogate pair"),
 });
 
+/** The picture or the recording that a memory holds. Its text is the memory's `transcript`. */
+export interface Media {
+  documentId: string;
+  name: string;
+  format: string;
+}
+
 /** A request to change memory. Only the keeper acts on one. */
 export interface Proposal {
   kind: Kind;
@@ -52,6 +59,8 @@ export interface Proposal {
   importance?: number;
   metadata?: Record<string, unknown>;
   spaceId?: string;
+  /** The picture or the recording that it holds, from the same space. */
+  documentId?: string;
   /** Explicit proposals apply at once. Automatic ones must quote their source, or they wait for review. */
   origin: "explicit" | "automatic";
   quote?: string;

@@ -8,7 +8,7 @@ import { parseId, parseInput, textSchema } from "@/lib/input";
 import { type Page, pageOf, pageQuery } from "@/lib/paging";
 import { type Copy, copiesOf } from "./copies";
 import { type Kept, propose, revise } from "./keeper";
-import { type Fields, KIND_FIELDS, KINDS, type Kind, memoryFields, type Status } from "./kinds";
+import { type Fields, KIND_FIELDS, KINDS, type Kind, type Media, memoryFields, type Status } from "./kinds";
 
 export interface Memory {
   id: string;
@@ -18,6 +18,7 @@ export interface Memory {
   kind: Kind;
   content: string;
   fields: Fields;
+  media: Media | null;
   importance: number;
   metadata: Record<string, unknown>;
   status: Status;
@@ -50,9 +51,12 @@ export const sharedColumn = (tx: Transaction): Fragment => tx`
   case when m.space_id <> actor() then json_build_object('space', (select name from spaces where id = m.space_id),
     'author', (select name from fellows where id = m.author_id), 'own', m.author_id is not distinct from actor()) end`;
 
+export const mediaColumn = (tx: Transaction): Fragment => tx`
+  (select json_build_object('documentId', d.id, 'name', d.name, 'format', d.format) from documents d where d.id = m.document_id)`;
+
 const selectMemories = (tx: Transaction) => tx`
   select id, space_id, kind, content, fields, importance, metadata, status, pinned, challenged, reworded,
-    confirmations, uses, used_at, valid_from, valid_to, ${sharedColumn(tx)} as shared,
+    confirmations, uses, used_at, valid_from, valid_to, ${sharedColumn(tx)} as shared, ${mediaColumn(tx)} as media,
     (select content from memories where id = m.replaces_id and status = 'current') as replaces,
     (select json_build_object('threadId', thread_id, 'messageId', message_id, 'text', left(text, 600))
      from memory_sources join messages said on said.id = message_id join threads t on t.id = thread_id

@@ -82,6 +82,12 @@ function subjectIn(request: string): string | undefined {
   return /\bdass? $/i.test(before) ? withVerbSecond(subject) : subject;
 }
 
+/** Whether a message asks for something to be remembered, and for nothing else. It need not say what. */
+export function asksToRemember(message: string): boolean {
+  const request = rememberRequest(message);
+  return request ? !request.rest : !QUESTION.test(message) && requestChances(message).request >= LIKELY.request;
+}
+
 /** What a message asks to have remembered, if it is such a request, and whatever it goes on to ask. */
 export function rememberRequest(message: string): { content: string; rest: string } | undefined {
   const [first = "", ...others] = sentencesOf(message.trimStart());

@@ -19,6 +19,7 @@ export interface ArchivedMemory {
   superseded_by: string | null;
   replaces_id: string | null;
   reworded: boolean;
+  document_id?: string | null;
   /** Earlier archives do not say. */
   local_only?: boolean;
   valid_from: string;
@@ -44,6 +45,7 @@ interface Stored {
 
 /** The same statement, and either both still stand or they held at the same time. */
 function isTwin(memory: ArchivedMemory, stored: Stored): boolean {
+  if (memory.document_id) return stored.id === memory.id;
   if (stored.restored || !(stored.sameWords || (stored.inSlot && stored.slotValue === memory.slot_value))) return false;
   if (memory.status === "review" || stored.status === "review") return memory.status === "review";
   if (memory.status === "current" && stored.status === "current") return true;

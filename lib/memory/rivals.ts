@@ -43,7 +43,7 @@ export async function findRivals(
     tx`select memory_id from memory_sources where message_id = ${messageId ?? null}`;
   const rows = await tx<(Rival & { byOther: boolean })[]>`
     select id, content, status, space_id <> actor() and author_id is distinct from actor() as by_other,
-      case when slot = any(${slots}::text[]) then slot_value end as value, valid_from, confirmed_at, pinned,
+      case when slot = any(${slots}::text[]) then slot_value end as value, valid_from, confirmed_at, pinned, document_id,
       id in (${madeFrom(source?.id)}) as same_source, id in (${madeFrom(corrects?.messageId)}) as just_said
     from memories m where space_id = ${spaceId} and id in (
       select id from memories where space_id = ${spaceId} and fingerprint = ${hashOf(content)}

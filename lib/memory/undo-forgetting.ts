@@ -34,9 +34,8 @@ export function undoForgetting(actor: Actor, requestId: string): Promise<string 
     const removed = (part: string) =>
       tx`(select nullif(removed->${part}::text, 'null') from forgettings where id = ${requestId})`;
     const memories = () => tx`jsonb_populate_recordset(null::memories, ${removed("memories")})`;
-    const [memory] = await tx<
-      { id: string; spaceId: string }[]
-    >`select id, space_id from ${memories()} where status = 'current'`;
+    const [memory] = await tx<{ id: string; spaceId: string }[]>`select id, space_id from ${memories()}
+      where status = 'current' and (document_id is null or document_id in (select id from documents))`;
     if (!memory) return undefined;
     await lockMemories(tx, memory.spaceId);
     // Its fact may have been given another value meanwhile, which then stands beside it.

@@ -53,9 +53,9 @@ export async function retire(tx: Transaction, id: string, at: Date): Promise<voi
 export async function keepWording(tx: Transaction, id: string, until: Date): Promise<void> {
   await tx`
     with kept as (
-      insert into memories (space_id, author_id, kind, content, fields, importance, fingerprint, valid_from, confirmed_at,
+      insert into memories (space_id, author_id, kind, content, fields, document_id, importance, fingerprint, valid_from, confirmed_at,
         status, valid_to, superseded_by, reworded, linked)
-      select space_id, author_id, kind, content, fields, importance, fingerprint, valid_from, confirmed_at,
+      select space_id, author_id, kind, content, fields, document_id, importance, fingerprint, valid_from, confirmed_at,
         'superseded', ${until}, id, true, true
       from memories where id = ${id} returning id)
     insert into memory_sources (memory_id, message_id) select kept.id, message_id from kept, memory_sources where memory_id = ${id}`;

@@ -9,6 +9,7 @@ const TAGS = [
   "note",
   "part",
   "passage",
+  "picture",
   "tool_result",
 ] as const;
 const OUR_TAG = new RegExp(`<(?=[\\s/]{0,20}(?:${TAGS.join("|")})\\b)`, "gi");

@@ -13,6 +13,7 @@ export interface Learned {
   shrunk?: { from: number; to: number; at: number };
   untaggedReasoning?: boolean;
   refusedToolsAt?: number;
+  refusedPicturesAt?: number;
   refusedSchema?: boolean;
   tokensPerMinute?: number;
 }

@@ -18,6 +18,7 @@ export interface ModelProfile {
   tools: boolean;
   /** Whether its server holds a reply to a JSON schema. */
   json: boolean;
+  /** Where its server does not say, a hosted model is tried, and one nearby is taken not to see unless Settings say so. */
   vision: boolean;
   /** `untagged` reasoning comes as text, and only its end is marked. `possible` also stands for "not known". */
   reasoning: "none" | "possible" | "untagged";
@@ -45,9 +46,11 @@ const GENEROUS_WINDOW = 128_000;
 const MOST_OUTPUT = 32_000;
 const HOSTED_SPEED = { read: 5_000, write: 50 };
 /** What a server refused is tried again after a while, since it may have been set up anew. */
-const REFUSAL_MS = { window: 24 * 3_600_000, tools: 600_000 };
+const REFUSAL_MS = { window: 24 * 3_600_000, tools: 600_000, pictures: 3_600_000 };
 
 export const windowRow = (model: Pick<ChatModel, "server" | "id">): `window ${string}` => `window ${modelKey(model)}`;
+
+export const visionRow = (model: Pick<ChatModel, "server" | "id">): `vision ${string}` => `vision ${modelKey(model)}`;
 
 export type OpenedModel = Omit<ChatModel, "profile"> & { reported: Reported };
 
@@ -64,6 +67,7 @@ function profileOf(model: OpenedModel): ModelProfile {
   const { reported } = model;
   const known = learned(model);
   const expected = expectedWindow(model);
+  const local = reported.local ?? isNearby(model.server);
   const { shrunk } = known;
   // A refusal says nothing of a server whose window has changed since.
   const isShrunk = shrunk?.from === expected.window && Date.now() - shrunk.at < REFUSAL_MS.window;
@@ -75,9 +79,11 @@ function profileOf(model: OpenedModel): ModelProfile {
     countTokens: estimateTokens,
     tools: reported.tools !== false && Date.now() - (known.refusedToolsAt ?? 0) > REFUSAL_MS.tools,
     json: !known.refusedSchema,
-    vision: reported.vision ?? false,
+    vision:
+      stored().values[visionRow(model)]?.sees ??
+      ((reported.vision ?? !local) && Date.now() - (known.refusedPicturesAt ?? 0) > REFUSAL_MS.pictures),
     reasoning: known.untaggedReasoning ? "untagged" : reported.reasons === false ? "none" : "possible",
-    local: reported.local ?? isNearby(model.server),
+    local,
     speed: measuredSpeed(known, reported.assumedSpeed ?? HOSTED_SPEED),
     slots: reported.slots ?? Number.POSITIVE_INFINITY,
     tokensPerMinute: known.tokensPerMinute ?? reported.tokensPerMinute ?? Number.POSITIVE_INFINITY,

@@ -17,6 +17,8 @@ export interface Reply {
   calls: RequestedCall[];
   /** The reasoning that the server sent apart, which it may want to see again with the calls. */
   thoughts?: Thought[];
+  /** The request has to be made without its pictures. */
+  picturesRefused?: boolean;
   /** The model ran out of `tokens` before it had finished, went on past the `size` that a reply can have, or fell into a `loop`. */
   cutShort?: "tokens" | "size" | "loop";
   /** The server would not take the tools, or the model sent nothing. It may still answer without them. */

@@ -6,6 +6,7 @@ import { count } from "@/lib/text";
 import { logged } from "./call-log";
 import type { ChatModel } from "./chat-model";
 import { diagnose } from "./failures";
+import { PICTURE_TOKENS, picturesIn, refusesPictures, wordsIn } from "./pictures";
 import { type Reply, readReply } from "./read-reply";
 import type { ReasoningSink } from "./reasoning";
 import { learnFromFailure } from "./refusals";
@@ -101,7 +102,8 @@ async function attempt(request: ReplyRequest, sink: ReasoningSink, promptTokens:
 export function streamReply(request: ReplyRequest): Promise<Reply> {
   const { actor, model, instructions, messages, tools, mayBeEmpty, signal, onWait } = request;
   const { server, profile } = model;
-  const promptTokens = profile.countTokens(instructions + JSON.stringify(messages)) + tokensOf(tools);
+  const promptTokens =
+    profile.countTokens(instructions + wordsIn(messages)) + tokensOf(tools) + picturesIn(messages) * PICTURE_TOKENS;
   let written = "";
   const sink: ReasoningSink = {
     reasoning: request.sink.reasoning,
@@ -133,6 +135,8 @@ export function streamReply(request: ReplyRequest): Promise<Reply> {
       const garbled = tools.length || mayBeEmpty ? garbledCall(error) : undefined;
       if (garbled) return { calls: [garbled] };
       if (!written && tools.length && refusesTools(model, error)) return { calls: [], toolsRefused: true };
+      if (!written && picturesIn(messages) && refusesPictures(model, error))
+        return { calls: [], picturesRefused: true };
       if (!written) throw error;
       throw new FootnoteError("provider_failed", diagnose(server, error).error.message, { cause: error });
     }

@@ -47,6 +47,7 @@ export interface Turn {
   route: Route;
   sources: Source[];
   notices?: string[];
+  figures?: AnswerDetails["figures"];
   sentences?: CheckedSentence[];
   doubts?: Doubt[];
   calls?: ToolCall[];
@@ -140,6 +141,7 @@ export function viewTurn(actor: Actor, runId: string): Promise<Turn> {
       route: answer?.route ?? (run.status === "awaiting_approval" ? "web" : "direct"),
       sources: answer?.sources ?? [],
       notices: answer?.notices,
+      figures: answer?.figures,
       sentences: answer?.sentences,
       doubts: answer?.doubts,
       calls: answer?.calls,

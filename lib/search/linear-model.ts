@@ -65,7 +65,11 @@ export function logitsOf({ bias, weights }: LinearWeights, features: Features): 
 /** The two models err on different texts, so their logits are added. */
 const SHARE = { words: 0.55, vector: 0.6 };
 
-export function pairedLogitsOf(weights: PairedWeights, words: Features, vector?: number[]): number[] {
+export function pairedLogitsOf(
+  weights: Record<keyof PairedWeights, LinearWeights>,
+  words: Features,
+  vector?: number[],
+): number[] {
   const byWords = logitsOf(weights.words, words);
   if (!vector) return byWords;
   return logitsOf(weights.vector, vectorFeatures(vector)).map(

@@ -9,6 +9,9 @@ export type Route = "direct" | "documents" | "hybrid" | "web";
 /** A call to one of the turn's own tools, such as a search of memory, with its input and what came back as JSON or plain text. */
 export type ToolUse = { id: string; name: string; input: string; output?: string; error?: string };
 
+/** A picture, or a page that has one. */
+export type Figure = { documentId: string; page: number };
+
 export interface QuestionDetails {
   /** The message is a draft, to be checked and not answered. */
   check?: boolean;
@@ -21,8 +24,10 @@ export interface AnswerDetails extends QuestionDetails {
   query?: string;
   /** The web was searched, and gave no results. */
   foundNothing?: boolean;
-  /** The passages that the evaluator scored, whether or not they were kept. */
-  considered?: { id: string; name: string; page: number; score: number }[];
+  /** The passages that the evaluator scored, whether or not they were kept. `part` is what `page` counts, if not pages. */
+  considered?: { id: string; name: string; page: number; part?: string; score: number }[];
+  /** What the question is about, which the answer shows. */
+  figures?: Figure[];
   sentences?: CheckedSentence[];
   /** Stored only by answers that have no `sentences`. */
   doubts?: Doubt[];

@@ -47,7 +47,7 @@ const LEFT_OUT = {
   messages: ["profile_id", "updated_at"],
   summaries: ["profile_id"],
   web_results: ["profile_id"],
-  thread_documents: ["profile_id"],
+  thread_documents: ["profile_id", "attached_at"],
   sources: ["profile_id", "event_id"],
   documents: [
     "space_id",

@@ -77,6 +77,7 @@ const answer = {
   text,
   sources: z.array(source),
   notices: z.array(text).optional(),
+  figures: z.array(z.object({ documentId: id, page: whole })).optional(),
   sentences: z.array(sentence).optional(),
   doubts: z.array(z.object({ start: whole, end: whole, reason: text })).optional(),
   calls: z.array(call).optional(),

@@ -71,6 +71,7 @@ const memory = describing<Memory>()(
     },
     status: z.enum(["current", "superseded", "review"]),
     fields: z.record(text, z.union([text, z.array(text)])),
+    media: z.object({ documentId: id, name: text, format: text }).nullable(),
     metadata: z.record(text, z.unknown()),
     source: z.object({ threadId: id, messageId: id, text }).nullable(),
   }),
@@ -131,6 +132,7 @@ export const DOCUMENTS: Operations = {
     summary: "What has been transcribed of a recording, with times in seconds",
     reply: listOf("lines", z.object({ text, from: number, to: number, page: whole, start: whole })),
   },
+  "GET /v1/documents/{id}/pages/{page}/picture": { summary: "One part as a picture", media: ["image/jpeg"] },
   "GET /v1/documents/{id}/passages/{passageId}": {
     summary: "Where a passage is drawn, or some stretches of its text",
     query: passageParts,

@@ -5,7 +5,7 @@ import { SOURCES } from "@/lib/integrations/webhooks/signatures";
 import { type Connections, connectionValues } from "@/lib/lifecycle/connections";
 import type { Check } from "@/lib/lifecycle/doctor";
 import type { Health } from "@/lib/lifecycle/health";
-import { defaultModel, modelWindow } from "@/lib/lifecycle/model-settings";
+import { defaultModel, modelVision, modelWindow } from "@/lib/lifecycle/model-settings";
 import type { Offer } from "@/lib/models/catalogue";
 import type { ModelStatus } from "@/lib/models/status";
 import { type DailyUsage, usagePeriod } from "@/lib/models/usage";
@@ -110,6 +110,7 @@ export const SERVER: Operations = {
     ),
   },
   "PUT /v1/models/default": { summary: "Set the default model", body: defaultModel, reply: ok },
+  "PUT /v1/models/vision": { summary: "Say whether a model takes pictures", body: modelVision, reply: ok },
   "PUT /v1/models/window": { summary: "Set a model's window", body: modelWindow, reply: ok },
   "POST /v1/models/download": { summary: "Begin to download the built-in model", reply: ok },
   "DELETE /v1/models/download": { summary: "Cancel that download", reply: ok },

@@ -1,6 +1,8 @@
 import type { Format } from "@/lib/documents/formats";
 import { type FileFacts, type OpenFile, type Reader, refusal } from "./reader";
 
+const picture = async (): Promise<Reader> => (await import("./picture")).readPicture;
+
 /** Each is loaded when a file needs it. */
 const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
   pdf: async () => (await import("./pdf/pdf")).readPdf,
@@ -19,7 +21,9 @@ const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
 
   csv: async () => (await import("./sheets/csv")).readCsv,
 
-  // png, jpeg, webp
+  png: picture,
+  jpeg: picture,
+  webp: picture,
 
   mp3: async () => (await import("./sound/sound")).readSound,
   m4a: async () => (await import("./sound/sound")).readSound,

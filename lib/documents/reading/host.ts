@@ -5,7 +5,10 @@ import { identify } from "@/lib/documents/readers/identify";
 import { NeedsPassword, type OpenFile } from "@/lib/documents/readers/reader";
 import { openAs } from "@/lib/documents/readers/readers";
 import { isFootnoteError } from "@/lib/errors";
+import { inkBesideText } from "./ink";
 import type { Opening, OpenResult, ReaderReply, ReaderRequest } from "./protocol";
+
+const THUMBNAIL_SIDE = 300;
 
 /** The child's side: holds one file, and answers requests about it. */
 export class ReaderHost {
@@ -43,6 +46,14 @@ export class ReaderHost {
       // A page that cannot be drawn does not spoil the others.
       case "recognise":
         return recognise(this.drawing(request.page), request).catch(() => ({ lines: [], width: 0, height: 0 }));
+      case "draw": {
+        const canvas = await this.drawing(request.page)(request.longSide, 0).catch(() => undefined);
+        return { jpeg: canvas?.toBuffer("image/jpeg", 88) };
+      }
+      case "measure": {
+        const canvas = await this.drawing(request.page)(THUMBNAIL_SIDE, 0).catch(() => undefined);
+        return { ink: canvas ? inkBesideText(canvas, request.text) : 0 };
+      }
       case "detect":
         return { found: await detectScript(this.drawing(request.page), request.known).catch(() => undefined) };
     }
@@ -67,6 +78,7 @@ export class ReaderHost {
   }
 
   private drawing(page: number): Drawing {
-    return (longSide, turn) => this.opened.draw?.(page, longSide, turn) ?? Promise.reject(new Error("not drawable"));
+    return async (longSide, turn) =>
+      this.opened.draw?.(page, longSide, turn) ?? Promise.reject(new Error("not drawable"));
   }
 }

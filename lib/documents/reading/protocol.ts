@@ -11,6 +11,8 @@ export type ReaderRequest =
   | ({ type: "open" } & Opening)
   | { type: "read"; page: number }
   | { type: "listen"; page: number }
+  | { type: "draw"; page: number; longSide: number }
+  | { type: "measure"; page: number; text: Box[] }
   | ({ type: "recognise" } & Recognition)
   | { type: "detect"; page: number; known: Box[] };
 
@@ -45,7 +47,14 @@ export interface DetectedScript {
 }
 
 export type ReaderReply =
-  OpenResult | PageResult | RecognisedPage | { found?: DetectedScript } | { sound?: Sound } | { refused: string };
+  | OpenResult
+  | PageResult
+  | RecognisedPage
+  | { found?: DetectedScript }
+  | { jpeg?: Uint8Array }
+  | { ink: number }
+  | { sound?: Sound }
+  | { refused: string };
 
 export type OpenResult = { format: Format; pages: number } | { problem: "password" };
 

@@ -76,6 +76,19 @@ export class ReaderProcess {
     return (await this.ask<{ sound?: Sound }>({ type: "listen", page })).sound;
   }
 
+  /** A part as a JPEG picture, if it can be drawn. */
+  async draw(page: number, longSide: number): Promise<Buffer | undefined> {
+    this.used.pages += PAGES_PER_SCAN;
+    const { jpeg } = await this.ask<{ jpeg?: Uint8Array }>({ type: "draw", page, longSide });
+    return jpeg && Buffer.from(jpeg);
+  }
+
+  /** The share of a part's picture that has ink outside these boxes. */
+  async measureInk(page: number, text: Box[]): Promise<number> {
+    this.used.pages++;
+    return (await this.ask<{ ink: number }>({ type: "measure", page, text })).ink;
+  }
+
   get hasFailed(): boolean {
     return this.failure !== undefined;
   }

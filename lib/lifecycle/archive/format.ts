@@ -87,7 +87,8 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       verdict: z.enum(["strong", "partial", "weak"]),
       query: text,
       foundNothing: flag,
-      considered: z.array(z.object({ id, name: text, page: whole, score: z.number() })),
+      considered: z.array(z.object({ id, name: text, page: whole, part: text.optional(), score: z.number() })),
+      figures: z.array(z.object({ documentId: id, page: whole })),
       check: flag,
       sentences: z.array(
         z.object({
@@ -240,6 +241,7 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       kind: memoryFields.shape.kind,
       content: text.min(1).max(LIMITS.messageCharacters),
       fields: z.record(text, z.union([text, z.array(text)])),
+      document_id: id.nullable().default(null),
       metadata: memoryFields.shape.metadata,
       importance: memoryFields.shape.importance,
       pinned: flag,

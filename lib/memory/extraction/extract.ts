@@ -5,7 +5,7 @@ import { logError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
 import type { Kept } from "@/lib/memory/keeper";
 import type { Proposal } from "@/lib/memory/kinds";
-import { rememberRequest } from "@/lib/memory/requests";
+import { asksToRemember, rememberRequest } from "@/lib/memory/requests";
 import { explicitProposals, ownLines } from "@/lib/memory/rules";
 import { fingerprintOf } from "@/lib/memory/words";
 import { modelFor } from "@/lib/models/choose";
@@ -41,10 +41,21 @@ function isWorthACall(text: string): boolean {
   return /[\p{L}\p{N}]/u.test(text) && !(isOneQuestion && !/\b(i|im|my|we|our)\b/i.test(text));
 }
 
+/** Whether the turn has kept a picture or a recording for it. "Remember this" then says nothing more. */
+async function pointedAtMedia(actor: Actor, { id, text }: Said): Promise<boolean> {
+  if (!asksToRemember(text)) return false;
+  const kept = await asActor(
+    actor,
+    (tx) =>
+      tx`select from memory_sources join memories on id = memory_id where message_id = ${id} and document_id is not null`,
+  );
+  return kept.count > 0;
+}
+
 /** The job after a turn. What the rules find is there at once, unless it would replace something or may be borrowed: that waits for a chat model's word. */
 export async function extractMemories(actor: Actor, messageId: string): Promise<void> {
   const message = await readSaid(actor, messageId);
-  if (!message) return;
+  if (!message || (await pointedAtMedia(actor, message))) return;
   const model = isWorthACall(message.text) && (await modelFor("fast", choiceOf(message)).catch(() => undefined));
   // Only a turn that says so at once shares anything.
   const asked = askedFor(message, message.spaceId !== actor.profileId);

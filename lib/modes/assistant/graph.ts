@@ -11,6 +11,7 @@ import { readsThrough, readThrough } from "@/lib/turn/evidence/read-through";
 import { searchWeb } from "@/lib/turn/evidence/search-web";
 import { select } from "@/lib/turn/evidence/select";
 import { fetchPages } from "@/lib/turn/evidence/typed-pages";
+import { look, mayLook } from "@/lib/turn/figures/look";
 import { generate } from "@/lib/turn/generate/generate";
 import { openAnswer } from "@/lib/turn/generate/generation";
 import { quote } from "@/lib/turn/generate/quotes";
@@ -86,6 +87,7 @@ const afterAnswer = (state: State) =>
 const afterApproval = ({ search, answered }: State) =>
   search === "approved" ? "searchWeb" : answered ? END : "openAnswer";
 const afterOpening = ({ generation }: State) => (generation.withTools ? "pack" : "calculate");
+const lookFirst = (state: State) => (mayLook(state) ? "look" : afterOpening(state));
 const afterCalculating = ({ answered, library }: State) => (answered ? END : library.model ? "pack" : "quote");
 
 function afterGenerating({ generation: { reply } }: State) {
@@ -115,6 +117,7 @@ const build = () =>
     .addNode("searchWeb", node(searchWeb))
     .addNode("openAnswer", node(openAnswer({ begun: false })))
     .addNode("reopenAnswer", node(openAnswer({ begun: true })))
+    .addNode("look", node(look))
     .addNode("calculate", node(calculate))
     .addNode("quote", node(quote))
     .addNode("pack", node(packPrompt({ instructions, guidance, tools: memoryTools })))
@@ -149,8 +152,9 @@ const build = () =>
     .addEdge("readThrough", "openAnswer")
     .addConditionalEdges("approve", afterApproval, ["searchWeb", "openAnswer", END])
     .addEdge("searchWeb", "openAnswer")
-    .addConditionalEdges("openAnswer", afterOpening, ["pack", "calculate"])
-    .addConditionalEdges("reopenAnswer", afterOpening, ["pack", "calculate"])
+    .addConditionalEdges("openAnswer", lookFirst, ["look", "pack", "calculate"])
+    .addConditionalEdges("look", afterOpening, ["pack", "calculate"])
+    .addConditionalEdges("reopenAnswer", lookFirst, ["look", "pack", "calculate"])
     .addConditionalEdges("calculate", afterCalculating, ["pack", "quote", END])
     .addConditionalEdges("quote", afterAnswer, ["approve", END])
     .addEdge("pack", "generate")

@@ -13,6 +13,7 @@ import { readPageRequest } from "@/lib/turn/understand/page-request";
 import { readRequest } from "@/lib/turn/understand/request";
 import { type Understanding, understandLocally } from "@/lib/turn/understand/understanding";
 import { replyOf } from "./forget-requests";
+import { mediaToRemember } from "./media-memories";
 import { recallFor } from "./recall";
 
 /** Classifies the message and recalls what bears on it, while the profile and the recent conversation are loaded. */
@@ -49,6 +50,9 @@ export const loadContext: Step = async ({ fetching }, turn) => {
     ...loaded,
     ...read,
     pages: await sortAddresses(addresses, fetching, turn, loaded.background.profile.timeZone ?? undefined),
+    ...(mediaToRemember(question.text, loaded.background).length > 0 && {
+      understanding: { ...read.understanding, task: "remember" },
+    }),
     recalled: loaded.background.memoryPaused ? [] : recalled,
     search: maySearchUnasked(thread) ? "permitted" : "unasked",
   };

@@ -1,5 +1,6 @@
 import { canWrite } from "@/lib/access/rights";
 import { asActor } from "@/lib/db/client";
+import type { Document } from "@/lib/documents/documents";
 import { FootnoteError } from "@/lib/errors";
 import { LIMITS } from "@/lib/limits";
 import { rememberAsAsked } from "@/lib/memory/extraction/extract";
@@ -7,6 +8,7 @@ import { clip } from "@/lib/text";
 import { readEvidence, type Source } from "@/lib/turn/evidence/sources";
 import { plain } from "@/lib/turn/generate/quotes";
 import type { Step, TurnContext } from "@/lib/turn/state";
+import { mediaToRemember, rememberMedia } from "./media-memories";
 
 /** "Remember that…". It acts first and confirms after, in Footnote's own words, so that the confirmation is always true. */
 
@@ -31,7 +33,7 @@ function readMemories({ actor, threadId }: TurnContext, ids: string[]): Promise<
 export const quoted = (sources: Source[]): string[] =>
   sources.map(({ text }, index) => `“${plain(clip(text, 300))}” [${index + 1}]`);
 
-async function rememberOnRequest(turn: TurnContext): Promise<void> {
+async function rememberOnRequest(turn: TurnContext, media: Document[]): Promise<void> {
   if (turn.temporary) return turn.live.write(NO_MEMORY_HERE);
   if (turn.question.offRecord)
     return turn.live.write(
@@ -42,11 +44,14 @@ async function rememberOnRequest(turn: TurnContext): Promise<void> {
     return turn.live.write(
       "Nothing has been shared. To share it with everyone in this space, begin with “Remember that”.",
     );
-  const kept = await rememberAsAsked(turn.actor, { ...turn.question, spaceId: turn.spaceId });
+  const kept = media.length
+    ? await rememberMedia(turn, media)
+    : await rememberAsAsked(turn.actor, { ...turn.question, spaceId: turn.spaceId });
   const sources = await readMemories(
     turn,
     kept.flatMap(({ id }) => id ?? []),
   );
+  if (!sources.length && media.length) return turn.live.write("I have not kept it.");
   if (!sources.length) {
     throw new FootnoteError(
       "too_large",
@@ -60,8 +65,8 @@ async function rememberOnRequest(turn: TurnContext): Promise<void> {
   );
 }
 
-export const remember: Step = async (_state, turn) => {
+export const remember: Step = async ({ background }, turn) => {
   turn.live.describe({ route: "direct" });
-  await rememberOnRequest(turn);
+  await rememberOnRequest(turn, mediaToRemember(turn.question.text, background));
   return { answered: true };
 };

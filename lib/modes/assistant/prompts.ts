@@ -50,11 +50,16 @@ function whatToDo(state: State, profile: ModelProfile, toolbox: Toolbox, include
   if (search !== "done" && plan.path !== "retrieve") return "";
   if (coverage?.method === "matches") return "List every item that is asked for, once each.";
   if (coverage?.method === "sample") return coverage.isPart ? "" : "Cover all of it, and each document.";
-  if (general && verdict === "weak" && search !== "done")
+  if (general && verdict === "weak" && search !== "done" && !generation.sight)
     return "If the message is not about the documents, answer from what you know, and say that you did.";
-  if (toolbox.looksAgain && search !== "done")
+  if (toolbox.looksAgain && search !== "done" && !generation.sight)
     return "If they lack anything that the message needs, search or read more before you answer. Do not say that the documents lack it until you have.";
-  const isLookup = task !== "write" && task !== "rework" && !toolbox.tools.length && !generation.begun;
+  const isLookup =
+    task !== "write" &&
+    task !== "rework" &&
+    !toolbox.tools.length &&
+    !generation.begun &&
+    !generation.sight?.pictures.length;
   if (profile.local && isLookup && included.length) return LEAD_IN;
   return search === "done" ? "The web has just been searched for this message. Answer from the sources." : "";
 }
@@ -80,7 +85,7 @@ function aboutEvidence(state: State, profile: ModelProfile, toolbox: Toolbox, in
   // A memory may say who or what the name stands for.
   const unknown = state.absent.filter((name) => !included.some(({ text }) => text.includes(name)));
   const names = unknown.map((name) => JSON.stringify(name)).join(" or ");
-  if (!names || state.search === "done") return { before };
+  if (!names || state.search === "done" || state.generation.sight) return { before };
   // A small model passes over the bare fact, or stops at it without giving the nearest thing that it has.
   if (before === LEAD_IN && isSlowReader(profile))
     return {

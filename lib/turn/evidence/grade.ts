@@ -1,3 +1,4 @@
+import { PART_NOUNS } from "@/lib/documents/views";
 import { thresholds, verdictOf } from "@/lib/search/evaluator";
 import { regrade } from "@/lib/search/model-grader";
 import type { Step } from "../state";
@@ -8,10 +9,12 @@ export const GRADED = 8;
 /** Judges how well the best passages match, and records their scores for "How this was answered". */
 export const grade: Step = async ({ found = [], query, library }, turn) => {
   const graded = await regrade(turn, query, found.slice(0, GRADED), turn.live.signal);
-  const names = new Map(library.documents.map(({ id, name }) => [id, name]));
-  const considered = graded.flatMap(({ id, documentId, page, score }) =>
-    documentId && page ? { id, name: names.get(documentId) ?? "", page, score } : [],
-  );
+  const considered = graded.flatMap(({ id, documentId, page, score }) => {
+    const document = library.documents.find((each) => each.id === documentId);
+    if (!document || !page) return [];
+    const view = document.view ?? "pages";
+    return { id, name: document.name, page, score, ...(view !== "pages" && { part: PART_NOUNS[view] }) };
+  });
   turn.live.describe({ considered });
   return { found: [...graded, ...found.slice(GRADED)], verdict: verdictOf(graded, thresholds()) };
 };

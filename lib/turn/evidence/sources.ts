@@ -1,7 +1,7 @@
 import type { Fragment } from "postgres";
 import type { Transaction } from "@/lib/db/client";
-import { type Fields, searchableText } from "@/lib/memory/kinds";
-import { type Shared, sharedColumn } from "@/lib/memory/memories";
+import { type Fields, type Media, searchableText } from "@/lib/memory/kinds";
+import { mediaColumn, type Shared, sharedColumn } from "@/lib/memory/memories";
 import type { SENDERS } from "@/lib/senders";
 import { isoIn, zoneOfOffset } from "@/lib/time-zones";
 import type { WebResult } from "@/lib/tools/web-search/search";
@@ -42,6 +42,7 @@ export type Source = { id: string; span?: Span; text: string; score: number; rem
       type: "memory";
       spaceId?: string;
       shared?: Shared | null;
+      media?: Media | null;
       /** When it was last said. */
       at?: string;
       until?: string | null;
@@ -105,7 +106,7 @@ async function readTexts(
       select jsonb_strip_nulls(jsonb_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title, 'at', created_at, 'fromPage', from_page))::json as source
       from web_results where id = ${ids}`,
     memory: tx`
-      select json_build_object('type', 'memory', 'id', id, 'text', content, 'fields', fields, 'spaceId', space_id, 'shared', ${sharedColumn(tx)}, 'at', confirmed_at, 'until', valid_to, 'origin', (
+      select json_build_object('type', 'memory', 'id', id, 'text', content, 'fields', fields, 'spaceId', space_id, 'shared', ${sharedColumn(tx)}, 'media', ${mediaColumn(tx)}, 'at', confirmed_at, 'until', valid_to, 'origin', (
         select json_build_object('threadId', thread_id, 'messageId', message_id) from memory_sources join messages said on said.id = message_id
         where memory_id = m.id order by said.created_at limit 1)) as source
       from memories m where id = ${ids}`,

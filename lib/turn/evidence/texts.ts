@@ -2,6 +2,7 @@ import type { OutlineEntry } from "@/lib/documents/lexical-index";
 import { namedHeadings } from "@/lib/documents/naming";
 import { type IndexedDocument, locate, sectionOf } from "@/lib/documents/outline";
 import { inSamplingOrder, samplePassages } from "@/lib/documents/sample";
+import { isNumbered } from "@/lib/documents/views";
 import { interleave } from "@/lib/lists";
 import { SOURCE_FRAME_TOKENS } from "@/lib/turn/pack/room";
 import { placeIn } from "@/lib/turn/understand/place";
@@ -88,7 +89,9 @@ export async function placeMeant(state: State, { actor, live }: TurnContext): Pr
   if (!parts.length)
     live.notice(
       "pages" in place
-        ? "There is no text on a page with that number."
+        ? documents.some((document) => isNumbered(document.view))
+          ? "There is no text on a page with that number."
+          : "This kind of file has no fixed pages, so all of it was searched. Name a heading, or attach it as a PDF."
         : `No heading was found for ${place.kind} ${place.number}.`,
     );
   return parts;

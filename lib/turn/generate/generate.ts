@@ -6,6 +6,7 @@ import type { Reply } from "@/lib/models/read-reply";
 import { waitLabel } from "@/lib/models/retry";
 import { streamReply } from "@/lib/models/stream-reply";
 import { countSources } from "@/lib/turn/evidence/source-labels";
+import { unseenNotice } from "@/lib/turn/figures/look";
 import type { TextCheck } from "@/lib/turn/verify/text-check";
 import { startCheck } from "@/lib/turn/verify/verify";
 import { noteDestination } from "../destination";
@@ -68,6 +69,12 @@ function lengthNotice(cutShort: Reply["cutShort"], hasText: boolean): string {
     : "The model reached its length limit while still reasoning, and wrote no answer. Ask for less at once, or raise its window in Settings.";
 }
 
+/** Has the prompt packed again. */
+function withoutPictures(generation: Generation, { live }: TurnContext, cause: string): { generation: Generation } {
+  live.notice(unseenNotice(cause));
+  return { generation: { ...generation, reply: undefined, sight: { pictures: [], isBlind: true } } };
+}
+
 /** Sends the packed prompt. The reply's calls are dropped if the answer may make no more. */
 export const generate: Step = async (state, turn) => {
   const { generation } = state;
@@ -79,6 +86,7 @@ export const generate: Step = async (state, turn) => {
   try {
     const check = startCheck(state, turn);
     const reply = await ask(generation, prompt, model, turn, check);
+    if (reply.picturesRefused) return withoutPictures(generation, turn, "the model’s server refused it");
     if (reply.toolsRefused) return { generation: { ...generation, reply, withTools: false } };
     for (const notice of prompt.notices) live.notice(notice);
     if (reply.cutShort) live.notice(lengthNotice(reply.cutShort, Boolean(live.text)));
@@ -93,6 +101,8 @@ export const generate: Step = async (state, turn) => {
     if (!isFootnoteError(error) || error.code !== "prompt_too_large") throw error;
     const learned = budgetFor(model.profile).promptTokens < before;
     const [scale, refusals] = [generation.scale * (learned ? 1 : REPACKING.scale), generation.refusals + 1];
+    if (scale < REPACKING.scale && generation.sight?.pictures.length)
+      return withoutPictures(generation, turn, "this model’s window is too small for it");
     if (refusals === REPACKING.attempts || scale < REPACKING.leastScale) throw error;
     return { generation: { ...generation, reply: undefined, scale, refusals } };
   }

@@ -7,6 +7,7 @@ import type { Tool } from "@/lib/tools/tool";
 import { withoutLocalOnly } from "@/lib/turn/evidence/local-only";
 import { withoutOtherBranches } from "@/lib/turn/evidence/other-branches";
 import { type Evidence, isOthers, keyOf, readEvidence, readSources, type Source } from "@/lib/turn/evidence/sources";
+import type { Sight } from "@/lib/turn/figures/look";
 import type { Candidate } from "@/lib/turn/pack/pack";
 import type { Exchange } from "@/lib/turn/tools/exchanges";
 import type { Toolbox } from "@/lib/turn/tools/toolbox";
@@ -30,6 +31,7 @@ export interface Generation {
   /** The share of the budget that a prompt may take, and how often one has been refused as too long. */
   scale: number;
   refusals: number;
+  sight?: Sight;
   /** It has been following the latest reply. */
   check?: TextCheck;
   prompt?: {

@@ -1,10 +1,11 @@
 import { readQuery } from "@/lib/documents/query";
+import { extentOf } from "@/lib/documents/views";
 import { languageOf } from "@/lib/language/detect";
 import { proposalsByRule } from "@/lib/memory/rules";
 import { Bm25Index, searchLexically } from "@/lib/search/bm25";
 import { scoreTexts } from "@/lib/search/evaluator";
 import { tokenise } from "@/lib/search/tokenise";
-import { clip, count, oneLine, sentencesOf } from "@/lib/text";
+import { clip, oneLine, sentencesOf } from "@/lib/text";
 import { describeCoverage } from "@/lib/turn/evidence/coverage";
 import type { Source, Span } from "@/lib/turn/evidence/sources";
 import { explainNoTools } from "@/lib/turn/tools/without-tools";
@@ -151,6 +152,7 @@ const LEAD: Record<Source["type"], string> = {
 function leadOf(source: Source): string {
   if (source.type === "memory" && source.shared)
     return `${plain(source.shared.author ?? "A former member")} shared this in ${plain(source.shared.space)}:`;
+  if (source.type === "memory" && source.media && !source.until) return "You asked me to remember this:";
   if (source.type === "memory" && source.until)
     return `You told me this, which held until ${source.until.slice(0, 10)}:`;
   if (source.span) return "From the text that you pasted:";
@@ -215,7 +217,7 @@ async function answerWithQuotes(state: State, turn: TurnContext): Promise<void> 
 
   const left = coverage && describeCoverage(coverage, state.evidence.length, state.evidence.length).toPerson;
   if (left) live.notice(left);
-  const files = library.documents.map(({ name, pages }) => `${plain(name)} (${count(pages ?? 0, "page")})`);
+  const files = library.documents.map((document) => `${plain(document.name)} (${extentOf(document)})`);
   const attached = task === "document" && files.length ? [`Attached: ${files.join(", ")}.`] : [];
   const quotes = await quotesFrom(state, turn, sources);
   const groups = [...Map.groupBy(quotes, ({ source }) => leadOf(source))];

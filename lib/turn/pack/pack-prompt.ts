@@ -1,10 +1,12 @@
 import { budgetFor, isSlowReader } from "@/lib/models/budget";
+import { PICTURE_TOKENS } from "@/lib/models/pictures";
 import type { ModelProfile } from "@/lib/models/profile";
 import { tokensOf } from "@/lib/models/tool-calling";
 import { count } from "@/lib/text";
 import { withoutCitations } from "@/lib/turn/evidence/citations";
 import { describeCoverage } from "@/lib/turn/evidence/coverage";
 import { isPassage, keyOf, type Source } from "@/lib/turn/evidence/sources";
+import { guidanceOnSight, withPictures } from "@/lib/turn/figures/look";
 import { earlierCalls, exchangeMessages, renderEarlier } from "@/lib/turn/tools/exchanges";
 import type { InternalTool } from "@/lib/turn/tools/internal-tool";
 import { type Toolbox, toolboxFor } from "@/lib/turn/tools/toolbox";
@@ -56,6 +58,7 @@ export const packPrompt =
     const noTools = generation.withTools ? "" : explainNoTools(state, turn, profile.tools ? TOOLS_FAILED : undefined);
 
     const sources = sourcesFor(state);
+    const { sight } = generation;
     const inEvidence = new Set(evidence.map(keyOf));
     const passagesIn = (some: Source[]): number =>
       some.filter((each) => isPassage(each) && inEvidence.has(keyOf(each))).length;
@@ -97,13 +100,13 @@ export const packPrompt =
         earlier,
         guidance: (included) => {
           const own = prompting.guidance(state, profile, toolbox, included);
-          const before = [isBrief ? "" : coverageOf(included)?.toModel, noTools, own.before];
+          const before = [isBrief ? "" : coverageOf(included)?.toModel, noTools, guidanceOnSight(sight), own.before];
           return { ...own, before: before.filter(Boolean).join(" ") };
         },
         question: shown(question),
       },
       promptTokens,
-      tokensOf(offers) + exchanges.tokens,
+      tokensOf(offers) + exchanges.tokens + (sight?.pictures.length ?? 0) * PICTURE_TOKENS,
     );
 
     const included = new Set(packed.included.map(keyOf));
@@ -123,7 +126,7 @@ export const packPrompt =
           : generation.candidates.flatMap(({ priority: _, ...source }) => (included.has(keyOf(source)) ? source : [])),
         prompt: {
           instructions: packed.instructions,
-          messages: [...packed.messages, ...exchanges.messages],
+          messages: [...withPictures(packed.messages, sight), ...exchanges.messages],
           toolbox,
           outputTokens,
           mayBeEmpty: calls.length > 0 && Boolean(live.text || live.calls.length),

@@ -1,9 +1,10 @@
 import { documentTitle, headingsOf, type IndexedDocument } from "@/lib/documents/outline";
+import { extentOf, isNumbered } from "@/lib/documents/views";
 import { spread } from "@/lib/lists";
 import { isStandingWish } from "@/lib/memory/requests";
 import { clipToTokens, estimateTokens } from "@/lib/models/budget";
 import { delimit } from "@/lib/models/delimit";
-import { clip, count, oneLine } from "@/lib/text";
+import { clip, oneLine } from "@/lib/text";
 import { type Library, whyUnreadable } from "@/lib/turn/evidence/library";
 import type { Source } from "@/lib/turn/evidence/sources";
 
@@ -30,7 +31,10 @@ export function renderSource(source: Source, number: number, unnamed = false): s
                 by: source.speaker ?? (source.role === "assistant" ? "you" : "the person"),
               }
           : {
-              kind: !source.until && !source.shared && isStandingWish(source.text) ? "wish" : "memory",
+              kind: !source.until && !source.shared && !source.media && isStandingWish(source.text) ? "wish" : "memory",
+              ...(source.media && {
+                holds: `the file ${clip(source.media.name, 60)}, whose text follows the first line`,
+              }),
               ...(source.at && { said: source.at.slice(0, 10) }),
               ...(source.shared && {
                 shared_in: source.shared.space,
@@ -43,8 +47,11 @@ export function renderSource(source: Source, number: number, unnamed = false): s
   return delimit("source", source.text, { n: number, ...about });
 }
 
-function outlineOf({ index }: IndexedDocument, tokens: number): string {
-  const headings = headingsOf(index).map(({ section, page }) => `${clip(oneLine(section), 60)} (p. ${page})`);
+function outlineOf(document: IndexedDocument, tokens: number): string {
+  const unit = isNumbered(document.view) ? "p." : "part";
+  const headings = headingsOf(document.index).map(
+    ({ section, page }) => `${clip(oneLine(section), 60)} (${unit} ${page})`,
+  );
   const shown = spread(headings, (headings.length * tokens) / estimateTokens(headings.join("; ")));
   if (shown.length < Math.min(2, headings.length || 1)) return "";
   return `\n   ${shown.length < headings.length ? "Some headings" : "Headings"}: ${shown.join("; ")}`;
@@ -57,8 +64,8 @@ export function renderDocuments(
 ): string {
   if (!documents.length && !unreadable.length) return "";
   const names = documents.map(
-    ({ name, pages, address }, at) =>
-      `${at + 1}. ${clip(name, 80)}${address ? ` (fetched from ${clip(address, 120)})` : ""}, ${count(pages ?? 0, "page")}`,
+    ({ name, address, ...rest }, at) =>
+      `${at + 1}. ${clip(name, 80)}${address ? ` (fetched from ${clip(address, 120)})` : ""}, ${extentOf(rest)}`,
   );
   const others = unreadable.map((document) => `${clip(document.name, 80)} ${whyUnreadable(document)}`);
   const share = (tokens - estimateTokens([...names, ...others].join("\n"))) / documents.length;

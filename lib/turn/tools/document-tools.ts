@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { asActor } from "@/lib/db/client";
 import type { IndexedDocument } from "@/lib/documents/outline";
+import { PART_NOUNS } from "@/lib/documents/views";
 import { FootnoteError } from "@/lib/errors";
 import { budgetFor, estimateTokens } from "@/lib/models/budget";
 import type { ModelProfile } from "@/lib/models/profile";
@@ -62,18 +63,20 @@ export function documentTools(
   });
   const pages = internalTool({
     name: "read_pages",
-    description: "Read pages of an attached document.",
+    description: "Read pages, slides or numbered parts of an attached document.",
     input: z.object({ document: documentNumber.optional(), from: z.number().int(), to: z.number().int().optional() }),
     async run({ document: number, from, to = from }) {
       if (!number && library.documents.length > 1) return { text: "Give the document's number." };
-      const { name, pages: last, index } = documentAt(number || 1);
+      const document = documentAt(number || 1);
+      const { name, pages: last, index } = document;
+      const noun = PART_NOUNS[document.view ?? "pages"];
       const wanted = index.outline.filter(({ page }) => page >= from && page <= to);
       if (!wanted.length)
-        return { text: `There is no text on those pages. The document has ${count(last ?? 0, "page")}.` };
-      live.step(`Reading ${name} from page ${wanted[0]?.page}`);
+        return { text: `There is no text on those pages. The document has ${count(last ?? 0, noun)}.` };
+      live.step(`Reading ${name} from ${noun} ${wanted[0]?.page}`);
       const sources = await read(wanted.slice(0, 200).map(({ id }) => ({ type: "document", id, score: 1 })));
       const next = wanted[sources.length];
-      return { text: next ? `Not all of it fits. The rest begins on page ${next.page}.` : "", sources };
+      return { text: next ? `Not all of it fits. The rest begins on ${noun} ${next.page}.` : "", sources };
     },
   });
   const list = internalTool({

@@ -11,6 +11,7 @@ import {
   wordFeatures,
 } from "@/lib/search/linear-model";
 import english from "./classifier.weights.json";
+import { chanceOfFigure } from "./figures";
 import multilingual from "./multilingual.weights.json";
 
 /** The local classifier. It reads one short text, with no context. `bench/data/README.md` defines its labels. */
@@ -52,9 +53,10 @@ export function classifyWith(weights: PairedWeights, text: string, vector?: numb
 export const classifyByWords = (text: string): Classification => classifyWith(SHIPPED[groupOf(text)], text);
 
 /** By words and meaning. With another embedder than the default, or none, it goes by words alone. */
-export async function classify(actor: Actor, text: string): Promise<Classification> {
-  const weights = SHIPPED[groupOf(text)];
-  return classifyWith(weights, text, await queryVectorBy(weights.vector.model, actor, text));
+export async function classify(actor: Actor, text: string): Promise<Classification & { figure: number }> {
+  const group = groupOf(text);
+  const vector = await queryVectorBy(SHIPPED[group].vector.model, actor, text);
+  return { ...classifyWith(SHIPPED[group], text, vector), figure: chanceOfFigure(text, group, vector) };
 }
 
 export function likeliest({ kinds }: Classification, among: readonly Kind[] = KINDS): Kind {

@@ -9,6 +9,7 @@ const PAGE = [
   "pages?|pg|pp?\\.|seiten?|(?<![^ (])s\\.|blatt|paginas?|pagine|pags?\\.?|hoja|folha|folio|fl\\.|bladzijde|stron[aiey]e?",
   "странич?ц?к?\\p{L}{1,3}|стр\\.?|с\\.|сторін\\p{L}+|sayfa\\p{L}*|sy?f\\.",
   "[وبف]?(?:ال|لل)?صفح(?:ه|ات|تين)|ص\\.?|पेज|पृष्ठ|पृ\\.|पन्न[ाे]|ページ|[页頁]码?",
+  "slides?|folien?|diapositiv[ae]s?|diapos?|слайд\\p{L}{0,2}|slayt\\p{L}*|(?:ال)?شريحه|स्लाइड|スライド|幻灯片",
 ].join("|");
 const NUMBER_SIGN =
   "(?:(?:number|nummer|numero|num\\.|номер|رقم|ال|नंबर|नं\\.|संख्या|क्रमांक|番号|n\\.?[or°]?[.:]?|№|#) ?)?\\(?";

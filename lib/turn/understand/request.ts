@@ -6,7 +6,8 @@ import { type Classification, classify } from "./classifier";
 /** What a message asks, apart from any text that was pasted with it. */
 export interface Request {
   text: string;
-  classification: Classification;
+  /** `figure` is how likely it is to be about what a chart or a picture shows. */
+  classification: Classification & { figure: number };
   /** Where the pasted text lies in the message, if there is any. */
   pasted?: Span;
 }

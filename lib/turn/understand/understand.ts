@@ -3,7 +3,8 @@ import { sentencesOf } from "@/lib/text";
 import { findPassages } from "@/lib/turn/evidence/find";
 import { hasTexts, type Library, openLibrary } from "@/lib/turn/evidence/library";
 import type { Evidence } from "@/lib/turn/evidence/sources";
-import { copiesIn, type TypedPages } from "@/lib/turn/evidence/typed-pages";
+import { copiesIn } from "@/lib/turn/evidence/typed-pages";
+import { picturesMeant } from "@/lib/turn/figures/pictures-meant";
 import { askedFor, wantedTools } from "@/lib/turn/tools/wanted";
 import type { Step } from "../state";
 import { consultGate } from "./gate";
@@ -31,11 +32,10 @@ function withNames(understanding: Understanding, { text, classification }: Reque
   };
 }
 
-/** An address in the message names its copy exactly. */
-function withCopies(understanding: Understanding, pages: TypedPages | undefined, library: Library): Understanding {
-  const copies = copiesIn(library, pages);
-  if (!copies.length) return understanding;
-  return { ...understanding, documentIds: [...new Set([...copies, ...understanding.documentIds])], pointed: true };
+/** An address names its copy, and a picture is meant, as surely as a file's name would. */
+function pointingTo(understanding: Understanding, ids: string[]): Understanding {
+  if (!ids.length) return understanding;
+  return { ...understanding, documentIds: [...new Set([...ids, ...understanding.documentIds])], pointed: true };
 }
 
 /** Whether the fast model is worth a call before anything has been found. */
@@ -57,7 +57,10 @@ export const understand: Step = async ({ background, request, recalled, pages, u
     openLibrary(turn, background, request, local, { wait: reads }),
     wantedTools(turn, background, local),
   ]);
-  const understanding = withCopies(withNames(local, request, library), pages, library);
+  const understanding = pointingTo(withNames(local, request, library), [
+    ...copiesIn(library, pages),
+    ...picturesMeant(library.documents, background, request).map(({ id }) => id),
+  ]);
   const { query, queries } = localQueries(turn.question.text, request, understanding, background.conversation.messages);
   const known = { background, request, library, tools, understanding };
   const searches = reads && hasTexts(library);

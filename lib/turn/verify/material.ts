@@ -17,7 +17,7 @@ export function sourceTextOf(source: Source): SourceText {
 }
 
 const isCalculation = ({ name }: ToolCall): boolean => name === calculator.name;
-const isWish = ({ type, text }: Source): boolean => type === "memory" && isStandingWish(text);
+const isWish = (source: Source): boolean => source.type === "memory" && !source.media && isStandingWish(source.text);
 
 /** Whether the answer was meant to keep to its sources. Another may add what the model knows. */
 function keepsToSources({ understanding: { task, general }, verdict, search }: State, sources: Source[]): boolean {

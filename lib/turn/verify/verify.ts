@@ -10,9 +10,16 @@ import { chatJudge } from "./judge-by-chat";
 import { materialFor } from "./material";
 import { declines } from "./sentence-kinds";
 import { checkingModels, TextCheck } from "./text-check";
+import { type Check, isMarked } from "./verdicts";
 
 /** A check that ends sooner is not announced. */
 const NOTICEABLE_MS = 400;
+
+const MAY_BE_SEEN: Check = {
+  verdict: "unchecked",
+  reason: "It may rest on the picture, which the check cannot see.",
+  grounds: undefined,
+};
 
 /** The check of the answer that is about to be written, if it has sources. */
 export function startCheck(state: State, turn: TurnContext): TextCheck | undefined {
@@ -35,14 +42,16 @@ export const verify: Step = async (state, turn) => {
   clearTimeout(announcing);
   const opening = live.text.slice(0, 4_000);
   const lacking = sentencesOf(opening).some(declines) || (checked?.declines === true && languageOf(opening) !== "en");
+  const hasSeen = Boolean(generation.sight?.pictures.length);
   const read = sources.filter(isPassage).length;
-  if (lacking && coverage?.method === "search" && read < coverage.total)
+  if (lacking && !generation.sight && coverage?.method === "search" && read < coverage.total)
     live.notice(
       `This answer read ${read} of ${count(coverage.total, "passage")}, so it may have missed something. Try other words, or name a page.`,
     );
 
   const found = checked ?? { statements: [], citations: citationsIn(live.text, sources.length) };
-  const { text, order, sentences, moved } = withFootnotes(live.text, found, sources.length);
+  const { text, order, moved, ...footnoted } = withFootnotes(live.text, found, sources.length);
+  const sentences = footnoted.sentences.map((each) => (hasSeen && isMarked(each) ? { ...each, ...MAY_BE_SEEN } : each));
   if (question.details.check && !sentences.length) live.notice("No statement of fact was found in this text.");
   live.revise({
     text,
