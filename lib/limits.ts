@@ -16,6 +16,8 @@ export const LIMITS = {
   unpackedBytes: 1024 ** 3,
   packingRatio: 200,
   packedFiles: 50_000,
+  /** Of a web page, a chapter or a Markdown file, without the pictures that it holds. */
+  markup: { characters: 20_000_000, elements: 500_000 },
   /** What is read of one e-mail's attachments, together. `depth` counts messages that are attached to one another. */
   attachments: { parts: 500, characters: 5_000_000, charactersInMailbox: 500_000, scans: 100, depth: 5 },
   recordingHours: 6,

@@ -5,6 +5,7 @@ import type { Block } from "@/lib/documents/blocks";
 import { decodeText } from "./decode";
 import { blocksOfHtml } from "./html/html-blocks";
 import { withLinkNotes } from "./html/link-notes";
+import { withinLimits } from "./html/size";
 import { BLOCK_TAGS } from "./html/tree";
 import { fileOf, type Reader } from "./reader";
 import { inParts } from "./running-text";
@@ -40,7 +41,7 @@ function keepUnusedFootnotes(text: string): string {
 }
 
 export const readMarkdown: Reader = async (bytes, { address }) => {
-  const text = withPlainLines(decodeText(bytes));
+  const text = withPlainLines(withinLimits(decodeText(bytes)));
   const [head = "", , frontMatter = ""] = FRONT_MATTER.exec(text) ?? [];
   const blocks = blocksOfHtml(markdown.render(keepUnusedFootnotes(text.slice(head.length))), address);
   return fileOf(inParts(withLinkNotes([...fieldsOf(frontMatter), ...blocks], address)));

@@ -20,7 +20,11 @@ export const readHtml: Reader = async (bytes, { name, address }) => {
     textOf(findOne(root, (element) => element.name === "title" && !element.namespace?.endsWith("svg"))),
   );
   const href = findOne(root, (element) => element.name === "base" && "href" in element.attribs)?.attribs.href;
-  const base = href && URL.canParse(href, address) ? new URL(href, address).href : address;
+  // A saved page may still say where it is from.
+  const origin =
+    address ??
+    findOne(root, ({ attribs }) => attribs.rel === "canonical" && URL.canParse(attribs.href ?? ""))?.attribs.href;
+  const base = href && URL.canParse(href, origin) ? new URL(href, origin).href : origin;
   const hasScripts = Boolean(findOne(root, (element) => element.name === "script"));
   removeUnseen(root);
   const blocks = blocksOfTree(root, base, surroundingsOf(root));

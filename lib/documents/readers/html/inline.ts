@@ -83,6 +83,14 @@ function raised(element: Element, text: string): string {
   return /^(st|nd|rd|th|e|er|re|ème|[ºª°®™©$€£*†‡,]+|TM|\[.*\])$/.test(text) ? text : `^${grouped(text)}`;
 }
 
+/** What a form's field has been filled in with. A box with no words after it only works a menu. */
+function entryIn({ attribs, next }: Element): string {
+  const { type = "text", value = "" } = attribs;
+  if (/^(checkbox|radio)$/.test(type))
+    return "checked" in attribs ? "[x] " : textOf(next ?? undefined).trim() ? "[ ] " : "";
+  return /^(text|number|date|time|email|tel|url)$/.test(type) && value ? ` ${value} ` : "";
+}
+
 /** The text that stands for an element as a whole, if its children are not simply read. */
 export function standIn(element: Element): string | undefined {
   const { name, attribs } = element;
@@ -91,7 +99,7 @@ export function standIn(element: Element): string | undefined {
     if (!/[\p{L}\d]/u.test(alt)) return alt;
     return /^\S+\.(png|jpe?g|gif|svg|webp)$/i.test(alt) ? "" : ` [Picture: ${alt}] `;
   }
-  if (name === "input") return attribs.type === "checkbox" ? ("checked" in attribs ? "[x] " : "[ ] ") : "";
+  if (name === "input") return entryIn(element);
   if (name === "math" || name.endsWith(":math")) {
     const tex = findOne(element, (inner) => inner.attribs.encoding === "application/x-tex");
     return textOf(tex) || attribs.alttext || formula(element);
@@ -101,6 +109,6 @@ export function standIn(element: Element): string | undefined {
   const text = oneLine(verbatim(element));
   // Some set a whole sentence small with these.
   if (!text || text.length > 24) return undefined;
-  const [before, after] = [/^\s*/, /\s*$/].map((edge) => edge.exec(textOf(element))?.[0] ?? "");
+  const [before, after] = [/^\s/, /\s$/].map((edge) => (edge.test(textOf(element)) ? " " : ""));
   return `${before}${isNoteLink ? noteMark(text) : name === "sub" ? lowered(text) : raised(element, text)}${after}`;
 }

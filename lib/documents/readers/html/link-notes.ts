@@ -17,7 +17,8 @@ export function withLinkNotes(blocks: Block[], ownAddress?: string): Block[] {
       if (!address || address.length > LONGEST_ADDRESS || links.has(address) || new URL(address).host === ownHost)
         continue;
       const words = oneLine(text.slice(start, end));
-      if (!words.includes(address.replace(/^\w+:(\/\/)?(www\.)?|\/$/g, ""))) links.set(address, clip(words, 100));
+      if (!words.startsWith("[Picture: ") && !words.includes(address.replace(/^\w+:(\/\/)?(www\.)?|\/$/g, "")))
+        links.set(address, clip(words, 100));
       if (links.size > MOST_LINKS) return blocks;
     }
   }

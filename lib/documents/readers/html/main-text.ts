@@ -13,16 +13,14 @@ interface Weight {
   links: number;
 }
 
-const named = (words: string): RegExp => new RegExp(`(^|[^a-z])(${words})([^a-z]|$)`);
-const NAVIGATION_ROLES = /^(navigation|menu|menubar|search|toolbar|dialog|alertdialog)$/;
-/** A restaurant has a menu too, so these count only for what is mostly links. */
-const LINKS_AROUND = named(
-  "nav|navbar|navbox|navigation|menu|sidebar|breadcrumbs?|toc|header|footer|banner|pagination|pager|share|sharing|social|related|recommended|promo|skip|jump|catlinks",
-);
-const NOTICE = named(
-  "(cookies?|consent|gdpr)[-_ ]?(banner|bar|notice|consent|popup|modal|dialog|message|notification)|onetrust|cookiebot|ad[-_](slot|container|banner|wrapper|unit)|advertisement|adsbygoogle|newsletter[-_](signup|form)",
-);
-const SITE_EDGE = named("footer|masthead|(site|global)[-_]?header|printfooter");
+const NAVIGATION_ROLES = /^(navigation|menu|menubar|search|toolbar|dialog|alertdialog|banner|contentinfo)$/;
+/** In an id or a class. A restaurant has a menu too, so these count only for what is mostly links. */
+const LINKS_AROUND =
+  /nav(?![aey])|menu|sidebar|breadcrumb|header|footer|banner|pagination|pager|shar(e|ing)(?!d|holder)|social|related|recommend|popular|trending|promo|catlinks|\b(toc|skip|jump|rail)\b/;
+const NOTICE =
+  /(cookies?|consent|gdpr)-?(banner|bar|notice|consent|popup|modal|dialog|message|notification)\b|onetrust|cookiebot|\bad-(slot|container|banner|wrapper|unit)|advertisement|adsbygoogle|newsletter-(signup|form)/;
+const SITE_EDGE = /\b(footer|masthead|(site|global)-?(header|footer))\b/;
+const CONTAINERS = /^(div|section|aside|header|footer|form|ul|ol|table|td|p|center)$/;
 /** Whatever has more of a page's prose than this is its content, whatever it is called. */
 const MOST_OF_PROSE = 0.5;
 /** A page with less prose may be a list of links, and those are then its content. */
@@ -46,46 +44,70 @@ function weigh(parent: ParentNode, weights: Map<ParentNode, Weight>, inLink: boo
 
 const isMain = ({ name, attribs }: Element): boolean => name === "main" || attribs.role === "main";
 const namesOf = ({ attribs }: Element): string =>
-  `${attribs.id ?? ""} ${attribs.class ?? ""}`.replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase();
+  `${attribs.id ?? ""} ${attribs.class ?? ""}`.replace(/(?<=[a-z])(?=[A-Z])|_/g, "-").toLowerCase();
+const holds = (element: Element, name: string): boolean => Boolean(findOne(element, (inner) => inner.name === name));
+const asksToSignIn = (form: Element): boolean =>
+  Boolean(
+    findOne(form, ({ name, attribs }) => name === "input" && /^(password|email|search)$/.test(attribs.type ?? "")),
+  );
+
+/** The node, its parent, and so on. */
+const lineOf = (node: ParentNode | null | undefined): ParentNode[] => (node ? [node, ...lineOf(node.parent)] : []);
+
+const placeOf = (element: Element): string => `${element.name} ${element.attribs.class} ${lineOf(element).length}`;
 
 export function surroundingsOf(root: ParentNode): Set<Element> {
   const weights = new Map<ParentNode, Weight>();
   const page = weigh(root, weights, false);
   const weightOf = (node: ParentNode): Weight => weights.get(node) ?? NOTHING;
-  const mains = findAll(root, (element) => isMain(element) && weightOf(element).prose + weightOf(element).linked > 0);
   const hasProse = page.prose >= LEAST_PROSE;
-  // Without a main element, the content is the smallest element that has nearly all of the prose.
-  const core =
-    mains[0] ?? (hasProse ? findAll(root, (element) => weightOf(element).prose >= page.prose * 0.7).at(-1) : undefined);
+  const mains = findAll(root, (element) => isMain(element) && weightOf(element).prose + weightOf(element).linked > 0);
   const isTitle = (element: Element): boolean => element.name === "h1" && weightOf(element).prose > 0;
-  const title = (core && findOne(core, isTitle)) ?? findOne(root, isTitle);
-  const kept = new Set<ParentNode>();
-  for (const start of [...mains, core, title])
-    for (let node: ParentNode | null | undefined = start; node; node = node.parent) kept.add(node);
+  const holdsMost = (element: Element): boolean =>
+    /^(body|div|article|td)$/.test(element.name) && weightOf(element).prose > page.prose * MOST_OF_PROSE;
+  const body = mains[0] ?? (hasProse ? findAll(root, holdsMost).at(-1) : undefined);
+  const title = lineOf(body ?? root).reduce<Element | undefined>(
+    (found, node) => found ?? findOne(node, isTitle),
+    undefined,
+  );
+  // Without a main element, the content is the smallest one that has the title and most of the prose.
+  const core = mains[0] ?? lineOf(body).find((node) => !title || lineOf(title).includes(node));
+  const kept = new Set([...mains, body, title].flatMap(lineOf));
+  // Each post of a thread may have a header, which names its writer. A site has one.
+  const edges = Map.groupBy(
+    findAll(root, ({ name }) => /^(header|footer)$/.test(name)),
+    placeOf,
+  );
+  const isSiteEdge = (element: Element): boolean => edges.get(placeOf(element))?.length === 1;
 
   function isAround(element: Element, inCore: boolean, inSection: boolean): boolean {
     const { name, attribs } = element;
     const { prose, linked, links } = weightOf(element);
     if (kept.has(element)) return false;
-    if (name === "nav" || name === "dialog" || NAVIGATION_ROLES.test(attribs.role ?? ""))
-      return prose < LEAST_PROSE || prose < page.prose * MOST_OF_PROSE;
-    if (attribs.role === "banner" || attribs.role === "contentinfo" || (!inSection && /^(header|footer)$/.test(name)))
-      return prose < LEAST_PROSE || prose < page.prose * MOST_OF_PROSE;
-    if (
-      prose > page.prose * MOST_OF_PROSE ||
-      !/^(div|section|aside|header|footer|form|ul|ol|table|td|p|center|a)$/.test(name)
-    )
-      return false;
+    const isMinor = prose < Math.max(LEAST_PROSE, page.prose * MOST_OF_PROSE);
+    const isLandmark = /^(nav|dialog)$/.test(name) || (!inSection && isSiteEdge(element));
+    if (isLandmark || NAVIGATION_ROLES.test(attribs.role ?? "")) return isMinor;
     const names = namesOf(element);
+    if (name === "a") return /\b(skip|jump)\b/.test(names) && attribs.href?.startsWith("#") === true;
+    if (!isMinor || !CONTAINERS.test(name)) return false;
     // A section may be named after its heading, as a policy's "cookie-notice" is, but only a notice has a button.
-    if (NOTICE.test(names) && (!inCore || prose < 100 || findOne(element, (inner) => inner.name === "button")))
+    const isNotice = NOTICE.test(names) && (holds(element, "button") || !inCore || prose < 100);
+    if (isNotice) return true;
+    if (!inSection && SITE_EDGE.test(names) && (attribs.id === "footer" || (core && !inCore))) return true;
+    if (name === "form" && hasProse && prose < LEAST_PROSE && asksToSignIn(element)) return true;
+    if (core && !inCore && /\b(popup|modal)\b/.test(names) && prose < LEAST_PROSE) return true;
+    if (links < 2) return false;
+    const isNamed = LINKS_AROUND.test(names) || name === "aside";
+    if (isNamed && linked > prose * 1.5 && (hasProse || linked < page.linked * MOST_OF_PROSE || /nav|menu/.test(names)))
       return true;
-    if (name === "a") return /skip|jump/.test(names) && attribs.href?.startsWith("#") === true;
-    if (!inSection && SITE_EDGE.test(names) && (!inCore || attribs.id === "footer")) return true;
-    if (links < 2 || linked < prose * 1.5) return false;
-    if (LINKS_AROUND.test(names) || name === "aside")
-      return hasProse || linked < page.linked * MOST_OF_PROSE || /nav/.test(names);
-    return Boolean(core) && !inCore && links > 2 && linked > prose * 3 && name !== "p";
+    return (
+      Boolean(core) &&
+      !inCore &&
+      name !== "p" &&
+      links > 2 &&
+      linked > prose * (isNamed ? 0.5 : 1.5) &&
+      !holds(element, "th")
+    );
   }
 
   const around = new Set<Element>();

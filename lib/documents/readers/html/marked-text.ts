@@ -49,7 +49,7 @@ export class TextCollector {
   take(): MarkedText {
     const { text, marks } = this;
     [this.text, this.gap, this.marks] = ["", "", []];
-    this.open.clear();
+    if (this.open.size) this.open.clear();
     return marks.length ? { text, marks } : { text };
   }
 }

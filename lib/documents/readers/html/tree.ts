@@ -1,7 +1,8 @@
-import { type ChildNode, type Element, isTag, isText, type ParentNode, Text } from "domhandler";
+import { type ChildNode, Element, isTag, isText, type ParentNode, Text } from "domhandler";
 import { DomUtils, parseDocument } from "htmlparser2";
 import { parse } from "parse5";
 import { adapter } from "parse5-htmlparser2-tree-adapter";
+import { withinLimits } from "./size";
 
 /** Old pages leave thousands of tags open. What lies deeper than this is laid flat, so that a tree can be walked by recursion. */
 const DEEPEST = 200;
@@ -24,6 +25,7 @@ function layFlat(parent: Element): void {
       for (const child of node.children.toReversed()) waiting.push(child);
     }
   }
+  for (const node of flat) node.parent = parent;
   parent.children = flat;
 }
 
@@ -33,11 +35,25 @@ function limitDepth(parent: ParentNode, depth: number): ParentNode {
   return parent;
 }
 
+/** The adapter's own elements have three tables of attributes each, which doubles a page's memory. */
+const treeAdapter: typeof adapter = {
+  ...adapter,
+  createElement(name, namespace, attributes) {
+    const element = new Element(name, Object.fromEntries(attributes.map(({ name, value }) => [name, value])), []);
+    element.namespace = namespace;
+    return element;
+  },
+  adoptAttributes(element, attributes) {
+    for (const { name, value } of attributes) element.attribs[name] ??= value;
+  },
+};
+
 /** As a browser with scripts turned off would parse it. In XHTML any tag may close itself, as in `<title/>`, which a browser's parser does not allow. */
-export function parseHtml(html: string, isXhtml = false): ParentNode {
+export function parseHtml(source: string, isXhtml = false): ParentNode {
+  const html = withinLimits(source);
   const root = isXhtml
     ? parseDocument(html.replace(/\r\n?/g, "\n"), { recognizeSelfClosing: true, recognizeCDATA: true })
-    : parse(html, { treeAdapter: adapter, scriptingEnabled: false });
+    : parse(html, { treeAdapter, scriptingEnabled: false });
   return limitDepth(root, 0);
 }
 

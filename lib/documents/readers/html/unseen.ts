@@ -32,6 +32,7 @@ function isUnseen(element: Element, controlled: Set<string>): boolean {
   if (NEVER_READ.has(name)) return true;
   if (APPARATUS.test(rolesOf(element)) && textOf(element).length < (name === "td" ? Infinity : 100)) return true;
   if (name === "a" && attribs.href?.startsWith("#") && /^\s*[#¶§↩^]\uFE0E?\s*$/.test(textOf(element))) return true;
+  if (name === "button" && /\bcopy/i.test(`${attribs.class} ${attribs.id}`)) return true;
   if (name === "svg") return !findOne(element, (inner) => inner.name === "text");
   if (name === "dialog") return !("open" in attribs);
   if (name === "noscript") return textOf(element).trim().length < SHORTEST_NOSCRIPT;

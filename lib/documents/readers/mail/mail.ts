@@ -10,8 +10,11 @@ import { ENCRYPTED, MessageReader } from "./message";
 /** In characters. A message that is longer, with its attachments, goes on in further parts. */
 const LONGEST_PART = 60_000;
 
-/** An editor may have saved it with a byte order mark, or as UTF-16. */
-const asSent = (bytes: Buffer): Buffer => (getBOMEncoding(bytes) ? Buffer.from(decodeText(bytes)) : bytes);
+/** An editor may have saved it with a byte order mark or as UTF-16, and an old Mac with its own line ends. */
+function asSent(file: Buffer): Buffer {
+  const bytes = getBOMEncoding(file) ? Buffer.from(decodeText(file)) : file;
+  return bytes.includes("\n") ? bytes : Buffer.from(bytes.toString("latin1").replaceAll("\r", "\n"), "latin1");
+}
 
 /** Each scan that is attached is a further part, since OCR reads whole parts. */
 async function openMessage(openAs: OpenAs, bytes: Buffer): Promise<OpenFile> {

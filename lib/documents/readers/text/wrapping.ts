@@ -25,11 +25,11 @@ export function isProse(text: string): boolean {
 
 /** The lines of one paragraph, with those that were only wrapped joined again. */
 export function unwrap(lines: string[]): string[] {
-  const width = lines.reduce(
-    (most, line) => Math.max(most, /\S\s+\S/.test(line) || isWide(line.slice(-1)) ? widthOf(line) : 0),
-    0,
-  );
-  if (lines.length < 2 || width < WIDTH.least || width > WIDTH.most || areRecords(lines.slice(0, 20))) return lines;
+  // A long address cannot be wrapped, and tells nothing of the width.
+  const widths = lines.map((line) => (/\S\s+\S/.test(line) || isWide(line.slice(-1)) ? widthOf(line) : 0));
+  const width = widths.reduce((most, each) => Math.max(most, each), 0);
+  const isNarrow = lines.slice(0, -1).every((line) => widthOf(line.trim()) < WIDTH.least);
+  if (isNarrow || width > WIDTH.most || areRecords(lines.slice(0, 20))) return lines;
   const nextOf = (at: number): string => lines[at + 1]?.trim() ?? "";
   // A line is full if the next word would hardly have fitted. People who wrap by hand leave some room.
   const isFull = lines.map((line, at) => {
@@ -37,11 +37,14 @@ export function unwrap(lines: string[]): string[] {
     return Boolean(word) && widthOf(line) + 1 + word.length > width * 0.8;
   });
   // A list of things has lines of one length too, but no sentence.
+  const hangs = LIST_MARKER.test(lines[0] ?? "") && /^\s/.test(lines[1] ?? "");
   const endsSentence = ENDS_SENTENCE.test(lines.at(-1) ?? "");
   const hasSentence = lines.some((line) => /^\s*\p{Lu}|[.!?](\s|$)/u.test(line));
   const breaksSentence = lines.some(
     (line, at) =>
-      isFull[at] && !ENDS_SENTENCE.test(line) && (endsSentence || (hasSentence && /^\p{Ll}/u.test(nextOf(at)))),
+      isFull[at] &&
+      !ENDS_SENTENCE.test(line) &&
+      (hangs || endsSentence || (hasSentence && /^\p{Ll}/u.test(nextOf(at)))),
   );
   if (!breaksSentence) return lines;
 
