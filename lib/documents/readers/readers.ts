@@ -19,6 +19,8 @@ const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
   eml: async () => (await import("./mail/mail")).mailReader(openAs),
   mbox: async () => (await import("./mail/mail")).mailReader(openAs),
 
+  xlsx: async () => (await import("./sheets/xlsx")).readXlsx,
+  ods: async () => (await import("./sheets/ods")).readOds,
   csv: async () => (await import("./sheets/csv")).readCsv,
 
   png: picture,

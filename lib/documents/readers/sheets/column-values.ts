@@ -22,7 +22,7 @@ export const MISSING = /^([-–—?.]+|n\/?a|n\.a\.|nan|null|none|tb[cd]|#[\w/]+
 const MOST_REMARKS = 1 / 3;
 
 export const isFigure = (text: string): boolean =>
-  /\d/.test(text) && Object.values(READ).some((read) => read(text) !== undefined);
+  /\p{Nd}/u.test(text) && Object.values(READ).some((read) => read(text) !== undefined);
 
 interface Reading {
   column: number;

@@ -9,6 +9,8 @@ const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLE = { characters: 200_000, rows: 200 };
 /** Excel's way to name the delimiter. */
 const DECLARED = /^"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)/i;
+/** Around a table that was copied from a chat. */
+const FENCE = /^```\w*$/;
 /** As lenient as Excel. */
 const LENIENT: Options = { relax_quotes: true, relax_column_count: true, record_delimiter: ["\r\n", "\n", "\r"] };
 
@@ -42,7 +44,7 @@ export const readCsv: Reader = async (bytes) => {
   const add = (cells: string[]): undefined => {
     const row = emptyRow(++number);
     for (const [column, cell] of cells.entries()) setCell(row, column, shown(unguarded(cell)));
-    if (!row.cells.length) return;
+    if (!row.cells.length || (cells.length === 1 && FENCE.test(cells[0] ?? ""))) return;
     budget.spendOn(row);
     rows.push(row);
   };

@@ -3,7 +3,8 @@
 export type DecimalMark = "." | ",";
 
 const CODES = Intl.supportedValuesOf("currency").join("|");
-const CURRENCY = `(?:[A-Z]{0,2}\\p{Sc}|${CODES}|kr\\.?|zł|Kč|Ft|Fr\\.|Rs\\.?)`;
+const CURRENCY = `(?:[A-Z]{0,2}\\p{Sc}|${CODES}|円|元|kr\\.?|zł|Kč|Ft|Fr\\.|Rs\\.?)`;
+const FULL_WIDTH = /[！-～]/g;
 const MINUS = "[-−–]";
 const AMOUNT = new RegExp(
   `^(\\()?(?:(${MINUS})|\\+)?\\s?(?:${CURRENCY}\\s?)?(?:(\\()|(${MINUS}))?\\s?([\\d.,](?:[\\d.,'’\\s]*[\\d])?(?:[eE][-+]?\\d+)?)\\s?(?:(%)|${CURRENCY})?(?:(\\))|(${MINUS}))?$`,
@@ -20,7 +21,7 @@ const GROUPING = { ".": /[,'’\s]/g, ",": /[.'’\s]/g };
 
 /** "$1,234.50", "(12)", "12 %" and "1.234,50-" are numbers. A code such as 007 is none. */
 export function readNumber(text: string, mark: DecimalMark): number | undefined {
-  const found = AMOUNT.exec(text);
+  const found = AMOUNT.exec(text.replace(FULL_WIDTH, (sign) => sign.normalize("NFKC")));
   if (!found) return undefined;
   const [, opens, minus, opensLate, minusLate, figure = "", percent, closes, minusLast] = found;
   if (!DIGITS[mark].test(figure) || Boolean(opens ?? opensLate) !== Boolean(closes)) return undefined;
