@@ -27,7 +27,10 @@ const unsure = (what: string): Error =>
 
 /** Of text that is not UTF-8. It is judged by its lines that are more than ASCII, which may be few and late. */
 function legacyEncodingOf(bytes: Buffer): string {
-  const lines = bytes.toString("latin1").split(/[\r\n]/).filter((line) => /[\x80-\xff]/.test(line));
+  const lines = bytes
+    .toString("latin1")
+    .split(/[\r\n]/)
+    .filter((line) => /[\x80-\xff]/.test(line));
   const sample = Buffer.from(lines.slice(0, SAMPLED_LINES).join("\n"), "latin1").subarray(0, chardet.DEFAULT_MAX_BYTES);
   const asUtf8 = sample.toString().replace(/[\0-\x7f]/g, "");
   if (asUtf8.replaceAll("\ufffd", "").length > asUtf8.length * 0.6) return "utf-8";

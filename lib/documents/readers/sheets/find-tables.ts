@@ -53,6 +53,25 @@ function namesColumns(row: Row, below: Row[]): boolean {
   return arePeriods || isCounting || overFigures.length > figures.length;
 }
 
+function leadsToWideTable(rows: Row[], at: number): boolean {
+  const wide = at + rows.slice(at, at + MOST_TITLES).findIndex((row) => filled(row) > 2);
+  const header = wide > at ? rows[wide] : undefined;
+  const least = rows[at]?.cells[0]?.endsWith(":") ? 3 : 4;
+  return (
+    header !== undefined &&
+    Math.max(filled(header), filled(rows[wide + 1])) >= least &&
+    namesColumns(header, under(rows, wide))
+  );
+}
+
+/** Whether a row of two cells begins a small table of its own. */
+function headsFigures(rows: Row[], at: number): boolean {
+  const [row, below] = [rows[at], under(rows, at)];
+  if (!row || row.cells[0]?.endsWith(":") || (filled(rows[at - 1]) > 1 && !followsGap(rows, at))) return false;
+  const column = endOf(row) - 1;
+  return below.length > 1 && holdsWord(row, column) && below.every((each) => holdsFigure(each, column));
+}
+
 /** A title, a line such as "Account: 12345", or the upper row of a header that has two. */
 function standsAbove(rows: Row[], at: number): boolean {
   const [row, below] = [rows[at], under(rows, at)];
@@ -61,7 +80,7 @@ function standsAbove(rows: Row[], at: number): boolean {
   const cells = filled(row);
   const ahead = rows.slice(at + 1, at + 1 + MOST_TITLES);
   if (cells === 1) return widest(ahead) > 1 || (followsGap(rows, at + 1) && !followsGap(rows, at + 2) && at < 3);
-  if (cells === 2 && widest(ahead.slice(0, row.cells[0]?.endsWith(":") ? MOST_TITLES : 3)) > 3) return true;
+  if (cells === 2 && leadsToWideTable(rows, at) && !headsFigures(rows, at)) return true;
   const isSparse = cells < row.cells.length || cells * 2 <= filled(next);
   return isSparse && cells < filled(next) && namesColumns(next, under(rows, at + 1));
 }
@@ -113,8 +132,9 @@ function beginsAnother(rows: Row[], from: number, top: Row, sample: Row[]): bool
   const isShapedOtherwise = [header, ...below].every(
     (each) => endOf(each) !== endOf(top) && endOf(each) === endOf(header),
   );
-  // A row with "pending" in place of its one figure is still a row.
-  if (breaksFigures) return at > from || shared.length > 1 || isShapedOtherwise || !followsGap(rows, at + 1);
+  // In a table that has other gaps, a row with "pending" in place of its one figure is still a row.
+  const hasGaps = followsGap(rows, at + 1) || sample.some((_, index) => index > 0 && followsGap(sample, index));
+  if (breaksFigures) return at > from || shared.length > 1 || isShapedOtherwise || !hasGaps;
   return isShapedOtherwise && (at > from || overFigures.length > 0 || below.length > 1);
 }
 
