@@ -6,7 +6,7 @@ import type { Document } from "@/lib/documents/documents";
 import { PART_NOUNS } from "@/lib/documents/views";
 import type { Figure } from "@/lib/turn/answer";
 import { labelOf } from "@/lib/turn/evidence/source-labels";
-import type { OpenedSource } from "./highlighted-words";
+import { wholePart } from "./highlighted-words";
 import { useMessageActions } from "./message-actions";
 
 /** One whose document has been deleted is not shown. */
@@ -17,16 +17,7 @@ function Shown({ documentId, page }: Figure): ReactNode {
   const view = document?.view;
   if (!view || failed) return null;
   const place = view === "picture" ? "" : `${PART_NOUNS[view]} ${page}`;
-  const source: OpenedSource = {
-    type: "document",
-    id: "",
-    text: "",
-    score: 0,
-    documentId,
-    name: document.name,
-    page,
-    place,
-  };
+  const source = wholePart(document, page, place);
   return (
     <button
       type="button"

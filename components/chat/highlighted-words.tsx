@@ -13,6 +13,12 @@ export const openedAt = (source: Source, grounds: Ground[]): OpenedSource => ({
   highlights: grounds.flatMap(({ span, cells }) => cells ?? [span]),
 });
 
+/** A part of a document, with no passage of it marked. */
+export const wholePart = ({ id, name }: { id: string; name: string }, page = 1, place = ""): OpenedSource => ({
+  ...{ type: "document", id: "", text: "", score: 0 },
+  ...{ documentId: id, name, page, place },
+});
+
 /** A source's text, or the stretch `within` it, with some parts highlighted. */
 export function HighlightedWords({
   text,

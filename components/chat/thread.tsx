@@ -20,7 +20,7 @@ import type { MessageView, ThreadView } from "@/lib/runs/views";
 import { Announcer } from "./announcer";
 import { ApprovalLine } from "./approval-line";
 import { Composer } from "./composer";
-import type { OpenedSource } from "./highlighted-words";
+import { type OpenedSource, wholePart } from "./highlighted-words";
 import { type MessageActions, MessageActionsContext } from "./message-actions";
 import { Messages } from "./messages";
 import { Bubble } from "./question";
@@ -183,7 +183,12 @@ export function Thread({
               onClick={() => navigation.toLatest().then(returnToComposer)}
             />
           )}
-          <Attachments threadId={id} documents={documents} onChange={refreshDocuments} />
+          <Attachments
+            threadId={id}
+            documents={documents}
+            onChange={refreshDocuments}
+            onOpen={(document) => setSource(wholePart(document))}
+          />
           <Composer
             draftKey={id}
             temporary={thread.temporary}

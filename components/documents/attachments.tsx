@@ -20,9 +20,10 @@ interface ChipProps {
   progress?: number;
   control: ReactNode;
   children?: ReactNode;
+  onOpen?: () => void;
 }
 
-function Chip({ name, state, troubled, progress, control, children }: ChipProps): ReactNode {
+function Chip({ name, state, troubled, progress, control, children, onOpen }: ChipProps): ReactNode {
   const Icon = troubled ? FileWarning : FileText;
   return (
     <li
@@ -30,9 +31,15 @@ function Chip({ name, state, troubled, progress, control, children }: ChipProps)
     >
       <Icon size={16} aria-hidden className={`mt-2.5 shrink-0 text-accent ${troubled ? "" : "max-sm:hidden"}`} />
       <div className="min-w-0 grow self-center">
-        <p dir="auto" className="truncate font-medium">
+        <button
+          type="button"
+          dir="auto"
+          disabled={!onOpen}
+          onClick={onOpen}
+          className="block max-w-full truncate font-medium enabled:hover:underline"
+        >
           {name}
-        </p>
+        </button>
         <p
           role={troubled ? "alert" : undefined}
           className={`text-xs ${troubled ? "text-accent" : "text-muted max-sm:line-clamp-2"}`}
@@ -57,9 +64,11 @@ function Attached({
   threadId,
   document,
   onChange,
+  onOpen,
 }: {
   threadId: string;
   document: Document;
+  onOpen(document: Document): void;
   onChange(): void;
 }): ReactNode {
   const { id, name, status, progress } = document;
@@ -91,6 +100,7 @@ function Attached({
       troubled={Boolean(document.error)}
       progress={status === "reading" || status === "searchable" ? progress : undefined}
       control={control}
+      onOpen={document.pages ? () => onOpen(document) : undefined}
     >
       <PasswordForm document={document} onChange={onChange} />
       <RetryButton document={document} onChange={onChange} />
@@ -105,7 +115,9 @@ export function Attachments({
   threadId,
   documents,
   onChange,
+  onOpen,
 }: {
+  onOpen(document: Document): void;
   threadId: string;
   documents: Document[];
   onChange(): void;
@@ -125,7 +137,7 @@ export function Attachments({
       className="mb-2 flex max-h-[min(18rem,35dvh)] flex-wrap items-start gap-2 overflow-y-auto"
     >
       {stored.map((document) => (
-        <Attached key={document.id} threadId={threadId} document={document} onChange={onChange} />
+        <Attached key={document.id} threadId={threadId} document={document} onChange={onChange} onOpen={onOpen} />
       ))}
       {uploads.map(({ key, name, progress, error, dismiss }) => (
         <Chip

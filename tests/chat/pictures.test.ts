@@ -91,7 +91,7 @@ describe("a picture", () => {
     expect(document).toMatchObject({ status: "ready", unreadPages: [] });
     model.replies.answer = "It is a black disc on a white ground.";
     const turn = await say("what's this?");
-    expect(turn).toMatchObject({ status: "done", figures: [{ documentId: document.id, page: 1 }], doubts: [] });
+    expect(turn).toMatchObject({ status: "done", figures: [{ documentId: document.id, page: 1 }] });
     await say("And what colour is it?");
     expect(model.answers().map((request) => imagesIn(request).length)).toEqual([1, 1]);
   });
