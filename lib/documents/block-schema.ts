@@ -18,6 +18,7 @@ export const placedBlock: z.ZodType<PlacedBlock> = z.object({
   place: z
     .object({
       frame: z.tuple([number, number, number, number]).optional(),
+      aspect: number.optional(),
       cell: z.tuple([offset, offset]).optional(),
       time: z.tuple([number, number]).optional(),
     })

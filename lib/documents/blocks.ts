@@ -33,6 +33,8 @@ export interface Place {
   boxes?: Placement[];
   /** On a slide: the shape that holds it, in thousandths of the slide. */
   frame?: Box;
+  /** With a frame: the slide's width over its height. */
+  aspect?: number;
   /** In a sheet: its row, and the column of its first cell, both from 1. */
   cell?: [row: number, column: number];
   /** In a recording: from when to when, in seconds. */

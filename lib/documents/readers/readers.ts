@@ -7,9 +7,12 @@ const picture = async (): Promise<Reader> => (await import("./picture")).readPic
 const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
   pdf: async () => (await import("./pdf/pdf")).readPdf,
 
-  docx: async () => (await import("./office/ooxml/docx")).readDocx,
+  docx: async () => async (bytes) => (await import("./office/ooxml/docx")).openDocx(bytes, openAs),
+  odt: async () => (await import("./office/odf/odt")).readOdt,
+  rtf: async () => (await import("./office/rtf/rtf")).readRtf,
 
-  // pptx, odp
+  pptx: async () => (await import("./office/ooxml/pptx")).readPptx,
+  odp: async () => (await import("./office/odf/odp")).readOdp,
 
   html: async () => (await import("./html/html")).readHtml,
   epub: async () => (await import("./epub")).readEpub,

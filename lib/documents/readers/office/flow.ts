@@ -31,7 +31,9 @@ export class Flow {
 
   picture(entry: string | undefined, description = ""): void {
     if (entry) this.pictures.push(entry);
-    if (description.trim()) this.write(`${this.spans.length ? " " : ""}[Picture: ${oneLine(description)}] `);
+    // Some programs describe a picture by its file's name.
+    if (description.trim() && !/\.(png|jpe?g|gif|webp|bmp|tiff?|svg|[ew]mf)$/i.test(description))
+      this.write(`${this.spans.length ? " " : ""}[Picture: ${oneLine(description)}] `);
   }
 
   /** Blocks that hang on the open paragraph, such as a text box's. They follow it. */

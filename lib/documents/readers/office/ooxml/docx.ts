@@ -1,16 +1,16 @@
 import { openPackage, type Package } from "@/lib/documents/readers/package";
-import type { Reader } from "@/lib/documents/readers/reader";
-import { inParts } from "@/lib/documents/readers/running-text";
+import type { OpenFile } from "@/lib/documents/readers/reader";
 import { commentOf, type Drafted, Flow, marginsOf } from "../flow";
 import { numeral } from "../numerals";
-import { fileWithPictures } from "../parts";
+import { documentOf } from "../parts";
 import type { Row } from "../table";
-import { child, childrenOf, descendants, type Element, readXml, readXmlIfThere, settingOf } from "../xml";
+import { child, childrenOf, type Element, readXml, readXmlIfThere, settingOf } from "../xml";
 import { graphicsOf } from "./graphics";
+import { type OpenInserted, readInserted } from "./inserted";
 import { mainEntry, type Relations, relationsOf } from "./relations";
 import { Lists } from "./word-lists";
 import { Story, type StoryContext } from "./word-story";
-import { stylesOf } from "./word-styles";
+import { isOn, stylesOf } from "./word-styles";
 import { wordTable } from "./word-table";
 
 type Shared = Pick<StoryContext, "styles" | "lists">;
@@ -22,7 +22,11 @@ const NOTES = {
 /** What may lie around the body's own paragraphs. */
 const WRAPPERS = new Set(["document", "body", "sdt", "sdtContent", "customXml"]);
 
-async function storyOf(zip: Package, entry: string, context: Shared & Pick<StoryContext, "follow">): Promise<Story> {
+async function storyOf(
+  zip: Package,
+  entry: string,
+  context: Shared & Pick<StoryContext, "follow" | "inserted">,
+): Promise<Story> {
   const relations = await relationsOf(zip, entry);
   return new Story({ ...context, relations, graphics: await graphicsOf(zip, relations) });
 }
@@ -72,9 +76,9 @@ async function readBody(zip: Package, entry: string, story: Story, { styles }: S
 
 /** A form's field that still shows its prompt. */
 const isUnfilled = (element: Element): boolean =>
-  element.name === "sdt" && descendants(child(element, "sdtPr"), "showingPlcHdr").length > 0;
+  element.name === "sdt" && isOn(child(element, "sdtPr", "showingPlcHdr"));
 
-export const readDocx: Reader = async (bytes) => {
+export async function openDocx(bytes: Buffer, open: OpenInserted): Promise<OpenFile> {
   const zip = await openPackage(bytes);
   const entry = await mainEntry(zip);
   const relations = await relationsOf(zip, entry);
@@ -89,8 +93,9 @@ export const readDocx: Reader = async (bytes) => {
     return marginsOf(name, each);
   };
 
-  const context = { styles, lists: new Lists(numbering), follow: await references(zip, relations, aside) };
+  const inserted = new Map<string | undefined, Drafted[]>();
+  for (const name of relations.ofType("aFChunk")) inserted.set(name, await readInserted(zip, name, open));
+  const context = { styles, inserted, lists: new Lists(numbering), follow: await references(zip, relations, aside) };
   const body = await readBody(zip, entry, await storyOf(zip, entry, context), context);
-  const parts = inParts([...body, ...(await margins("Header")), ...(await margins("Footer"))]);
-  return fileWithPictures(zip, parts.length, (part) => parts[part - 1]);
-};
+  return documentOf(zip, [...body, ...(await margins("Header")), ...(await margins("Footer"))]);
+}

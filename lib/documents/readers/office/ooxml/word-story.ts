@@ -1,9 +1,9 @@
+import { equationText } from "../equation";
 import { lookOfField } from "../fields";
 import { type Drafted, Flow, withLabel } from "../flow";
 import type { Row } from "../table";
 import { inFont, type Look } from "../words";
 import { child, childrenOf, descendants, type Element, settingOf, textIn } from "../xml";
-import { equationText } from "./equation";
 import { type Graphics, preferredOf } from "./graphics";
 import type { Relations } from "./relations";
 import type { Lists } from "./word-lists";
@@ -15,7 +15,9 @@ export interface StoryContext {
   lists: Lists;
   relations: Relations;
   graphics: Graphics;
-  /** Writes what an element refers to in another entry: a note, a comment or an inserted file. */
+  /** By entry, the blocks of the files that are inserted whole. */
+  inserted?: Map<string | undefined, Drafted[]>;
+  /** Writes what an element refers to in another entry: a note or a comment. */
   follow?(reference: Element, flow: Flow, ownMark: string): void;
 }
 
@@ -64,7 +66,7 @@ export class Story {
     } else if (name === "fldSimple") this.readAll(element, flow, { ...look, ...lookOfField(attributes.instr ?? "") });
     else if (name === "oMath" || name === "oMathPara") flow.write(equationText(element));
     else if (name === "commentRangeStart") flow.beginCommented(attributes.id ?? "");
-    else if (name === "altChunk") this.context.follow?.(element, flow, "");
+    else if (name === "altChunk") flow.add(this.context.inserted?.get(relations.target(attributes.id)) ?? []);
     else this.readAll(name === "AlternateContent" ? preferredOf(element) : element, flow, look);
   }
 

@@ -1,4 +1,4 @@
-import { child, childrenOf, type Element, settingOf, textIn } from "../xml";
+import { child, childrenOf, type Element, settingOf, textIn } from "./xml";
 
 const grouped = (text: string): string => (/^(\p{L}|[\d.]+|\([^()]*\)|.)$/u.test(text) ? text : `(${text})`);
 
