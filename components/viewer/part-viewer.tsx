@@ -17,7 +17,7 @@ type PartView = Exclude<View, "pages" | "recording">;
 const VIEWS: Record<PartView, ComponentType<ViewProps>> = {
   text: TextView,
 
-  slides: TextView,
+  slides: onDemand(() => import("./slide-view")),
 
   grid: onDemand(() => import("./grid-view")),
 

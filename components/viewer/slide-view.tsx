@@ -1,0 +1,137 @@
+import type { CSSProperties, ReactNode } from "react";
+import { type Arrangement, arrange, MOST_ARRANGED } from "@/lib/documents/arrangement";
+import type { PlacedBlock } from "@/lib/documents/blocks";
+import type { Range } from "@/lib/documents/highlights";
+import type { Box } from "@/lib/documents/layout/lines";
+import { BlockText } from "./block-text";
+import { Blocks, cellsOf } from "./blocks";
+import type { ViewProps } from "./view";
+
+interface Shape {
+  frame: Box;
+  blocks: PlacedBlock[];
+}
+
+interface Slide {
+  text: string;
+  cited: Range[];
+  aspect: number;
+}
+
+const WHOLE: Box = [0, 0, 1000, 1000];
+/** In ems, the least widths at which text is still easy to read. */
+const LEAST = { text: 12, character: 0.6, column: 4.5 };
+
+/** Neighbouring blocks with one frame are one shape. */
+function shapesOf(blocks: PlacedBlock[]): Shape[] {
+  const shapes: Shape[] = [];
+  for (const block of blocks) {
+    const [frame, last] = [block.place?.frame, shapes.at(-1)];
+    if (frame && last && (String(last.frame) === String(frame) || shapes.length >= MOST_ARRANGED))
+      last.blocks.push(block);
+    else if (frame) shapes.push({ frame, blocks: [block] });
+  }
+  return shapes;
+}
+
+function leastWidth(arranged: Arrangement<Shape>, text: string): number {
+  const widths =
+    "shape" in arranged
+      ? arranged.shape.blocks.map((block) =>
+          block.kind === "row"
+            ? cellsOf(text, block).length * LEAST.column
+            : Math.min(
+                LEAST.text,
+                (block.end - block.start + 2) * LEAST.character * (block.kind === "heading" ? 2 : 1),
+              ),
+        )
+      : arranged.parts.map((part) => leastWidth(part, text));
+  const isAcross = "parts" in arranged && arranged.direction === "across";
+  return widths.reduce((all, width) => (isAcross ? all + width : Math.max(all, width)), 0);
+}
+
+/** So many thousandths of the slide's height. */
+const tall = (thousandths: number, { aspect }: Slide): string => `${Math.max(0, thousandths) / 10 / aspect}cqw`;
+
+/** Each part stands where it does on the slide, but grows with its text and pushes the next one on, so that none is cut off or covered. */
+function Parts({
+  frame,
+  direction,
+  parts,
+  slide,
+}: Extract<Arrangement<Shape>, { parts: unknown }> & { slide: Slide }): ReactNode {
+  const share = (thousandths: number): string => `${(100 * thousandths) / Math.max(1, frame[2] - frame[0])}%`;
+  return (
+    <div
+      className={direction === "across" ? "flex flex-wrap gap-x-[1em] gap-y-[0.6em]" : "flex flex-col gap-y-[0.3em]"}
+    >
+      {parts.map((part, at) => {
+        const [left, top, right, bottom] = part.frame;
+        const least = `min(100%, ${leastWidth(part, slide.text)}em)`;
+        const width = `max(${share(right - left)}, ${least})`;
+        const style: CSSProperties =
+          direction === "across"
+            ? {
+                flex: `${(parts[at + 1]?.frame[0] ?? right) - left || 1} 1 0`,
+                minWidth: least,
+                marginTop: tall(top - frame[1], slide),
+              }
+            : {
+                width,
+                marginLeft: `min(${share(left - frame[0])}, 100% - ${width})`,
+                marginTop: `max(0px, ${tall(top - (parts[at - 1]?.frame[3] ?? frame[1]), slide)} - 0.3em)`,
+              };
+        return (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a slide's parts never move
+          <div key={at} style={{ ...style, minHeight: tall(bottom - top, slide) }} className="grid grid-cols-1">
+            {"shape" in part ? <ShapeText shape={part.shape} slide={slide} /> : <Parts {...part} slide={slide} />}
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+function ShapeText({ shape: { blocks }, slide: { text, cited } }: { shape: Shape; slide: Slide }): ReactNode {
+  const look = blocks[0]?.kind === "heading" ? "self-center font-serif text-[1.15em]" : "";
+  return (
+    <div
+      data-shape
+      className={`wrap-break-word *:first:mt-0 *:last:mb-0 [&_table]:w-full [&_table]:text-[0.92em] ${look}`}
+    >
+      <Blocks text={text} blocks={blocks} cited={cited} />
+    </div>
+  );
+}
+
+/** A slide's text in its places, and beneath it what the audience does not see. */
+export default function SlideView({ page, part: { text, blocks }, cited: { ranges } }: ViewProps): ReactNode {
+  const shapes = shapesOf(blocks);
+  const unseen = blocks.filter(({ place }) => !place?.frame);
+  const slide = { text, cited: ranges, aspect: blocks.find(({ place }) => place?.aspect)?.place?.aspect ?? 16 / 9 };
+  return (
+    <div className="@container mx-auto my-4 w-[calc(100%-2rem)] max-w-4xl">
+      <figure
+        aria-label={`Slide ${page}`}
+        style={{ minHeight: tall(1000, slide) }}
+        className="rounded-md border bg-card p-2 text-[clamp(0.8125rem,2.4cqw,1.125rem)] leading-snug shadow-sm"
+      >
+        {shapes.length ? (
+          <Parts frame={WHOLE} direction="down" parts={[arrange(shapes)]} slide={slide} />
+        ) : text && !blocks.length ? (
+          // What OCR read in a slide that is one picture.
+          <p dir="auto" className="p-[1.5em] wrap-break-word whitespace-pre-wrap">
+            <BlockText text={text} range={[0, text.length]} cited={ranges} />
+          </p>
+        ) : (
+          <p className="p-[1.5em] text-muted">This slide has no text.</p>
+        )}
+      </figure>
+      {unseen.length > 0 && (
+        <aside aria-label="Notes and comments" className="mt-4 px-1">
+          <Blocks text={text} blocks={unseen} cited={ranges} />
+        </aside>
+      )}
+    </div>
+  );
+}
