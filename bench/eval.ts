@@ -25,6 +25,7 @@ import { evaluateMemory } from "./memory";
 import { evaluateMultiHop } from "./multi-hop";
 import { evaluatePrompts } from "./prompts";
 import { evaluateScans } from "./scans";
+import { evaluateTables } from "./tables";
 import { evaluateTools } from "./tools";
 import { evaluateUnderstanding } from "./understanding";
 
@@ -33,9 +34,9 @@ function whole(given: string): number {
   return Number(given);
 }
 
-/** `npm run eval`: measures the product's own code, with local models. Only `answers` and `exchanges` use a chat model. */
+/** `npm run eval`: measures the product's own code, with local models. Only `answers`, `exchanges` and `tables` use a chat model. */
 export async function main(root: string, args: string[]): Promise<never> {
-  if (args[0] === "answers" || args[0] === "exchanges") loadEnvFile(".env", process.env);
+  if (["answers", "exchanges", "tables"].includes(args[0] ?? "")) loadEnvFile(".env", process.env);
   else process.env.MODEL_PROVIDER = "none";
   Object.assign(process.env, {
     FOOTNOTE_PACKAGE_DIR: root,
@@ -174,6 +175,11 @@ export async function main(root: string, args: string[]): Promise<never> {
     .option("--misses", "list the misses in the tuning set")
     .option("--out <file>", "keep the results there, and go on from those that it has", path)
     .action(evaluateExchanges);
+  program
+    .command("tables")
+    .description("questions over a generated sheet, with the chat model that the environment configures, or with none")
+    .option("--rows <count>", "in the sheet", whole, 100_000)
+    .action(evaluateTables);
   program
     .command("import")
     .description("time and memory to import and export a large history")

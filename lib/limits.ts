@@ -23,6 +23,14 @@ export const LIMITS = {
   recordingHours: 6,
   dictationMinutes: 5,
   pictureMegapixels: 120,
+  /** A query over sheets: its length and time, the memory of the process that holds the tables, and what is kept of its result. */
+  queryCharacters: 10_000,
+  querySeconds: 10,
+  queryMegabytes: 1_536,
+  queryRows: 200,
+  queryResultTokens: 8_000,
+  /** Of one table. */
+  queryColumns: 1_000,
   memoryCharacters: 2_000,
   instructionCharacters: 4_000,
   /** How long a deleted thread can be brought back. */

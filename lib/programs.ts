@@ -9,7 +9,7 @@ import { settings } from "./settings";
 
 /** The entry points in `bin/`, which are built outside Next. */
 export type Program =
-  "database" | "web" | "worker" | "reader" | "inference" | "chat-model" | "calculator" | "daily-backup";
+  "database" | "web" | "worker" | "reader" | "inference" | "chat-model" | "calculator" | "tables" | "daily-backup";
 
 export interface ProgramOptions {
   args?: string[];

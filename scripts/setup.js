@@ -22,6 +22,7 @@ const PROGRAMS = [
   "inference",
   "chat-model",
   "calculator",
+  "tables",
   "link-profile",
   "mcp",
   "tracing",

@@ -18,7 +18,7 @@ export function Footnotes({
   const notes = numbered(message);
   // What an answer knew of the person is shown even where it is not cited, unless that makes a long list.
   const shown = ({ cited, source }: (typeof notes)[number]): boolean =>
-    cited || (source.type === "memory" && !source.removed && notes.length <= 3);
+    cited || source.type === "query" || (source.type === "memory" && !source.removed && notes.length <= 3);
   const folded = notes.filter((note) => !shown(note));
   const memories = folded.filter(({ source }) => source.type === "memory").length;
   const also = [
@@ -42,9 +42,9 @@ export function Footnotes({
                 <span className="min-w-4 shrink-0 font-medium text-accent tabular-nums">{number}</span>
                 <span className="truncate">
                   {labelOf(source)}
-                  {source.type === "memory" && !source.removed && (
+                  {(source.type === "memory" || source.type === "query") && !source.removed && (
                     <>
-                      : <bdi>{source.text}</bdi>
+                      : <bdi>{source.type === "query" ? source.sql : source.text}</bdi>
                     </>
                   )}
                 </span>

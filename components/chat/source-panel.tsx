@@ -14,8 +14,9 @@ const DocumentViewer = onDemand(() => import("@/components/viewer/document-viewe
 const WebOrigin = onDemand(async () => ({ default: (await import("@/components/viewer/web-origin")).WebOrigin }));
 
 const MemoryMedia = onDemand(() => import("@/components/memory/memory-media"));
+const QueryResult = onDemand(() => import("./query-result"));
 
-function originsOf(source: Exclude<Source, { type: "document" }>): { href: string; label: string }[] {
+function originsOf(source: Exclude<Source, { type: "document" | "query" }>): { href: string; label: string }[] {
   if (source.type === "web") return [{ href: source.url, label: "Open the web page" }];
   if (source.type === "event")
     return source.url ? [{ href: source.url, label: `Open it at ${new URL(source.url).hostname}` }] : [];
@@ -84,6 +85,8 @@ export function SourcePanel({ source, onClose }: { source: OpenedSource; onClose
             <div className="py-2">{quote}</div>
           </details>
         </>
+      ) : source.type === "query" ? (
+        <QueryResult key={source.id} source={source} failed={<p className="p-5 text-accent">{NOT_LOADED}</p>} />
       ) : (
         <div className="overflow-y-auto p-6">
           {quote}

@@ -10,6 +10,7 @@ const TABLES = {
     "run_events",
     "approvals",
     "web_results",
+    "query_results",
     "tool_files",
     "tool_file_pieces",
   ],

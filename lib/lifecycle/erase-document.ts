@@ -3,6 +3,7 @@ import { type Actor, asActor, type Transaction, withServerRole } from "@/lib/db/
 import { scheduleScrub } from "@/lib/db/scrub";
 import { readToChange } from "@/lib/documents/documents";
 import { dropIndex } from "@/lib/documents/lexical-index";
+import { dropTables } from "@/lib/documents/tables/engine";
 import { parseId } from "@/lib/input";
 import { forget } from "@/lib/memory/forget";
 import type { AnswerDetails } from "@/lib/turn/answer";
@@ -12,6 +13,7 @@ import { plain } from "@/lib/turn/generate/quotes";
 /** Deletes a document, and what Footnote has copied from it into answers: its quotes, and every name that it has had. */
 
 const GONE = { quote: "> *From a document that has been deleted.*", name: "A deleted document" };
+const GONE_RESULT = "*Computed from a sheet that has been deleted.*";
 
 interface Answer {
   id: string;
@@ -20,10 +22,16 @@ interface Answer {
   details: AnswerDetails;
   /** Those of its sources that are the document's passages. */
   numbers: number[];
+  /** It was given the result of a query over the document. */
+  computed: boolean;
 }
 
 /** Quote mode's answers are Footnote's own: each quote is a line that ends in its citation. */
-function withoutQuotes({ text, details, numbers }: Answer, names: string[]): Pick<Answer, "text" | "details"> {
+function withoutQuotes(
+  { text, details, numbers, computed }: Answer,
+  names: string[],
+): Pick<Answer, "text" | "details"> {
+  if (computed) return { text: GONE_RESULT, details: { ...details, sentences: undefined } };
   const edits = [...text.matchAll(/^> .*?(?= \[(\d+)\]$)|^Attached: .*/gm)].flatMap(
     ({ 0: line, 1: number, index }): Edit[] => {
       const unnamed = (): string => names.reduce((rest, name) => rest.replaceAll(plain(name), GONE.name), line);
@@ -41,7 +49,7 @@ function withoutQuotes({ text, details, numbers }: Answer, names: string[]): Pic
 function cleared(answer: Answer, names: string[], passages: Set<string>): Pick<Answer, "text" | "details"> {
   const { text, details } = answer.details.provider === "none" ? withoutQuotes(answer, names) : answer;
   const unnamed = (words: string): string => names.reduce((rest, name) => rest.replaceAll(name, GONE.name), words);
-  const wasGiven = answer.numbers.length > 0;
+  const wasGiven = answer.numbers.length > 0 || answer.computed;
   return {
     text,
     details: {
@@ -67,11 +75,13 @@ async function clearAnswers(tx: Transaction, id: string): Promise<void> {
     (await tx<{ id: string }[]>`select id from passages where document_id = ${id}`).map((row) => row.id),
   );
   const given = tx`sources s join passages p on p.id = s.passage_id and p.document_id = ${id}`;
+  const computed = tx`(select message_id from sources join query_results q on q.id = query_result_id where document_ids @> array[${id}::uuid])`;
   const answers = await tx<Answer[]>`
-    select id, thread_id, text, details, (select coalesce(json_agg(number), '[]') from ${given} where message_id = m.id) as numbers
+    select id, thread_id, text, details, (select coalesce(json_agg(number), '[]') from ${given} where message_id = m.id) as numbers,
+      id in ${computed} as computed
     from messages m where role = 'assistant' and thread_id in (
       select thread_id from thread_documents where document_id = ${id}
-      union select thread_id from messages where id in (select message_id from ${given})
+      union select thread_id from messages where id in (select message_id from ${given}) or id in ${computed}
       union select thread_id from messages
         where profile_id in (select profile_id from memberships where space_id = (select space_id from documents where id = ${id}))
           and details->'considered' @> any(select jsonb_build_array(jsonb_build_object('name', name)) from jsonb_array_elements_text(${tx.json(known)}) name))`;
@@ -109,4 +119,5 @@ export async function deleteDocument(actor: Actor, id: string): Promise<void> {
     await audit(tx, actor, "document.erased", { spaceId, details: { id: documentId } });
   });
   dropIndex(documentId);
+  dropTables(documentId);
 }

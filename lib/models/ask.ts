@@ -6,7 +6,7 @@ import { logError, messageOf } from "@/lib/errors";
 import { storable } from "@/lib/text";
 import { budgetFor } from "./budget";
 import { logged } from "./call-log";
-import type { ChatModel, ModelChoice } from "./chat-model";
+import type { ChatModel, ModelChoice, ModelRole } from "./chat-model";
 import { loadedModel } from "./choose";
 import { diagnose } from "./failures";
 import { learn } from "./learned";
@@ -20,6 +20,8 @@ export interface Question<Schema extends z.ZodType> {
   actor: Actor;
   /** The thread's own model, where it has chosen one. The fast model is then of the same provider. */
   choice: ModelChoice | null;
+  /** For the rare question that is worth the chat model. */
+  role?: ModelRole;
   purpose: string;
   /** Must describe the JSON that is wanted, since not every server takes a schema. */
   instructions: string;
@@ -136,7 +138,7 @@ export async function askFastModel<Schema extends z.ZodType>(
 ): Promise<z.output<Schema> | undefined> {
   const { signal, onWait, urgency } = question;
   try {
-    const model = await loadedModel("fast", question.choice);
+    const model = await loadedModel(question.role ?? "fast", question.choice);
     if (!model) return undefined;
     const retrying = { signal, onWait, patienceSeconds: urgency === "quick" ? 0 : 90 };
     const reply = await withRetries(model.server, retrying, () => generate(model, question, model.profile.json));

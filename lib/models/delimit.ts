@@ -2,6 +2,7 @@ const TAGS = [
   "sentence",
   "source",
   "documents",
+  "tables",
   "summary",
   "message",
   "earlier",

@@ -76,6 +76,7 @@ export async function eraseMessages(tx: Transaction, ids: string[]): Promise<voi
   await tx`update runs set status = 'stopped' where status = 'running' and answer_id = ${erased}`;
   await tx`delete from run_events where run_id in (select id from runs where answer_id = ${erased})`;
   await tx`delete from approvals where question_id = ${erased} or (request->>'messageId')::uuid = ${erased}`;
+  await tx`delete from query_results where id in (select query_result_id from sources where message_id = ${erased})`;
   await tx`delete from sources where message_id = ${erased}`;
   await tx`delete from tool_files where message_id = ${erased}`;
   await tx`update messages set text = '', status = 'done', details = '{"erased": true}' where id = ${erased}`;

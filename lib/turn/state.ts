@@ -9,6 +9,7 @@ import type { Window } from "@/lib/threads/window";
 import type { Match } from "@/lib/tools/relevance";
 import type { AnswerWriter, QuestionDetails } from "./answer";
 import type { Background } from "./background";
+import type { Computing } from "./compute/compute";
 import type { Coverage } from "./evidence/coverage";
 import type { Found } from "./evidence/find";
 import type { Library } from "./evidence/library";
@@ -50,7 +51,7 @@ export const TurnState = Annotation.Root({
   /** Memories, events and earlier messages. */
   recalled: Annotation<Evidence[]>,
   plan: Annotation<Plan>,
-  /** Passages and web results. */
+  /** Passages, web results and a query's result. */
   evidence: Annotation<Evidence[]>,
   verdict: Annotation<Verdict | null>,
   search: Annotation<"unasked" | "permitted" | "approved" | "declined" | "done">,
@@ -78,6 +79,8 @@ export const TurnState = Annotation.Root({
   /** The names in a question that none of the documents has. */
   absent: untracked<string[]>(() => []),
   coverage: untracked<Coverage | undefined>(),
+  /** Undefined unless a sheet's tables have been opened. */
+  computing: untracked<Computing | undefined>(),
   generation: untracked<Generation>(),
   /** The answer says that the sources lack something. */
   lacking: untracked<boolean>(() => false),

@@ -47,6 +47,7 @@ const LEFT_OUT = {
   messages: ["profile_id", "updated_at"],
   summaries: ["profile_id"],
   web_results: ["profile_id"],
+  query_results: ["profile_id"],
   thread_documents: ["profile_id", "attached_at"],
   sources: ["profile_id", "event_id"],
   documents: [
@@ -123,6 +124,9 @@ beforeAll(async () => {
   await idle();
   await sql`
     insert into summaries (message_id, thread_id, profile_id, text) select head_id, id, profile_id, 'So far.' from threads where id = ${thread.id}`;
+  await sql`
+    insert into query_results select gen_random_uuid(), thread_id, profile_id, array[document_id], 1, '', 'SELECT 1', '', '1'
+    from thread_documents where thread_id = ${thread.id} limit 1`;
   await sql`update documents set password = 'open sesame' where space_id = ${ada.profileId}`;
   archive = await exported(ada);
 });

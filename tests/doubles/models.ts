@@ -20,6 +20,7 @@ const PURPOSES = {
   grade: /^Grade how well/,
   check: /^Judge whether/,
   notes: /^Take notes/,
+  query: /^Write one SQLite query/,
 };
 
 /** What each kind of OpenAI-compatible server adds to its list of models, and its own routes. */
@@ -173,6 +174,7 @@ export async function modelDouble(
     resolve: "",
     attribute: "",
     grade: "",
+    query: { sql: "" },
   });
   const double = { script: [], replies: defaults(), models: MODELS[provider], refusals: 0 };
   const buckets = new Map();

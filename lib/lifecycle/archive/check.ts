@@ -42,6 +42,7 @@ export async function checkArchive(archive: ArchiveReader): Promise<void> {
     "threads",
     "summaries",
     "web_results",
+    "query_results",
     "thread_documents",
     "sources",
     "memories",

@@ -59,6 +59,7 @@ export interface Snapshot {
   /** Thread by thread, and each after its parent. */
   messages: ListedMessage[];
   webResultIds: string[];
+  queryResultIds: string[];
   documents: (Listed & { format: Format | null })[];
   toolFiles: Listed[];
 }
@@ -100,10 +101,14 @@ export async function readSnapshot(tx: Transaction): Promise<Snapshot> {
   const messages = await tx<ListedMessage[]>`
     select id, parent_id, octet_length(text) as size from messages where ${ofThreads} order by thread_id, created_at`;
   const results = await tx<{ id: string }[]>`select id from web_results where ${ofThreads}`;
+  // What was computed from a shared document stays behind with it.
+  const computed = await tx<{ id: string }[]>`
+    select id from query_results where ${ofThreads} and document_ids <@ array(select id from documents where space_id = actor())`;
   return {
     tables,
     messages: parentsFirst(messages),
     webResultIds: results.map(({ id }) => id),
+    queryResultIds: computed.map(({ id }) => id),
     documents: parsed(tables.documents),
     toolFiles: parsed(tables.tool_files),
   };
@@ -112,7 +117,7 @@ export async function readSnapshot(tx: Transaction): Promise<Snapshot> {
 /** The tables that can be large. Only the rows of the snapshot are read. */
 export function largeTables(
   read: Read,
-  { messages, webResultIds }: Snapshot,
+  { messages, webResultIds, queryResultIds }: Snapshot,
 ): Partial<Record<Table, AsyncGenerator<string>>> {
   async function* inParts<Item>(
     batches: AsyncIterable<Item[]>,
@@ -128,6 +133,10 @@ export function largeTables(
     sources: inParts(
       inBatches(messages, () => 0, MESSAGES_PER_READ),
       (tx, batch) => lines(tx, "sources", tx`sources where message_id = any(${batch.map(({ id }) => id)}::uuid[])`),
+    ),
+    query_results: inParts(
+      inBatches(queryResultIds, () => 0),
+      (tx, ids) => lines(tx, "query_results", tx`query_results where id = any(${ids}::uuid[])`),
     ),
     web_results: inParts(
       inBatches(webResultIds, () => 0),

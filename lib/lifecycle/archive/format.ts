@@ -164,6 +164,16 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
       from_page: flag.default(false),
       created_at: time.nullable().default(null),
     }),
+    query_results: z.object({
+      id,
+      thread_id: id,
+      document_ids: z.array(id).min(1),
+      page: whole,
+      place: text,
+      sql: text,
+      note: text,
+      text,
+    }),
     tool_files: z.object({
       id,
       thread_id: id,
@@ -186,12 +196,13 @@ export function rowSchemas(moveId: (id: string) => string = (id) => id) {
     sources: z.object({
       message_id: id,
       number: whole,
-      type: z.enum(["document", "web", "memory", "message", "event"]),
+      type: z.enum(["document", "web", "memory", "message", "event", "query"]),
       passage_id: id.nullable(),
       web_result_id: id.nullable(),
       memory_id: id.nullable(),
       recalled_id: id.nullable(),
-      // Earlier archives have neither.
+      // Earlier archives have none of these.
+      query_result_id: id.nullable().default(null),
       start_at: whole.nullable().default(null),
       end_at: whole.nullable().default(null),
       score,

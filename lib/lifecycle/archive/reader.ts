@@ -85,6 +85,7 @@ export class ArchiveReader {
 
   async *rows<Name extends Table>(table: Name, documentId?: string): AsyncGenerator<Row<Name>> {
     if (LATER_TABLES.includes(table) && !this.parts.has(tablePath(table)) && this.version === 1) return;
+    if (table === "query_results" && !this.parts.has(tablePath(table))) return; // earlier archives have none
     const part = this.part(tablePath(table, documentId && this.moveId(documentId)));
     let number = 0;
     for await (const line of linesOf(part)) {

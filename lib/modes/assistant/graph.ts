@@ -5,6 +5,8 @@ import type { TurnGraph } from "@/lib/runs/execute";
 import { metrics } from "@/lib/telemetry/metrics";
 import { measured } from "@/lib/telemetry/spans";
 import { approveFetch, approveSearch, approveTool } from "@/lib/turn/approve";
+import { mayCompute, openTables, runQuery, writeQuery } from "@/lib/turn/compute/compute";
+import { stateResult } from "@/lib/turn/compute/state-result";
 import { retrieve } from "@/lib/turn/evidence/find";
 import { grade } from "@/lib/turn/evidence/grade";
 import { readsThrough, readThrough } from "@/lib/turn/evidence/read-through";
@@ -73,10 +75,17 @@ const searchOrAnswer = (state: State) =>
   state.plan.path === "web" || (state.search === "permitted" && wantsSearch(state)) ? "approve" : "openAnswer";
 
 /** Passages are chosen before a search too, for the answer to fall back on if it is declined. */
-function afterChoosing(state: State) {
+function toEvidence(state: State) {
   if (state.plan.path === "direct" || !state.found) return searchOrAnswer(state);
   return readsThrough(state) ? "readThrough" : "select";
 }
+
+const afterChoosing = (state: State) => (mayCompute(state) ? "openTables" : toEvidence(state));
+const afterOpeningTables = (state: State) => (state.computing ? "writeQuery" : toEvidence(state));
+const afterWritingQuery = (state: State) => (state.computing?.sql ? "runQuery" : toEvidence(state));
+const afterQuery = (state: State) =>
+  state.computing?.done ? "openAnswer" : state.computing?.retries ? "writeQuery" : toEvidence(state);
+const EVIDENCE_STEPS = ["select", "readThrough", "approve", "openAnswer"] as const;
 
 /** A search is offered under an answer that no tool went into. */
 const afterAnswer = (state: State) =>
@@ -88,7 +97,8 @@ const afterApproval = ({ search, answered }: State) =>
   search === "approved" ? "searchWeb" : answered ? END : "openAnswer";
 const afterOpening = ({ generation }: State) => (generation.withTools ? "pack" : "calculate");
 const lookFirst = (state: State) => (mayLook(state) ? "look" : afterOpening(state));
-const afterCalculating = ({ answered, library }: State) => (answered ? END : library.model ? "pack" : "quote");
+const afterCalculating = ({ answered, library, computing }: State) =>
+  answered ? END : library.model ? "pack" : computing?.done ? "stateResult" : "quote";
 
 function afterGenerating({ generation: { reply } }: State) {
   if (!reply) return "pack";
@@ -111,6 +121,10 @@ const build = () =>
     .addNode("grade", node(grade))
     .addNode("gate", node(consultGate))
     .addNode("choosePath", node(choosePath))
+    .addNode("openTables", node(openTables))
+    .addNode("writeQuery", node(writeQuery))
+    .addNode("runQuery", node(runQuery))
+    .addNode("stateResult", node(stateResult))
     .addNode("select", node(select))
     .addNode("readThrough", node(readThrough))
     .addNode("approve", node(approveSearch))
@@ -147,7 +161,10 @@ const build = () =>
     .addEdge("retrieve", "grade")
     .addConditionalEdges("grade", afterGrading, ["gate", "choosePath"])
     .addConditionalEdges("gate", afterGate, ["retrieve", "choosePath"])
-    .addConditionalEdges("choosePath", afterChoosing, ["select", "readThrough", "approve", "openAnswer"])
+    .addConditionalEdges("choosePath", afterChoosing, ["openTables", ...EVIDENCE_STEPS])
+    .addConditionalEdges("openTables", afterOpeningTables, ["writeQuery", ...EVIDENCE_STEPS])
+    .addConditionalEdges("writeQuery", afterWritingQuery, ["runQuery", ...EVIDENCE_STEPS])
+    .addConditionalEdges("runQuery", afterQuery, ["writeQuery", ...EVIDENCE_STEPS])
     .addConditionalEdges("select", searchOrAnswer, ["approve", "openAnswer"])
     .addEdge("readThrough", "openAnswer")
     .addConditionalEdges("approve", afterApproval, ["searchWeb", "openAnswer", END])
@@ -155,7 +172,8 @@ const build = () =>
     .addConditionalEdges("openAnswer", lookFirst, ["look", "pack", "calculate"])
     .addConditionalEdges("look", afterOpening, ["pack", "calculate"])
     .addConditionalEdges("reopenAnswer", lookFirst, ["look", "pack", "calculate"])
-    .addConditionalEdges("calculate", afterCalculating, ["pack", "quote", END])
+    .addConditionalEdges("calculate", afterCalculating, ["pack", "quote", "stateResult", END])
+    .addEdge("stateResult", END)
     .addConditionalEdges("quote", afterAnswer, ["approve", END])
     .addEdge("pack", "generate")
     .addConditionalEdges("generate", afterGenerating, ["pack", "calculate", "takeCalls", "verify"])

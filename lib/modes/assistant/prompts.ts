@@ -40,10 +40,14 @@ export function instructions({ background }: State, profile: ModelProfile, usesT
 const LEAD_IN =
   "Answer this message briefly, in its language, from the text above alone. If the text does not say, reply that it does not.";
 
+const COMPUTED =
+  "A query has been run over the whole spreadsheet for this message. Answer from its rows, in the message's language: copy the figures, and do not work them out again or show the query.";
+
 /** What the model should do with this turn's evidence. It is never told that the documents lack an answer: a score cannot know that. */
 function whatToDo(state: State, profile: ModelProfile, toolbox: Toolbox, included: Source[]): string {
   const { plan, search, evidence, coverage, verdict, understanding, generation } = state;
   const { task, general } = understanding;
+  if (state.computing?.done) return COMPUTED;
   if (search === "declined")
     return `The person chose not to search the web. Answer from ${evidence.length ? "the sources if they help, and otherwise from " : ""}what you know, and say if it may be out of date.`;
   if (search === "done" && !evidence.length) return "A web search found nothing. Say so.";

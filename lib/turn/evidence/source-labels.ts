@@ -1,4 +1,5 @@
 import { SENDERS } from "@/lib/senders";
+import { oneLine } from "@/lib/text";
 import { applyEdits, type Cited, citationsIn, citedIn } from "./citations";
 import type { Source } from "./sources";
 
@@ -6,7 +7,7 @@ import type { Source } from "./sources";
 
 export function labelOf(source: Source): string {
   if (source.removed)
-    return source.type === "document"
+    return source.type === "document" || source.type === "query"
       ? "A document that has been deleted, or is no longer shared"
       : "Something that has been forgotten, or is no longer shared";
   // A web page's first heading is usually its name too.
@@ -21,6 +22,7 @@ export function labelOf(source: Source): string {
     return source.place ? `${source.name}, ${source.place}` : source.name;
   if (source.type === "document")
     return `${source.name}, page ${source.page}${source.label ? ` (printed ${source.label})` : ""}`;
+  if (source.type === "query") return `Computed from ${[source.name, source.place].filter(Boolean).join(", ")}`;
   if (source.type === "event") return `${SENDERS[source.source]}: ${source.title}`;
   if (source.type === "web") return `${source.title} · ${new URL(source.url).hostname}`;
   if (source.type === "memory") {
@@ -72,11 +74,13 @@ export function footnoteLine(number: number, source: Source, inert = (text: stri
   if (source.type === "document" && source.address)
     return `[${number}] ${inert(labelOf(source))}, ${withoutLinks(source.address)} (copy of ${source.at?.slice(0, 10)})`;
   if (source.type === "web") return `[${number}] ${inert(source.title)}, ${withoutLinks(source.url)}`;
+  if (source.type === "query") return `[${number}] ${inert(`${labelOf(source)}: ${oneLine(source.sql)}`)}`;
   return `[${number}] ${inert(source.type === "memory" ? `${labelOf(source)}: ${source.text}` : labelOf(source))}`;
 }
 
 const NOUNS = {
   document: ["passage", "passages"],
+  query: ["query result", "query results"],
   web: ["web result", "web results"],
   memory: ["memory", "memories"],
   event: ["event", "events"],

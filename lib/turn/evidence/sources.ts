@@ -35,6 +35,8 @@ export type Source = { id: string; span?: Span; text: string; score: number; rem
       address?: string;
       at?: string;
     }
+  /** What a query over a sheet gave. `text` is its header and rows, with tabs between cells, and `note` says what it ran over. */
+  | { type: "query"; documentId: string; name: string; page: number; place: string; sql: string; note: string }
   /** Its text is a passage of the page as it was `at` that time, or else the search provider's snippet. */
   | { type: "web"; url: string; title: string; at?: string; fromPage?: boolean }
   /** `until` is set on a memory that is no longer true. `origin` is the message that it came from. */
@@ -60,10 +62,14 @@ export const isOthers = (source: Source): boolean =>
 export const isPassage = ({ type, span }: Pick<Evidence, "type" | "span">): boolean =>
   type === "document" || span !== undefined;
 
+/** A document's passage, or what was computed from one. */
+export const isFromDocument = ({ type }: Pick<Evidence, "type">): boolean => type === "document" || type === "query";
+
 const ROWS_PER_WRITE = 500;
 
 const COLUMN = {
   document: "passage_id",
+  query: "query_result_id",
   web: "web_result_id",
   memory: "memory_id",
   message: "recalled_id",
@@ -74,6 +80,7 @@ const COLUMN = {
 function removed(type: Source["type"]): Source {
   const blank = { id: "", text: "", score: 0, removed: true } as const;
   if (type === "document") return { ...blank, type, documentId: "", name: "", page: 0 };
+  if (type === "query") return { ...blank, type, documentId: "", name: "", page: 0, place: "", sql: "", note: "" };
   if (type === "event") return { ...blank, type, source: "standard", title: "", url: null, at: "" };
   if (type === "web") return { ...blank, type, url: "", title: "" };
   return type === "message" ? { ...blank, type, threadId: "", at: "" } : { ...blank, type };
@@ -81,6 +88,7 @@ function removed(type: Source["type"]): Source {
 
 /** Prompts, labels and exports all take a source's day from the beginning of its time. */
 function withLocalTimes(source: Source, timeZone: string | undefined): Source {
+  if (source.type === "query") return source;
   const local = (time: string): string => isoIn(new Date(time), timeZone);
   return {
     ...source,
@@ -102,6 +110,10 @@ async function readTexts(
       select (jsonb_build_object('type', 'document', 'id', p.id, 'text', p.text, 'documentId', d.id, 'name', name, 'page', page, 'label', label, 'place', place)
         || case when address is null then '{}' else jsonb_build_object('address', address, 'at', d.created_at) end)::json as source
       from passages p join document_pages using (document_id, page) join documents d on d.id = p.document_id where p.id = ${ids}`,
+    query: tx`
+      select json_build_object('type', 'query', 'id', id, 'text', text, 'documentId', document_ids[1], 'page', page, 'place', place, 'sql', sql, 'note', note,
+        'name', (select string_agg(name, ' and ' order by array_position(document_ids, d.id)) from documents d where d.id = any(document_ids))) as source
+      from query_results where id = ${ids}`,
     web: tx`
       select jsonb_strip_nulls(jsonb_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title, 'at', created_at, 'fromPage', from_page))::json as source
       from web_results where id = ${ids}`,
@@ -155,14 +167,14 @@ async function readTexts(
 /** In the given order. What has been deleted, or taken off the thread, is left out. */
 export async function readEvidence(tx: Transaction, threadId: string, evidence: Evidence[]): Promise<Source[]> {
   const texts = await readTexts(tx, evidence);
-  const attached = evidence.some(({ type }) => type === "document")
+  const attached = evidence.some(isFromDocument)
     ? await tx<{ documentId: string }[]>`select document_id from thread_documents where thread_id = ${threadId}`
     : [];
   return evidence.flatMap(({ score, ...item }) => {
     const source = texts.get(keyOf(item));
     texts.delete(keyOf(item)); // listed twice, it is given once
     const detached =
-      source?.type === "document" && !attached.some(({ documentId }) => documentId === source.documentId);
+      source && "documentId" in source && !attached.some(({ documentId }) => documentId === source.documentId);
     return source && !detached ? [{ ...source, score }] : [];
   });
 }
@@ -199,7 +211,7 @@ export async function readSources(tx: Transaction, messageIds: string[]): Promis
   const rows = await tx<
     { messageId: string; type: Source["type"]; id: string | null; span: Span | null; score: number }[]
   >`
-    select message_id, type, coalesce(passage_id, web_result_id, memory_id, recalled_id, event_id) as id, score,
+    select message_id, type, coalesce(passage_id, web_result_id, memory_id, recalled_id, event_id, query_result_id) as id, score,
       case when start_at is not null then json_build_array(start_at, end_at) end as span
     from sources where message_id = any(${messageIds}::uuid[]) order by number`;
   const texts = await readTexts(

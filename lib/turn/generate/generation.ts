@@ -65,7 +65,7 @@ export const roundsOf = ({ exchanges }: Generation, { live }: TurnContext): numb
 function routeOf({ plan, search, evidence }: State): Route {
   const has = (type: Evidence["type"]): boolean => evidence.some((item) => item.type === type);
   if (search === "done" || (has("web") && plan.path === "direct")) return has("document") ? "hybrid" : "web";
-  return plan.path === "retrieve" || has("document") ? "documents" : "direct";
+  return plan.path === "retrieve" || has("document") || has("query") ? "documents" : "direct";
 }
 
 async function readCandidates(state: State, turn: TurnContext): Promise<Candidate[]> {

@@ -1,4 +1,5 @@
 import { readQuery } from "@/lib/documents/query";
+import { isSheet } from "@/lib/documents/tables/engine";
 import { extentOf } from "@/lib/documents/views";
 import { languageOf } from "@/lib/language/detect";
 import { proposalsByRule } from "@/lib/memory/rules";
@@ -6,6 +7,7 @@ import { Bm25Index, searchLexically } from "@/lib/search/bm25";
 import { scoreTexts } from "@/lib/search/evaluator";
 import { tokenise } from "@/lib/search/tokenise";
 import { clip, oneLine, sentencesOf } from "@/lib/text";
+import { SOME_ROWS } from "@/lib/turn/compute/some-rows";
 import { describeCoverage } from "@/lib/turn/evidence/coverage";
 import type { Source, Span } from "@/lib/turn/evidence/sources";
 import { explainNoTools } from "@/lib/turn/tools/without-tools";
@@ -123,12 +125,14 @@ function recalledQuotes(query: string, sources: Source[]): Quote[] {
 }
 
 function withNothingToQuote(
-  { plan, search, library, pages, understanding: { task } }: State,
+  { plan, search, library, pages, computing, understanding: { task } }: State,
   { text: message, offRecord }: UserMessage,
 ): string {
   if (search === "done") return "The search found nothing. Try other words.";
   if (pages?.areAsked && plan.path === "direct") return "I have not read that page, so I have nothing to quote.";
   const isPersonal = task === "personal" || task === "statement";
+  if (computing && plan.path === "retrieve" && task !== "write" && !isPersonal)
+    return `I found nothing to quote. ${SOME_ROWS.inQuoteMode}`;
   if (plan.path === "retrieve" && task !== "write" && !isPersonal) return "Your documents do not seem to cover this.";
   if (library.unreadable.length && task !== "chat" && !isPersonal) return "There is no text that I can quote from.";
   if (task === "chat")
@@ -143,6 +147,7 @@ function withNothingToQuote(
 
 const LEAD: Record<Source["type"], string> = {
   document: "From your documents:",
+  query: "Computed from your sheet:",
   web: "From the web:",
   memory: "You told me:",
   message: "You said:",
@@ -236,7 +241,9 @@ async function answerWithQuotes(state: State, turn: TurnContext): Promise<void> 
     }
   }
   live.describe({ sentences });
-  live.write(`${written}${caveatOf(state)}`.trimEnd());
+  const sheets = library.documents.filter(isSheet).map(({ id }) => id);
+  const hasSomeRows = quotes.some(({ source }) => source.type === "document" && sheets.includes(source.documentId));
+  live.write(`${written}${hasSomeRows ? SOME_ROWS.inQuoteMode : caveatOf(state)}`.trimEnd());
 }
 
 export const quote: Step = async (state, turn) => {

@@ -3,6 +3,7 @@ import { PICTURE_TOKENS } from "@/lib/models/pictures";
 import type { ModelProfile } from "@/lib/models/profile";
 import { tokensOf } from "@/lib/models/tool-calling";
 import { count } from "@/lib/text";
+import { partlyRead, SOME_ROWS } from "@/lib/turn/compute/some-rows";
 import { withoutCitations } from "@/lib/turn/evidence/citations";
 import { describeCoverage } from "@/lib/turn/evidence/coverage";
 import { isPassage, keyOf, type Source } from "@/lib/turn/evidence/sources";
@@ -100,7 +101,14 @@ export const packPrompt =
         earlier,
         guidance: (included) => {
           const own = prompting.guidance(state, profile, toolbox, included);
-          const before = [isBrief ? "" : coverageOf(included)?.toModel, noTools, guidanceOnSight(sight), own.before];
+          const someRows = partlyRead(library, included).length ? SOME_ROWS.toModel : "";
+          const before = [
+            isBrief ? "" : coverageOf(included)?.toModel,
+            someRows,
+            noTools,
+            guidanceOnSight(sight),
+            own.before,
+          ];
           return { ...own, before: before.filter(Boolean).join(" ") };
         },
         question: shown(question),
@@ -117,6 +125,7 @@ export const packPrompt =
         dropped.messages > 0 &&
         `${count(dropped.messages, "earlier message")} did not fit in this model’s window.`,
       !generation.begun && coverageOf(packed.included)?.toPerson,
+      partlyRead(library, generation.begun ? generation.sources : packed.included).length > 0 && SOME_ROWS.toPerson,
     ];
     return {
       generation: {

@@ -13,6 +13,11 @@ import type { Source } from "@/lib/turn/evidence/sources";
 export function renderSource(source: Source, number: number, unnamed = false): string {
   if (source.type === "event")
     return delimit("source", source.text, { n: number, event_from: source.source, at: source.at.slice(0, 16) });
+  if (source.type === "query")
+    return delimit("source", `${source.sql}\n${source.note} Its result:\n${source.text}`, {
+      n: number,
+      query_over: clip(source.name, 60),
+    });
   const about: Record<string, string | number> =
     source.type === "document"
       ? {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "@/lib/tools/tool";
-import { isOthers, type Source } from "@/lib/turn/evidence/sources";
+import { isFromDocument, isOthers, type Source } from "@/lib/turn/evidence/sources";
 import type { ToolCall } from "./calls";
 
 /** When a standing permission does not cover a call. */
@@ -55,7 +55,7 @@ export function cautionFor(call: ToolCall, tool: Tool, reading: Reading): string
   if (duplicatesOf(call, earlierCalls).some(({ status }) => status === "unknown"))
     return "this very call may already have run";
   if (actedBefore && !call.onlyReads) return "the earlier version of this message has already had something done";
-  if (sources.some(({ type }) => type === "document")) return after("a document");
+  if (sources.some(isFromDocument)) return after("a document");
   if (sources.some(({ span }) => span)) return after("pasted text");
   if (sources.some(({ type }) => type === "web")) return after("web pages");
   if (sources.some(isOthers)) return after("an event, or a memory that someone else shared");

@@ -140,6 +140,12 @@ function operandGroups(claimed: Figure, precision: number, stated: Operand[], se
   return [...groups, ...wider].map((group, at) => (at ? group.slice(0, most) : group.slice(0, OPERANDS.most)));
 }
 
+/** Whether figures come from several rows of a sheet that the answer had only part of. */
+function addsSomeRows(operands: Operand[], { sources }: SourceIndex): boolean {
+  const rows = operands.flatMap(({ place }) => (place && sources[place.excerpt.source]?.someRows ? place.excerpt : []));
+  return new Set(rows).size > 1;
+}
+
 /** Traces each figure of a claim. "One" is left out: it is seldom a count. */
 export function traceFigures(claim: string, language: string, search: FigureSearch): Origin[] {
   const { index, known } = search;
@@ -183,7 +189,9 @@ export function traceFigures(claim: string, language: string, search: FigureSear
     // A year, or a figure that a source has, mostly follows from others by chance.
     const groups = operandGroups(figure, precisionOf(figure, isHedged), stated, search);
     const tried = groups.slice(0, isElsewhere || figure.kind === "year" ? 1 : undefined);
-    const [derivation] = tried.flatMap((group) => derivationOf(figure, group, isHedged) ?? []);
+    const derivation = tried
+      .flatMap((group) => derivationOf(figure, group, isHedged) ?? [])
+      .find(({ operation, operands }) => operation !== "sum" || !addsSomeRows(operands, index));
     const places = derivation?.operands.flatMap(({ place }) => place ?? []) ?? [];
     const trend = derivation && trendOf(derivation.operation, derivation.operands, written);
     if (trend) return { ...plain, places, type: "derived", statement: trend };

@@ -1,5 +1,6 @@
 import { isStandingWish } from "@/lib/memory/requests";
 import { calculator } from "@/lib/tools/built-in/calculator";
+import { partlyRead } from "@/lib/turn/compute/some-rows";
 import { withoutCitations } from "@/lib/turn/evidence/citations";
 import { isPassage, type Source } from "@/lib/turn/evidence/sources";
 import type { ToolCall } from "@/lib/turn/tools/calls";
@@ -11,6 +12,12 @@ import type { Material } from "./text-check";
 export function sourceTextOf(source: Source): SourceText {
   const { text } = source;
   if (source.type === "document") return { text, title: source.name };
+  // A lone figure is read with its column's name. What the query filtered by counts as said.
+  if (source.type === "query")
+    return {
+      text: `${text.replace(/^([^\t\n]*)\n(?=[^\n]*$)/, "$1 ")}\n${source.note}`,
+      title: `${source.name} ${source.sql}`,
+    };
   if (source.type === "web" || source.type === "event") return { text, title: source.title };
   const isOwn = source.type === "memory" ? source.shared?.own !== false : source.role === "user" && !source.speaker;
   return { text, firstPerson: isOwn && !source.span };
@@ -22,7 +29,11 @@ const isWish = (source: Source): boolean => source.type === "memory" && !source.
 /** Whether the answer was meant to keep to its sources. Another may add what the model knows. */
 function keepsToSources({ understanding: { task, general }, verdict, search }: State, sources: Source[]): boolean {
   if (search === "declined" || (general && verdict === "weak" && search !== "done")) return false;
-  return task === "personal" || task === "activity" || sources.some((each) => isPassage(each) || each.type === "web");
+  return (
+    task === "personal" ||
+    task === "activity" ||
+    sources.some((each) => isPassage(each) || each.type === "web" || each.type === "query")
+  );
 }
 
 /** What an answer is checked against. Undefined if it was given nothing that it could rest on. */
@@ -40,8 +51,13 @@ export function materialFor(state: State, { live, question }: TurnContext): Mate
   const outputs = [...earlierCalls(conversation), ...live.calls].flatMap((call) =>
     call.status === "done" && call.text && !isCalculation(call) ? { text: call.text } : [],
   );
+  const partial = partlyRead(state.library, sources);
+  const texts = sources.map((source) => ({
+    ...sourceTextOf(source),
+    someRows: source.type === "document" && partial.includes(source.documentId),
+  }));
   return {
-    sources: [...sources.map(sourceTextOf), ...outputs],
+    sources: [...texts, ...outputs],
     numbered: sources.length,
     question: question.details.check ? "" : state.request.text,
     absent: state.absent,

@@ -11,6 +11,8 @@ export interface SourceText {
   title?: string;
   /** The person wrote it, so its "I" is the answer's "you". */
   firstPerson?: boolean;
+  /** It has some rows of a sheet, whose sum is the total of nothing. */
+  someRows?: boolean;
 }
 
 export interface IndexedExcerpt extends Excerpt {
