@@ -4,6 +4,7 @@ import { LIMITS } from "@/lib/limits";
 import { clip, count, oneLine, storable } from "@/lib/text";
 import { readPieces } from "./files";
 import { FORMATS, type Format } from "./formats";
+import { type Placement, withComments } from "./layout/layout";
 import { fetchData, type OcrDownload } from "./ocr/data";
 import { ScanReader } from "./ocr/scan-reader";
 import { type ReadPage, storePages } from "./pages";
@@ -78,16 +79,17 @@ async function readScans(actor: Actor, document: Stored, reader: ReaderProcess):
     });
     const stillThere = await asActor(actor, async (tx) => {
       const [own] = await tx<
-        { text: string; label: string | null }[]
-      >`select text, label from document_pages where document_id = ${id} and page = ${page}`;
+        { text: string; label: string | null; placements: Placement[] }[]
+      >`select text, label, placements from document_pages where document_id = ${id} and page = ${page}`;
       const found = await tx`
         update documents set scanned_pages = array_remove(scanned_pages, ${page}::int), progress = ${page / document.pages}, stalls = 0,
           unread_pages = unread_pages || ${read?.layout.text && !read.problem ? [] : [page]}::int[],
           ocr_language = ${scans.language.code}, ocr_download = null, ocr_problem = coalesce(${read?.problem ?? null}, ocr_problem)
         where id = ${id} and ${page} = any(scanned_pages)`;
       if (!found.count) return false;
-      if (read && read.layout.text.length > (own?.text.length ?? 0))
-        await storePages(tx, document, [{ page, label: own?.label ?? null, layout: read.layout }], splitter);
+      const layout = read?.layout.text && own ? withComments(read.layout, own) : undefined;
+      if (layout && layout.text.length > (own?.text.length ?? 0))
+        await storePages(tx, document, [{ page, label: own?.label ?? null, layout }], splitter);
       if (!read || page === pages.at(-1)) await advance(tx, actor, id);
       return true;
     });

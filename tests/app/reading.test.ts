@@ -1,4 +1,4 @@
-import { degrees, PDFName } from "pdf-lib";
+import { degrees, PDFName, PDFString } from "pdf-lib";
 import { beforeEach, describe, expect, it } from "vitest";
 import { getDocument, getPageText, unlockDocument } from "@/lib/documents/documents";
 import { placePassage } from "@/lib/documents/highlights";
@@ -195,6 +195,19 @@ describe("a scan", () => {
     expect((await find("anchor")).page).toBe(5);
     expect((await boxes("slipway"))[0].slice(0, 2)).toEqual([expect.closeTo(100, -1), expect.closeTo(188, -1)]);
     expect((await boxes("anchor"))[0].slice(2)).toEqual([expect.closeTo(900, -1), expect.closeTo(812, -1)]);
+  });
+
+  it("that has a stamp and a comment is read by OCR, and keeps the comment", async () => {
+    const { text } = await read(
+      drawPdf(async (pdf) => {
+        await addScan(pdf, LETTER);
+        const page = pdf.getPage(0);
+        write(page, "Received by the Harbour Office on 4 June 2026, file 2026/118, copy for the applicant", 60, 810);
+        const note = { Subtype: "Text", Rect: [500, 650, 520, 670], Contents: PDFString.of("Ordered today.") };
+        page.node.addAnnot(pdf.context.register(pdf.context.obj(note)));
+      }),
+    );
+    expect(await text()).toMatch(/Harbour Office.*slipway winch.*\n\[Comment: Ordered today\.\]$/s);
   });
 
   it("with nothing to read fails, naming its pages", async () => {

@@ -53,6 +53,9 @@ function rawPdf(content, font = HELVETICA, extra = "null", trailer = "") {
   );
 }
 
+/** One page from its operators, in which /F is Helvetica unless another font is given. */
+export const operatorsPdf = (content: string, font = HELVETICA): Buffer => rawPdf(stream(content), font);
+
 const utf16 = (text) => Buffer.from(text, "utf16le").swap16().toString("hex");
 
 /** Japanese in a predefined encoding, which cannot be read without pdf.js's character maps. */

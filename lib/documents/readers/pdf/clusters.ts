@@ -1,40 +1,44 @@
 /** From the glyphs that a page draws to clusters: a letter with its marks, a ligature or a syllable. */
 import { type Extent, extentOf, onOneLine } from "@/lib/documents/layout/lines";
 import { IDEOGRAPHIC, plainLetters } from "@/lib/documents/layout/scripts";
-
-interface Glyph {
-  type: "glyph";
-  str: string;
-  transform: number[];
-  advance: number;
-  vertical?: boolean;
-  fontName: string;
-}
-
-/** What `getTextContent` gives with the additions in glyph-hook.ts. */
-export type GlyphItem =
-  Glyph | { type: "beginMarkedContent" | "beginMarkedContentProps" | "endMarkedContent"; actualText?: string };
+import type { Glyph, GlyphItem } from "./drawing";
 
 export interface Cluster extends Extent {
   text: string;
   /** The widest of its glyphs, which has its font and direction. */
   glyph: Glyph;
+  struck: boolean;
+  /** The address of the link that ends with it. */
+  link: string | undefined;
 }
 
 const MARKS = /^\p{Mn}+$/u;
 /** How far a Chinese character reaches above its baseline, as a share of the type size. */
 const ASCENT = 0.88;
 
-const toCluster = (glyph: Glyph): Cluster => ({
-  ...extentOf(glyph.transform, glyph.advance, glyph.vertical),
-  text: glyph.str,
-  glyph,
-});
+function toCluster(glyph: Glyph): Cluster {
+  const { size, start, end, baseline, angle } = extentOf(glyph.transform, glyph.advance, glyph.vertical);
+  return { size, start, end, baseline, angle, text: glyph.str, glyph, struck: false, link: undefined };
+}
+
+export const isSpace = ({ text }: Cluster): boolean => text === " " || (text !== "" && !text.trim());
+export const textOf = (clusters: Cluster[]): string => clusters.map(({ text }) => text).join("");
+
+/** The point on the page that lies half-way along a cluster, so many times its size above its baseline. */
+export function pointIn({ start, baseline, size, angle, glyph, end }: Cluster, rise = 0.3): [x: number, y: number] {
+  const along = start + Math.min(end - start, glyph.width) / 2;
+  const across = baseline + (glyph.vertical ? 0 : size * rise);
+  if (!angle) return [along, across];
+  const [ux, uy] = [Math.cos(angle), Math.sin(angle)];
+  return [along * ux - across * uy, along * uy + across * ux];
+}
 
 /** Glyphs with the text that the PDF says they stand for. A span over several lines has no one place, and keeps its glyphs. */
 function replaced(span: Cluster[], text: string): Cluster[] {
   const spacing = span.filter(({ start, end }) => end > start);
   const [first = span[0]] = spacing;
+  // InDesign draws a space that stands for a bullet, and then the bullet.
+  if (text.trim() && span.every(isSpace)) return span;
   if (!first || !spacing.every((cluster) => onOneLine(first, cluster))) return span;
   const whole = spacing.reduce(
     (a, b) => ({
@@ -53,7 +57,7 @@ function withActualText(items: GlyphItem[]): Cluster[] {
   let span: { depth: number; from: number; text: string } | undefined;
   for (const item of items) {
     if (item.type === "glyph") clusters.push(toCluster(item));
-    else if (item.type !== "endMarkedContent") {
+    else if (item.type === "begin") {
       depth++;
       // A private character says less than the glyph's own.
       if (item.actualText !== undefined && !/\p{Co}/u.test(item.actualText))
@@ -85,9 +89,9 @@ function withMarksAttached(clusters: Cluster[]): Cluster[] {
     marks = [];
   };
   for (const cluster of clusters) {
-    if (MARKS.test(cluster.text) && cluster.end - cluster.start < cluster.size * 0.05) marks.push(cluster);
+    if (cluster.end - cluster.start < cluster.size * 0.05 && MARKS.test(cluster.text)) marks.push(cluster);
     else {
-      attach(cluster);
+      if (marks.length) attach(cluster);
       bases.push(cluster);
     }
   }
@@ -97,7 +101,7 @@ function withMarksAttached(clusters: Cluster[]): Cluster[] {
 
 /** Chinese and Japanese in columns are mostly drawn as if each character were a line. This gives them their direction. */
 function withColumns(clusters: Cluster[]): Cluster[] {
-  const upright = ({ text, glyph }: Cluster): boolean => !glyph.vertical && IDEOGRAPHIC.test(text);
+  const upright = ({ text, glyph }: Cluster): boolean => text > "~" && !glyph.vertical && IDEOGRAPHIC.test(text);
   const isBelow = (a: Cluster, b: Cluster | undefined): boolean =>
     !!b && Math.abs(a.start - b.start) < a.size * 0.3 && Math.abs(a.baseline - b.baseline - a.size) < a.size * 0.15;
   const stacked = clusters.filter((cluster, index) => upright(cluster) && isBelow(cluster, clusters[index + 1]));
@@ -111,13 +115,20 @@ function withColumns(clusters: Cluster[]): Cluster[] {
   });
 }
 
+/** Marks of direction are not seen. Joiners are, and belong to the spelling of Persian and Indian words. */
+function typedText({ text, glyph, size }: Cluster): string {
+  if (text === "\u00ad" && glyph.width > size * 0.15 && glyph.str.trim()) return "-"; // a soft hyphen that is drawn
+  return plainLetters(text)
+    .replace(/[\u2010\u2011]/g, "-")
+    .replace(/(?!\p{Join_C})\p{Cf}/gu, "");
+}
+
 /** The clusters that lie within the page's `view`, in the order in which they were drawn. */
 export function clustersOf(items: GlyphItem[], [left = 0, bottom = 0, right = 0, top = 0]: number[]): Cluster[] {
   const shown = withActualText(items).filter(({ glyph: { transform, advance } }) => {
     const [, , , , x = 0, y = 0] = transform;
     return x + advance >= left && x <= right && y >= bottom && y <= top;
   });
-  // Marks of direction and soft hyphens are not seen. Joiners are, and belong to the spelling of Persian and Indian words.
-  for (const cluster of shown) cluster.text = plainLetters(cluster.text).replace(/(?!\p{Join_C})\p{Cf}/gu, "");
+  for (const cluster of shown) if (cluster.text > "~" || cluster.text.length > 1) cluster.text = typedText(cluster);
   return withColumns(withMarksAttached(shown.filter(({ text, start, end }) => text || end > start)));
 }

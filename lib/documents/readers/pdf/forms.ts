@@ -1,21 +1,16 @@
 import { type Box, type Line, union } from "@/lib/documents/layout/lines";
+import type { Annotation } from "./annotations";
 
-/** The parts of pdf.js's annotation data that hold what someone filled in. */
-export interface Annotation {
-  subtype?: string;
-  rect: Box;
-  fieldType?: string;
-  fieldName?: string;
-  alternativeText?: string;
-  fieldValue?: string | string[] | null;
-  options?: { exportValue: string; displayValue: string }[];
-  checkBox?: boolean;
-  radioButton?: boolean;
-  exportValue?: string;
-  buttonValue?: string;
-  password?: boolean;
-  hidden?: boolean;
-  contentsObj?: { str: string };
+/** Whether a box of free text fills in a printed form, and so is no comment. */
+export function isTypedIn({ subtype, it, rect }: Annotation, lines: Line[]): boolean {
+  if (subtype !== "FreeText" || it === "FreeTextCallout") return false;
+  const isLabel = ({ text, box }: Line): boolean =>
+    box[1] < rect[3] &&
+    box[3] > rect[1] &&
+    box[0] < rect[0] &&
+    /[:：](\t|$)|_{3}|\.{5}/.test(text) &&
+    text.length < 120;
+  return lines.some(isLabel);
 }
 
 function filledIn(annotation: Annotation): string {
@@ -37,10 +32,11 @@ function insert(line: Line, value: string, box: Box): void {
   const share = (box[0] - line.box[0]) / (line.box[2] - line.box[0] || 1);
   const before =
     share <= 0 ? 0 : Math.min(cells.length, Math.max(1, Math.ceil(share * (cells.length - 1)) + Number(share >= 0.98)));
-  if (before === 0) cells[0] = `${value} ${cells[0]}`;
+  if (before === 0) cells[0] = `${value} ${cells[0]}`.trim();
   else if (/^[☑☐]$/.test(value) && before < cells.length) cells[before] = `${value} ${cells[before]}`;
-  else cells[before - 1] = `${cells[before - 1]} ${value}`;
+  else cells[before - 1] = `${cells[before - 1]} ${value}`.trim();
   line.text = cells.join("\t");
+  line.spans = undefined;
 }
 
 /** What is typed into a form is not part of the page's text. This puts each value next to its label. */

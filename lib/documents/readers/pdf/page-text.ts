@@ -1,38 +1,75 @@
-import { OPS, type PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
-import { EMPTY_PAGE, layOut, type PageLayout } from "@/lib/documents/layout/layout";
-import { type Box, linesOf, type TextRun } from "@/lib/documents/layout/lines";
+import type { PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
+import { Spellings } from "@/lib/documents/layout/hyphens";
+import { layOut, type PageLayout } from "@/lib/documents/layout/layout";
+import { type Box, usual } from "@/lib/documents/layout/lines";
+import { linesOf } from "@/lib/documents/layout/page-lines";
+import { rulesAlong } from "@/lib/documents/layout/rules";
 import { isMismapped } from "@/lib/documents/layout/scripts";
-import { withFormValues } from "./forms";
-import { glyphRuns, needsGlyphs } from "./glyph-runs";
+import type { LastTable } from "@/lib/documents/layout/tables/aligned";
+import { type Annotation, commentsIn, markLinks } from "./annotations";
+import { clustersOf } from "./clusters";
+import { unmappedFonts } from "./fonts";
+import { isTypedIn, withFormValues } from "./forms";
+import { type Divides, runsOf } from "./glyph-runs";
+import { withAccentsJoined, withoutCopies } from "./overprints";
+import { drawingOf } from "./recording";
+import { ScanFinder } from "./scans";
+import { markStruck } from "./struck";
+import { withoutUnseen } from "./unseen";
 
-/** A scan often carries a little real text: a page number, or the scanner's stamp. */
-const STAMP_LETTERS = 60;
-const PICTURES = [OPS.paintImageXObject, OPS.paintImageMaskXObject, OPS.paintInlineImageXObject];
-
-export async function readText(page: PDFPageProxy): Promise<{ layout: PageLayout; needsOcr: boolean }> {
-  const [{ items }, annotations] = await Promise.all([page.getTextContent(), page.getAnnotations()]);
-  let runs: TextRun[] = items.filter((item) => "str" in item);
-  if (needsGlyphs(runs)) runs = await glyphRuns(page);
-
-  const viewport = page.getViewport({ scale: 1 });
-  const place = ([left, bottom, right, top]: Box): Box => {
-    const corners = [viewport.convertToViewportPoint(left, bottom), viewport.convertToViewportPoint(right, top)];
-    const along = (axis: 0 | 1, size: number): number[] =>
-      corners.map((corner) => Math.round((1000 * corner[axis]) / size) || 0);
-    const [xs, ys] = [along(0, viewport.width), along(1, viewport.height)];
+/** Gives a function that turns a box in the page's own units into thousandths of the page as it is shown. */
+function placer(page: PDFPageProxy): (box: Box) => Box {
+  const { transform, width, height } = page.getViewport({ scale: 1 });
+  const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0] = transform;
+  const across = (x: number, y: number): number => Math.round((1000 * (a * x + c * y + e)) / width) || 0;
+  const down = (x: number, y: number): number => Math.round((1000 * (b * x + d * y + f)) / height) || 0;
+  return ([left, bottom, right, top]) => {
+    const [xs, ys] = [
+      [across(left, bottom), across(right, top)],
+      [down(left, bottom), down(right, top)],
+    ];
     return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
   };
-  const layout = layOut(withFormValues(linesOf(runs), annotations), place);
+}
 
-  const letters = layout.text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
-  // A font with no map to Unicode yields private or control characters, and its page reads better as a picture.
-  const garbled =
-    runs.reduce((total, { str }) => total + (str.match(/[\p{Co}\p{Cc}\ufffd]/gu)?.length ?? 0), 0) >
-    Math.max(letters, 40);
-  if (garbled) return { layout: EMPTY_PAGE, needsOcr: true };
-  if (isMismapped(layout.text)) return { layout, needsOcr: true };
-  if (letters >= STAMP_LETTERS) return { layout, needsOcr: false };
-  const { fnArray } = await page.getOperatorList();
-  const drawn = fnArray.filter((operator) => operator === OPS.constructPath).length > 50; // lettering turned into outlines
-  return { layout, needsOcr: fnArray.some((operator) => PICTURES.includes(operator)) || (drawn && !letters) };
+/** Reads the pages of one PDF as a person sees them. Earlier pages help with later ones. */
+export class PageReader {
+  private readonly spellings = new Spellings();
+  private readonly scans = new ScanFinder();
+  private readonly lastTable: LastTable = {};
+
+  constructor(private readonly isLayerOff: (id: string) => boolean) {}
+
+  async read(page: PDFPageProxy): Promise<{ layout: PageLayout; needsOcr: boolean }> {
+    const view = page.view as Box;
+    const drawing = await drawingOf(page, this.isLayerOff);
+    const annotations: Annotation[] = await page.getAnnotations();
+
+    const seen = withoutCopies(withoutUnseen(clustersOf(drawing.items, view), drawing.shapes, view));
+    const unmapped = unmappedFonts(seen);
+    const clusters = withAccentsJoined(seen.filter(({ glyph }) => !unmapped.has(glyph.font)));
+    markStruck(clusters, drawing.rules, annotations);
+    markLinks(clusters, annotations);
+
+    const angle = usual(clusters, ({ angle }) => angle) ?? 0;
+    const rules = rulesAlong(
+      drawing.rules.map(({ box }) => box),
+      angle,
+    );
+    const divides: Divides = (before, after) =>
+      rules.upright.some(
+        ({ at, from, to }) =>
+          at > before.end - 1 && at < after.start + 1 && from < after.baseline && to > after.baseline,
+      );
+    const lines = linesOf(runsOf(clusters, divides), rules, this.lastTable);
+
+    const isValue = (each: Annotation): boolean => each.subtype === "Widget" || isTypedIn(each, lines);
+    const layout = layOut(withFormValues(lines, annotations.filter(isValue)), placer(page), {
+      notes: commentsIn(annotations.filter((each) => !isValue(each))),
+      spellings: this.spellings,
+    });
+    const drawnText = lines.map(({ text }) => text).join("\n");
+    const isScan = this.scans.isScan(page.pageNumber, drawing, clusters, drawnText, view);
+    return { layout, needsOcr: isScan || unmapped.size > 0 || isMismapped(layout.text) };
+  }
 }

@@ -1,16 +1,17 @@
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import type { Canvas } from "@napi-rs/canvas";
-import { getDocument, type PDFPageProxy, VerbosityLevel } from "pdfjs-dist/legacy/build/pdf.mjs";
+import { getDocument, type PDFDocumentProxy, type PDFPageProxy, VerbosityLevel } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { blocksOf } from "@/lib/documents/blocks";
 import { NeedsPassword, type Part, type Reader } from "@/lib/documents/readers/reader";
 import { clip } from "@/lib/text";
-import { loadWorkerWithGlyphs } from "./glyph-hook";
-import { readText } from "./page-text";
+import { PageReader } from "./page-text";
+import { loadRecordingWorker } from "./recording";
+import { unreadFormNotice, xfaBlocks } from "./xfa";
 
 const assets = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json")).replaceAll("\\", "/");
 
-await loadWorkerWithGlyphs();
+await loadRecordingWorker();
 
 async function draw(page: PDFPageProxy, longSide: number, turn: number): Promise<Canvas> {
   const { createCanvas } = await import("@napi-rs/canvas");
@@ -24,19 +25,27 @@ async function draw(page: PDFPageProxy, longSide: number, turn: number): Promise
   return canvas;
 }
 
-export const readPdf: Reader = async (bytes, { password }) => {
-  const pdf = await getDocument({
+function open(bytes: Buffer, password: string | undefined, enableXfa: boolean): Promise<PDFDocumentProxy> {
+  return getDocument({
     data: new Uint8Array(bytes),
     password,
     // Without these, Japanese and other text in predefined encodings comes back empty, with no error.
     cMapUrl: `${assets}/cmaps/`,
     standardFontDataUrl: `${assets}/standard_fonts/`,
     wasmUrl: `${assets}/wasm/`,
+    enableXfa,
     verbosity: VerbosityLevel.ERRORS,
   }).promise.catch((error: unknown) => {
     throw error instanceof Error && error.name === "PasswordException" ? new NeedsPassword() : error;
   });
+}
+
+export const readPdf: Reader = async (bytes, { password }) => {
+  // A damaged XFA form does not spoil the pages.
+  const pdf = await open(bytes, password, true).catch(() => open(bytes, password, false));
   const labels = await pdf.getPageLabels().catch(() => null);
+  const layers = await pdf.getOptionalContentConfig().catch(() => null);
+  const reader = new PageReader((id) => layers?.getGroup(id)?.visible === false);
 
   async function withPage<Result>(number: number, work: (page: PDFPageProxy) => Promise<Result>): Promise<Result> {
     const page = await pdf.getPage(number);
@@ -45,9 +54,11 @@ export const readPdf: Reader = async (bytes, { password }) => {
   async function read(number: number): Promise<Part> {
     const printed = clip(labels?.[number - 1] ?? "", 20);
     const label = printed === String(number) ? undefined : printed;
+    if (pdf.isPureXfa) return { blocks: await withPage(number, xfaBlocks) };
     // One damaged page does not spoil the others.
-    const page = await withPage(number, readText).catch(() => undefined);
-    return { label, blocks: page ? blocksOf(page.layout) : [], needsOcr: page?.needsOcr ?? true };
+    const page = await withPage(number, (each) => reader.read(each)).catch(() => undefined);
+    const blocks = [...(page ? blocksOf(page.layout) : []), ...(await unreadFormNotice(pdf))];
+    return { label, blocks, needsOcr: page?.needsOcr ?? true };
   }
   return {
     parts: pdf.numPages,
