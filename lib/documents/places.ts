@@ -43,8 +43,10 @@ export function namePlace(view: View, { page, label, section, blocks }: Stretch)
     case "recording":
       return `at ${clockTime(blocks[0]?.place?.time?.[0] ?? 0)}`;
     case "mail": {
-      // A scan has no blocks, and its label names its attachment.
-      const within = blocks.length && !section.startsWith(SUBJECT) ? short(section.replace(ATTACHMENT, "")) : "";
+      // A scan has no blocks, and its label names its attachment. Only a message's subject is a heading of level 1.
+      const isAttached =
+        blocks[0] && !(blocks[0].kind === "heading" && blocks[0].level === 1) && !section.startsWith(SUBJECT);
+      const within = isAttached ? short(section.replace(ATTACHMENT, "")) : "";
       return [label, within].filter(Boolean).join(", ");
     }
     case "text":

@@ -28,7 +28,7 @@ describe("HTML as blocks", () => {
     [
       "notes",
       '14<sup><a href="#n">2</a></sup><aside role="doc-footnote">2 Net. <a href="#r">↩</a></aside>',
-      ["14[note 2]", "Footnote: 2 Net."],
+      ["14[footnote 2]", "Footnote: 2 Net."],
     ],
     ["definitions", "<dl><dt>Winch</dt> <dd>Hauls<dd>Lifts</dl>", ["Winch: Hauls", "Lifts"]],
     [
@@ -95,6 +95,12 @@ describe("a web page", () => {
       "an article with a table beside it",
       `<div class=sidebar>${links("One", "Two")}</div><main><h1>Winch</h1><aside><table><tr><th>Made<td>1998</table></aside><p>${PROSE}</main>`,
       ["Winch", "Made\t1998", PROSE],
+    ],
+    ["a page that is hidden while it loads", "<div style='display:none'><main><h1>Winch</h1></main></div>", ["Winch"]],
+    [
+      "a page behind a dialog",
+      `<div aria-hidden=true>${PROSE}</div><div role=dialog>Subscribe</div>`,
+      ["Trust", PROSE],
     ],
     ["one line", "<p>Closed today.", ["Trust", "Closed today."]],
     ["only a table", "<table><tr><td>Mon<td>9–5</table>", ["Trust", "Mon\t9–5"]],

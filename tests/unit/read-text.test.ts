@@ -143,7 +143,7 @@ describe("Markdown", () => {
       ["field", "title: Repairs"],
       ["field", "tags:\n  - boats"],
       ["heading", "Winch"],
-      ["paragraph", "It costs £400, fitted.[note 1]"],
+      ["paragraph", "It costs £400, fitted.[footnote 1]"],
       ["item", "3. Rope"],
       ["item", "• [x] ordered"],
       ["row", "Part\tOld\tNew"],
@@ -156,11 +156,11 @@ describe("Markdown", () => {
 
   it("reads the text of its HTML, leaves out scripts, and keeps words that only look like tags", async () => {
     const text =
-      "<script>steal()</script>\n\n<details><summary>More</summary>x<sup>2</sup></details>\n\nA List<String> in a <title> of <your name>.\n\nThe end.";
+      "<script>steal()</script>\n\n<details><summary>More</summary>x<sup>2</sup></details>\n\nA List<String> in a <title> of <your name>, after <s>.\n\nThe end.";
     expect(await linesIn("a.md", text)).toEqual([
       "More",
       "x^2",
-      "A List<String> in a <title> of <your name>.",
+      "A List<String> in a <title> of <your name>, after <s>.",
       "The end.",
     ]);
   });

@@ -20,8 +20,12 @@ const markdown = new MarkdownIt({ html: true, linkify: true }).use(footnotes);
 // `List<String>` and `<your name>` are words, though a browser would hide them as tags.
 markdown.renderer.rules.html_inline = (tokens, at) => {
   const html = tokens[at]?.content ?? "";
-  const name = /^<\/?([\w-]+)/.exec(html)?.[1];
-  return !name || KNOWN_TAGS.has(name.toLowerCase()) ? html : markdown.utils.escapeHtml(html);
+  const name = /^<\/?([\w-]+)/.exec(html)?.[1]?.toLowerCase();
+  // One of these that is left open would take the rest of the file with it.
+  const isLeftOpen =
+    /^<(s|del|strike|video|dialog|noscript|nav|table|sup|sub)[\s>]/i.test(html) &&
+    !tokens.some(({ content }) => content.toLowerCase() === `</${name}>`);
+  return !name || (KNOWN_TAGS.has(name) && !isLeftOpen) ? html : markdown.utils.escapeHtml(html);
 };
 markdown.renderer.rules.footnote_caption = (tokens, at) => `[${Number(tokens[at]?.meta?.id) + 1}]`;
 

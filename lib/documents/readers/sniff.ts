@@ -56,7 +56,7 @@ function formatOfText(start: string, name: string): Format {
   if (named && PLAIN.includes(named)) return named;
   if (named) throw unreadable(misnamed(named));
   if (/^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|table)\b/i.test(start)) return "html";
-  if (/^From .*\r?\n[\w-]+: /.test(start)) return "mbox";
+  if (/^From .*[\r\n]{1,2}[\w-]+: /.test(start)) return "mbox";
   // Many programs export a table of text under Excel's old extension.
   return extensionOf(name) === "xls" ? "csv" : "text";
 }

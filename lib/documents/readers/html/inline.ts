@@ -73,7 +73,7 @@ function formula(node: ChildNode): string {
 
 const isLink = ({ name, attribs }: Element): boolean => name === "a" && "href" in attribs;
 /** A bare "[2]" that a model copies into its answer would be taken for a citation. */
-const noteMark = (text: string): string => text.replace(/^[[(]?(\d+|\p{L}|[ivx]+)[\])]?$/u, "[note $1]");
+const noteMark = (text: string): string => text.replace(/^[[(]?(\d+|\p{L}|[ivx]+)[\])]?$/u, "[footnote $1]");
 
 function raised(element: Element, text: string): string {
   const { parent } = element;

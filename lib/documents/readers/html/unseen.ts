@@ -13,8 +13,12 @@ const APPARATUS =
   /(^|\s)(headerlink|hash-link|mw-editsection|mw-cite-backlink|footnote-back(ref)?|(doc-)?backlink|linenos?|(doc-)?pagebreak)(\s|$)/;
 /** With less text, a `noscript` only asks for scripts. With more, it may be the page. */
 const SHORTEST_NOSCRIPT = 300;
+const LONGEST_COPY = 300;
 
-/** A closed tab or answer is one click away, and React sends the late parts of a page hidden, as "S:1". A formula is hidden beside its picture. */
+/**
+ * A closed tab or answer is one click away. A page may be hidden until it has loaded, as React hides its late parts
+ * ("S:1"). A formula is hidden beside its picture.
+ */
 function isRevealed(element: Element, controlled: Set<string>): boolean {
   const { id = "", role, hidden } = element.attribs;
   return (
@@ -23,7 +27,8 @@ function isRevealed(element: Element, controlled: Set<string>): boolean {
     hidden === "until-found" ||
     controlled.has(id) ||
     /^S:\w+$/.test(id) ||
-    childrenNamed(element, "math").length > 0
+    childrenNamed(element, "math").length > 0 ||
+    Boolean(findOne(element, ({ name }) => name === "main"))
   );
 }
 
@@ -38,10 +43,10 @@ function isUnseen(element: Element, controlled: Set<string>): boolean {
   if (name === "noscript") return textOf(element).trim().length < SHORTEST_NOSCRIPT;
   if ("hidden" in attribs || HIDING.test(attribs.style ?? "")) return !isRevealed(element, controlled);
   // It marks an icon or a second copy of some words, but also a whole page behind a dialog.
+  if (attribs["aria-hidden"] !== "true" || name === "p") return false;
   return (
-    attribs["aria-hidden"] === "true" &&
-    !findOne(element, (inner) => inner.name === "p" || isHeading(inner)) &&
-    name !== "p"
+    textOf(element).length < LONGEST_COPY &&
+    !findOne(element, (inner) => /^(p|td)$/.test(inner.name) || isHeading(inner))
   );
 }
 
