@@ -11,6 +11,8 @@ import { writeResult } from "@/lib/documents/tables/results";
 import { languageOf } from "@/lib/language/detect";
 import { LIMITS } from "@/lib/limits";
 import { estimateTokens } from "@/lib/models/budget";
+import { sourceTextOf } from "@/lib/turn/verify/material";
+import { TextCheck } from "@/lib/turn/verify/text-check";
 
 const sqlite = await loadSqlite();
 
@@ -166,6 +168,8 @@ describe("a query", () => {
   it.each([
     ['SELECT SUM("Revenue") FROM sales', /no such column/],
     ["SELECT SUM('amount') FROM sales", /is a string/],
+    ["SELECT COUNT(product = 'Desk') FROM sales", /Use SUM/],
+    ["SELECT COUNT(CASE WHEN units > 2 THEN 1 ELSE 0 END) FROM sales", /Use SUM/],
     ["SELECT SUM(product) FROM sales", /does not hold numbers/],
     ["SELECT region, SUM(amount) FROM sales", /GROUP BY region/],
     ["SELECT COUNT(*) FROM sales WHERE date > 2024", /holds dates/],
@@ -178,6 +182,7 @@ describe("a query", () => {
     ["SELECT SUM(product = 'Desk') / COUNT(*) FROM sales", 0.4],
     ["SELECT COUNT(*) / 2 FROM sales WHERE product <> 'a/b'", 2.5],
     ["SELECT MAX((CAST(strftime('%m', date) AS INTEGER) + 2) / 3) FROM sales", 4],
+    ["SELECT COUNT(CASE WHEN units > 2 THEN 1 END) FROM sales", 3],
     ["SELECT MAX(year(date) / 10 * 10) FROM sales", 2020],
     ["SELECT SUM(CASE WHEN strftime('%Y', date) = 2025 THEN units END) FROM sales", 12],
     ["SELECT SUM(units) FROM sales WHERE strftime('%m', date) IN (2, 3)", 5],
@@ -232,5 +237,35 @@ describe("with no model and no embedder", () => {
     [["What is a desk?"]],
   ])("%j is not taken for another question", async (texts) => {
     expect(await ask(...texts)).toBeUndefined();
+  });
+});
+
+describe("the sentence check", () => {
+  async function verdictOf(answer, source, entails = 0.01) {
+    const entail = async () => ({ entails, contradicts: 0 });
+    const check = new TextCheck({ sources: [source], numbered: 1 }, { entail, vectorise: async () => undefined });
+    return (await check.finish(answer, 60)).statements[0].check.verdict;
+  }
+  const result = (text) =>
+    sourceTextOf({ type: "query", name: "sales.csv", sql: "SELECT …", note: "It ran over 900 rows.", text });
+  const BY_REGION = result("Region\ttotal\nNorth\t151106.62\nWest\t132166.3");
+
+  it.each([
+    ["The West brought in $132,166.30.", BY_REGION, "supported"],
+    ["The West brought in $151,106.62.", BY_REGION, "contradicted"],
+    ["Sales in Atlantis came to $132,166.30.", BY_REGION, "unsupported"],
+    ["There were 7 orders.", result("orders\n7"), "supported"],
+    ["There were 9 orders.", result("orders\n7"), "unsupported"],
+    ["Rugs made up 19.8% of orders.", result("share\n0.198333"), "supported"],
+  ])("reads a result's figures: %s", async (answer, source, verdict) => {
+    expect(await verdictOf(answer, source)).toBe(verdict);
+  });
+
+  it("confirms no sum of only some rows", async () => {
+    const [answer, text] = ["The total amount is 5,791.25.", "Name\tAmount\nAda\t1234.50\nBo\t4556.75"];
+    expect([await verdictOf(answer, { text }, 0.99), await verdictOf(answer, { text, someRows: true }, 0.99)]).toEqual([
+      "supported",
+      "unsupported",
+    ]);
   });
 });

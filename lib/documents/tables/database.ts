@@ -23,6 +23,8 @@ export class TableDatabase {
   private readonly values = new ValueIndex();
 
   constructor(private readonly sqlite: Sqlite3Static) {
+    // It would write a query that fails, with the person's words in it, to the log.
+    sqlite.config.warn = () => {};
     this.db = new sqlite.oo1.DB(":memory:");
     // Models write these, though SQLite lacks them.
     for (const [name, from, to] of [

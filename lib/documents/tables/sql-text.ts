@@ -121,6 +121,16 @@ function ungrouped(tokens: Token[], names: Set<string>): string | undefined {
   )?.word;
 }
 
+/** COUNT takes a condition that is false, or an ELSE 0, for a row all the same, and a DISTINCT 1 for one row. */
+function miscounts(tokens: Token[], open: number): boolean {
+  const depth = (tokens[open]?.depth ?? 0) + 1;
+  const words = tokens
+    .slice(open + 1, closing(tokens, open))
+    .flatMap((token) => (token.depth === depth ? token.word : []));
+  if (!words.includes("case")) return words.some((word) => COMPARISON.test(word));
+  return /\belse \d|^distinct .*\bthen \d/.test(words.join(" "));
+}
+
 /** What is wrong with a query that reads these columns, said so that its writer can mend it. */
 export function faultIn(sql: string, columns: Column[]): string | undefined {
   const tokens = tokensOf(sql);
@@ -131,6 +141,8 @@ export function faultIn(sql: string, columns: Column[]): string | undefined {
   for (const [at, { word }] of tokens.entries()) {
     const [next, operand, after] = tokens.slice(at + 1, at + 4);
     if (!next || !operand) break;
+    if (word === "count" && next.word === "(" && miscounts(tokens, at + 1))
+      return "This COUNT does not count the rows that meet the condition. Use SUM(condition).";
     if (
       allAre(word, "date") &&
       COMPARISON.test(next.word) &&

@@ -1,10 +1,10 @@
 import { asActor } from "@/lib/db/client";
-import { isSheet, openSheets, type Sheets } from "@/lib/documents/tables/engine";
+import type { Sheets } from "@/lib/documents/tables/engine";
 import { type PlainQuery, plainQuery } from "@/lib/documents/tables/plain/plain-query";
 import { nearestByEmbedder } from "@/lib/documents/tables/plain/vocabulary";
 import { isEmpty, storeResult, writeResult } from "@/lib/documents/tables/results";
 import { sqlString } from "@/lib/documents/tables/sql-text";
-import type { Mention, QueryResult, Table } from "@/lib/documents/tables/table";
+import type { QueryResult } from "@/lib/documents/tables/table";
 import { isFootnoteError } from "@/lib/errors";
 import { languageOf, mainLanguage } from "@/lib/language/detect";
 import { LIMITS } from "@/lib/limits";
@@ -12,14 +12,13 @@ import { isSlowReader } from "@/lib/models/budget";
 import { commonLanguage } from "@/lib/models/embedder";
 import { thresholds } from "@/lib/search/evaluator";
 import { count } from "@/lib/text";
-import { isSum } from "@/lib/tools/arithmetic/notation";
 import { toEvidence } from "@/lib/turn/evidence/select";
-import { readSources } from "@/lib/turn/evidence/sources";
 import { roomForSources } from "@/lib/turn/pack/room";
 import type { State, Step, TurnContext } from "../state";
-import { askForQuery, type Exchange, type QueryRequest } from "./write-query";
+import { UNCOMPUTED } from "./some-rows";
+import { askForQuery, type QueryRequest } from "./write-query";
 
-/** The steps that answer from a sheet by a query: open its tables, write the query, and run it. */
+/** The steps that answer from a sheet by a query: write it, and run it. */
 
 export interface Computing {
   sheets: Sheets;
@@ -36,79 +35,10 @@ export interface Computing {
   done?: boolean;
 }
 
-const EARLIER = { forModel: 2, plain: 5 };
+/** How many earlier questions the model is shown. */
+const EARLIER = 2;
 /** Of other documents, beside a result. */
 const MOST_PASSAGES = 6;
-const UNCOMPUTED = "Nothing was computed for this answer, so check any figure in it against the sheet.";
-
-/** Small talk is not searched for, and a sum is the calculator's. */
-export const mayCompute = ({ library, found, request }: State): boolean =>
-  found !== undefined && library.documents.some(isSheet) && !isSum(request.text);
-
-async function earlierExchanges({ background }: State, { actor }: TurnContext): Promise<Exchange[]> {
-  const messages = background.conversation.messages.slice(-2 * EARLIER.plain);
-  const answers = messages.filter(({ role }) => role === "assistant");
-  if (!answers.length) return [];
-  const sources = await asActor(actor, (tx) =>
-    readSources(
-      tx,
-      answers.map(({ id }) => id),
-    ),
-  );
-  return answers.flatMap(({ id, parentId }) => {
-    const message = messages.find((each) => each.id === parentId)?.text;
-    return message ? { message, sql: sources.get(id)?.find((source) => source.type === "query")?.sql } : [];
-  });
-}
-
-/** First those of a document that is named, then those that the last query read, and then by what the search found. */
-function byLikelihood(
-  tables: Table[],
-  { understanding, found = [] }: State,
-  mentions: Mention[],
-  last?: Exchange,
-): Table[] {
-  const names = new Set(last?.sql?.split(/[^\p{L}\p{M}\p{N}_]+/u));
-  const scoreOf = ({ name, documentId, page }: Table): number => {
-    const starts = tables
-      .filter((other) => other.documentId === documentId && other.page > page)
-      .map((other) => other.page);
-    const own = found.filter(
-      (each) => each.documentId === documentId && (each.page ?? 0) >= page && (each.page ?? 0) < Math.min(...starts),
-    );
-    const signs = [
-      understanding.documentIds.includes(documentId),
-      names.has(name),
-      mentions.some(({ table }) => table === name),
-    ];
-    return signs.reduce((sum, sign) => 2 * sum + Number(sign), 0) + Math.max(0, ...own.map(({ score }) => score)) / 2;
-  };
-  const scores = new Map(tables.map((table) => [table, scoreOf(table)]));
-  return tables.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0));
-}
-
-export const openTables: Step = async (state, turn) => {
-  const documents = state.library.documents.filter(isSheet);
-  const message = state.request.text;
-  turn.live.step("Opening the tables");
-  try {
-    const [sheets, earlier] = await Promise.all([openSheets(turn.actor, documents), earlierExchanges(state, turn)]);
-    if (!sheets.tables.length) return {};
-    const mentions = await sheets.mentionsIn(message);
-    const tables = byLikelihood(sheets.tables, state, mentions, earlier.at(-1));
-    const files = new Map(documents.map(({ id, name }) => [id, name]));
-    return {
-      computing: {
-        sheets,
-        request: { tables, files, mentions, earlier, message, timeZone: state.background.profile.timeZone },
-      },
-    };
-  } catch (error) {
-    if (!isFootnoteError(error)) throw error;
-    turn.live.notice(`The sheets could not be opened for a query. ${error.message} ${UNCOMPUTED}`);
-    return {};
-  }
-};
 
 async function withoutModel(
   { sheets, request }: Computing,
@@ -149,7 +79,7 @@ export const writeQuery: Step = async (state, turn) => {
   if (!profile || quick?.isSure) return { computing: { ...computing, sql: quick?.sql, plain: quick } };
 
   turn.live.step(request.failed ? "Correcting the query" : "Writing a query");
-  const written = await askForQuery({ ...request, earlier: request.earlier.slice(-EARLIER.forModel) }, profile, turn);
+  const written = await askForQuery({ ...request, earlier: request.earlier.slice(-EARLIER) }, profile, turn);
   const plain = written === undefined ? await writePlain() : undefined;
   const sql = written || plain?.sql || doubtful?.sql;
   if (!sql && (written === undefined || request.failed))
@@ -167,7 +97,7 @@ function doubtAbout(result: QueryResult): string | undefined {
   return doubt ? `${doubt} Correct it only if it misspells what was asked for. Otherwise repeat it.` : undefined;
 }
 
-/** The result takes the place of the sheets' own passages, a few of which could only mislead. */
+/** The result takes the place of the sheets' own passages, a few of which could only mislead, unless it has no rows. */
 async function withResult(
   result: QueryResult,
   computing: Computing,
@@ -182,7 +112,7 @@ async function withResult(
     );
   const id = await asActor(turn.actor, (tx) => storeResult(tx, turn.threadId, written));
   const passages = (state.found ?? []).filter(
-    ({ documentId = "", score }) => !files.has(documentId) && score >= thresholds().weak,
+    ({ documentId = "", score }) => (!written.kept || !files.has(documentId)) && score >= thresholds().weak,
   );
   return {
     computing: { ...computing, done: true },

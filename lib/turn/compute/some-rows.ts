@@ -4,6 +4,8 @@ import type { Source } from "@/lib/turn/evidence/sources";
 
 /** An answer that has only some of a sheet's rows must not pass their sum off as the sheet's. */
 
+export const UNCOMPUTED = "Nothing was computed for this answer, so check any figure in it against the sheet.";
+
 export const SOME_ROWS = {
   toModel:
     "You have only some rows of the spreadsheet. Never add up, count, average or rank them as if they were all: if that is asked for, say that you could not compute it.",

@@ -5,6 +5,7 @@ import { askFastModel } from "@/lib/models/ask";
 import { clipToTokens, estimateTokens, isSlowReader } from "@/lib/models/budget";
 import { delimit } from "@/lib/models/delimit";
 import type { ModelProfile } from "@/lib/models/profile";
+import { waitLabel } from "@/lib/models/retry";
 import { isoIn } from "@/lib/time-zones";
 import type { TurnContext } from "../state";
 
@@ -89,7 +90,7 @@ function promptFor(
 export async function askForQuery(
   request: QueryRequest,
   profile: ModelProfile,
-  { actor, choice, live }: Pick<TurnContext, "actor" | "choice"> & { live: Pick<TurnContext["live"], "signal"> },
+  { actor, choice, live }: TurnContext,
 ): Promise<string | undefined> {
   const reply = await askFastModel({
     actor,
@@ -103,6 +104,7 @@ export async function askForQuery(
     outputTokens: profile.local ? 300 : 800,
     urgency: "patient",
     signal: live.signal,
+    onWait: (wait) => live.step(waitLabel(wait), wait.seconds),
   });
   return reply?.sql.trim();
 }

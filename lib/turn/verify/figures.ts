@@ -20,7 +20,7 @@ export type Origin = {
   figure: Figure;
   places: Place[];
 } /** `original` is the source's own figure, where the claim has rounded it or written it in another unit. */ & (
-  | { type: "found"; original?: string; holder: Figure }
+  | { type: "found"; original?: string; holder: Figure; isComputed: boolean }
   | { type: "derived" | "calculated"; statement: string }
   /** `places` has the cell that the claim is about. */
   | { type: "other cell" }
@@ -87,7 +87,21 @@ function lookUp(
   const { nearest, index } = search;
   const isBare = [...search.terms].filter((term) => !/^\d/.test(term)).length <= 1;
   const terms = isBare ? search.terms.union(search.contextTerms) : search.terms;
-  const holders = nearest.flatMap(placed).filter((given) => isSame(given, figure) || roundsTo(given, figure, isHedged));
+  const isComputed = ({ place, start }: Operand): boolean =>
+    start < (index.sources[place?.excerpt.source ?? -1]?.computed ?? 0);
+  // A query gives a percentage as 19.8, or as 0.198.
+  const formsOf = (given: Operand): Figure[] =>
+    figure.kind === "percent" && isComputed(given)
+      ? [1, 100].map((factor) => ({
+          ...given,
+          kind: "percent",
+          value: given.value * factor,
+          slack: given.slack * factor,
+        }))
+      : [given];
+  const holders = nearest
+    .flatMap(placed)
+    .filter((given) => formsOf(given).some((form) => isSame(form, figure) || roundsTo(form, figure, isHedged)));
   const rivals = holders.map(
     ({ place }) => place && figure.kind !== "year" && !isBaseline && cellMeant(terms, place, index),
   );
@@ -101,7 +115,7 @@ function lookUp(
   if (holder?.place) {
     const source = index.sources[holder.place.excerpt.source]?.text;
     const original = holder.value === figure.value ? undefined : source?.slice(holder.start, holder.end);
-    return { type: "found", written, figure, original, holder, places: [holder.place] };
+    return { type: "found", written, figure, original, holder, isComputed: isComputed(holder), places: [holder.place] };
   }
   return meant && { type: "other cell", written, figure, places: [meant] };
 }
@@ -199,6 +213,14 @@ export function traceFigures(claim: string, language: string, search: FigureSear
     if (!derivation) return { ...plain, type: isElsewhere ? "elsewhere" : "missing" };
     return { ...plain, places, type: "derived", statement: `${IN_WORDS[derivation.operation]} ${written}.` };
   });
+}
+
+/** Whether a claim's figures are read off a query's result, from the rows that it names. The entailment model can make nothing of bare figures. */
+export function isReadOff(origins: Origin[]): boolean {
+  const own = origins.filter(({ type, figure }) => type !== "given" && figure.kind !== "year");
+  return (
+    own.every(({ type }) => type === "found") && own.some((origin) => origin.type === "found" && origin.isComputed)
+  );
 }
 
 /** Whether a figure was traced, and would not turn up by chance as a year or a small count would. */

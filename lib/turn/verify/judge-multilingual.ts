@@ -1,10 +1,11 @@
 import { withPlainDigits } from "@/lib/language/numbers";
 import type { Entail } from "@/lib/models/entailment";
 import type { Entailment } from "@/lib/models/local/protocol";
+import { isReadOff } from "./figures";
 import { type Claim, holdersOf, hypothesisOf, type Judgement, NOT_FOUND, SAYS_OTHERWISE } from "./judge";
 import type { Neighbours } from "./meaning-index";
 import { premiseOf } from "./premise";
-import type { IndexedExcerpt, SourceIndex } from "./source-index";
+import { type IndexedExcerpt, type SourceIndex, termsOf } from "./source-index";
 
 /** Judging where the claim or its sources are not English. Words are no evidence there, so what the model doubts is `unchecked`. */
 
@@ -52,6 +53,12 @@ export async function judgeMultilingual(
   const [{ excerpt: best, similarity } = {}] = closest;
   if (!best || similarity === undefined) return { verdict: "unsupported", reason: NOT_FOUND, excerpts: [] };
   const places = origins.flatMap((origin) => origin.places);
+  // In another language a row may go by another name, so only a result of one figure, or a row that is named, is taken as read.
+  const isNamed = ({ row }: IndexedExcerpt): boolean =>
+    !row || !termsOf(row.cells[0]?.text ?? "").isDisjointFrom(terms);
+  const holders = holdersOf(claim);
+  if (isReadOff(origins) && holders.length && holders.every(isNamed))
+    return { verdict: "supported", excerpts: holders };
   const arithmetic = origins.flatMap((origin) => ("statement" in origin ? origin.statement : []));
   const ask = (excerpts: IndexedExcerpt[]): Promise<Entailment | undefined> => {
     const premise = [LEAD, premiseOf(excerpts, places, terms, index), ...arithmetic].join(" ");

@@ -2,7 +2,7 @@ import type { Entail } from "@/lib/models/entailment";
 import type { Entailment } from "@/lib/models/local/protocol";
 import { clip } from "@/lib/text";
 import { applyEdits } from "@/lib/turn/evidence/citations";
-import { isTelling, type Origin } from "./figures";
+import { isReadOff, isTelling, type Origin } from "./figures";
 import { premiseOf } from "./premise";
 import { type IndexedExcerpt, pointsAtSource, type SourceIndex, termsOf } from "./source-index";
 import type { SentenceVerdict } from "./verdicts";
@@ -145,7 +145,7 @@ export async function judge(claim: Claim, index: SourceIndex, entail: Entail): P
   const words = wordsIn(terms);
   const sharedWith = (excerpt: IndexedExcerpt): number => excerpt.terms.intersection(words).size;
   const closest = [...reading.read, ...ranked.slice(0, 3)].sort((a, b) => sharedWith(b) - sharedWith(a)).slice(0, 1);
-  const isCalculated = origins.some(({ type }) => type === "calculated");
+  const isCalculated = origins.some(({ type }) => type === "calculated") || isReadOff(origins);
   if (!isCalculated && isContradicted(claim, reading))
     return { verdict: "contradicted", reason: SAYS_OTHERWISE, excerpts: closest };
 

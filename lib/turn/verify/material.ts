@@ -17,6 +17,7 @@ export function sourceTextOf(source: Source): SourceText {
     return {
       text: `${text.replace(/^([^\t\n]*)\n(?=[^\n]*$)/, "$1 ")}\n${source.note}`,
       title: `${source.name} ${source.sql}`,
+      computed: text.length,
     };
   if (source.type === "web" || source.type === "event") return { text, title: source.title };
   const isOwn = source.type === "memory" ? source.shared?.own !== false : source.role === "user" && !source.speaker;

@@ -13,6 +13,8 @@ export interface SourceText {
   firstPerson?: boolean;
   /** It has some rows of a sheet, whose sum is the total of nothing. */
   someRows?: boolean;
+  /** So many of its first characters are a query's result, whose figures have no units. */
+  computed?: number;
 }
 
 export interface IndexedExcerpt extends Excerpt {
