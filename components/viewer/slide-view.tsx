@@ -1,8 +1,9 @@
-import type { CSSProperties, ReactNode } from "react";
-import { type Arrangement, arrange, MOST_ARRANGED } from "@/lib/documents/arrangement";
+import { type CSSProperties, type ReactNode, useEffect, useRef, useState } from "react";
+import { type Arrangement, arrange, coverOf, MOST_ARRANGED } from "@/lib/documents/arrangement";
 import type { PlacedBlock } from "@/lib/documents/blocks";
 import type { Range } from "@/lib/documents/highlights";
 import type { Box } from "@/lib/documents/layout/lines";
+import { PICTURE } from "@/lib/documents/places";
 import { BlockText } from "./block-text";
 import { Blocks, cellsOf } from "./blocks";
 import type { ViewProps } from "./view";
@@ -16,11 +17,18 @@ interface Slide {
   text: string;
   cited: Range[];
   aspect: number;
+  /** Its one picture, if that is shown where it stands. */
+  picture: ReactNode;
 }
 
 const WHOLE: Box = [0, 0, 1000, 1000];
 /** In ems, the least widths at which text is still easy to read. */
 const LEAST = { text: 12, character: 0.6, column: 4.5 };
+/** As a share of the slide. */
+const BACKDROP = 0.7;
+
+const isPicture = ({ blocks: [first, second] }: Shape, text: string): boolean =>
+  !second && text.startsWith(PICTURE, first?.start);
 
 /** Neighbouring blocks with one frame are one shape. */
 function shapesOf(blocks: PlacedBlock[]): Shape[] {
@@ -92,46 +100,69 @@ function Parts({
   );
 }
 
-function ShapeText({ shape: { blocks }, slide: { text, cited } }: { shape: Shape; slide: Slide }): ReactNode {
-  const look = blocks[0]?.kind === "heading" ? "self-center font-serif text-[1.15em]" : "";
+function ShapeText({ shape, slide: { text, cited, picture } }: { shape: Shape; slide: Slide }): ReactNode {
+  const { blocks } = shape;
+  const look = isPicture(shape, text)
+    ? "content-center rounded bg-shelf p-[0.4em] text-center text-[0.85em] text-muted"
+    : blocks[0]?.kind === "heading" && "self-center font-serif text-[1.15em]";
   return (
     <div
       data-shape
-      className={`wrap-break-word *:first:mt-0 *:last:mb-0 [&_table]:w-full [&_table]:text-[0.92em] ${look}`}
+      className={`wrap-break-word *:first:mt-0 *:last:mb-0 [&_table]:w-full [&_table]:text-[0.92em] ${look || ""}`}
     >
+      {isPicture(shape, text) && picture}
       <Blocks text={text} blocks={blocks} cited={cited} />
     </div>
   );
 }
 
+/** All of a slide's pictures in one. Nothing is shown if none can be drawn. */
+function Pictures({ source }: { source: string }): ReactNode {
+  const [failed, setFailed] = useState(false);
+  if (failed) return null;
+  // biome-ignore lint/performance/noImgElement: it is private, and already has its size
+  return <img src={source} alt="The slide’s pictures" onError={() => setFailed(true)} className="w-full rounded" />;
+}
+
 /** A slide's text in its places, and beneath it what the audience does not see. */
-export default function SlideView({ page, part: { text, blocks }, cited: { ranges } }: ViewProps): ReactNode {
-  const shapes = shapesOf(blocks);
-  const unseen = blocks.filter(({ place }) => !place?.frame);
-  const slide = { text, cited: ranges, aspect: blocks.find(({ place }) => place?.aspect)?.place?.aspect ?? 16 / 9 };
+export default function SlideView({ document, page, part: { text, blocks }, cited: { ranges } }: ViewProps): ReactNode {
+  const root = useRef<HTMLDivElement>(null);
+  // This view's code may arrive after the viewer has looked for what is cited.
+  useEffect(() => {
+    root.current?.querySelector("[data-cited]")?.scrollIntoView({ block: "center", inline: "nearest" });
+  }, []);
+
+  const all = shapesOf(blocks);
+  const pictures = all.filter((shape) => isPicture(shape, text));
+  // A picture that fills the slide lies behind its text, and would push that out of sight.
+  const shapes = all.length > 1 ? all.filter((shape) => !pictures.includes(shape) || coverOf(shape) < BACKDROP) : all;
+  const source = `/api/v1/documents/${document.id}/pages/${page}/picture`;
+  const picture = <Pictures key={source} source={source} />;
+  const isInPlace = pictures.length === 1 && shapes.length === all.length;
+  const wasRecognised = text !== "" && !blocks.length;
+  const aspect = blocks.find(({ place }) => place?.aspect)?.place?.aspect ?? 16 / 9;
+  const slide: Slide = { text, cited: ranges, aspect, picture: isInPlace && picture };
   return (
-    <div className="@container mx-auto my-4 w-[calc(100%-2rem)] max-w-4xl">
+    <div ref={root} className="@container mx-auto my-4 w-[calc(100%-2rem)] max-w-4xl">
       <figure
         aria-label={`Slide ${page}`}
         style={{ minHeight: tall(1000, slide) }}
         className="rounded-md border bg-card p-2 text-[clamp(0.8125rem,2.4cqw,1.125rem)] leading-snug shadow-sm"
       >
-        {shapes.length ? (
-          <Parts frame={WHOLE} direction="down" parts={[arrange(shapes)]} slide={slide} />
-        ) : text && !blocks.length ? (
-          // What OCR read in a slide that is one picture.
-          <p dir="auto" className="p-[1.5em] wrap-break-word whitespace-pre-wrap">
+        {shapes.length > 0 && <Parts frame={WHOLE} direction="down" parts={[arrange(shapes)]} slide={slide} />}
+        {wasRecognised && picture}
+        {!all.length && !wasRecognised && <p className="p-[1.5em] text-muted">This slide has no text.</p>}
+      </figure>
+      <div className="mt-4 px-1">
+        {wasRecognised ? (
+          <p dir="auto" className="text-sm wrap-break-word whitespace-pre-wrap">
             <BlockText text={text} range={[0, text.length]} cited={ranges} />
           </p>
         ) : (
-          <p className="p-[1.5em] text-muted">This slide has no text.</p>
+          <Blocks text={text} blocks={blocks.filter(({ place }) => !place?.frame)} cited={ranges} />
         )}
-      </figure>
-      {unseen.length > 0 && (
-        <aside aria-label="Notes and comments" className="mt-4 px-1">
-          <Blocks text={text} blocks={unseen} cited={ranges} />
-        </aside>
-      )}
+        {pictures.length > 0 && !isInPlace && picture}
+      </div>
     </div>
   );
 }

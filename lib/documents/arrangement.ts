@@ -13,6 +13,10 @@ export type Arrangement<Shape> =
 const SLACK = 15;
 const AXES = { across: [0, 2], down: [1, 3] } as const;
 
+/** The share of the slide that a shape covers, from 0 to 1. */
+export const coverOf = ({ frame: [left, top, right, bottom] }: Framed): number =>
+  ((right - left) * (bottom - top)) / 1e6;
+
 const around = (shapes: Framed[]): Box => {
   const edge = (at: 0 | 1 | 2 | 3): number[] => shapes.map(({ frame }) => frame[at]);
   return [Math.min(...edge(0)), Math.min(...edge(1)), Math.max(...edge(2)), Math.max(...edge(3))];
@@ -66,8 +70,7 @@ export function arrange<Shape extends Framed>(shapes: Shape[]): Arrangement<Shap
   const columns = bandsOf(shapes, "across");
   if (columns.length > 1) return { frame, direction: "across", parts: columns.map(arrange) };
   // They overlap. The largest, which may be a panel behind the rest, is set apart, above or below them.
-  const area = ({ frame: [left, top, right, bottom] }: Framed): number => (right - left) * (bottom - top);
-  const largest = shapes.reduce((most, shape) => (area(shape) > area(most) ? shape : most));
+  const largest = shapes.reduce((most, shape) => (coverOf(shape) > coverOf(most) ? shape : most));
   const parts = [arrange([largest]), arrange(shapes.filter((shape) => shape !== largest))];
   return { frame, direction: "down", parts: parts.sort((a, b) => a.frame[1] - b.frame[1]) };
 }

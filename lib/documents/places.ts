@@ -2,6 +2,9 @@ import { clip, oneLine, pageList } from "@/lib/text";
 import type { PlacedBlock } from "./blocks";
 import type { View } from "./formats";
 
+/** How the text begins that stands for a picture within a document or on a slide. */
+export const PICTURE = "[Picture";
+
 /** 75 is "1:15". */
 export function clockTime(seconds: number): string {
   const whole = Math.floor(seconds);

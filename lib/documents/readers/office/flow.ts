@@ -1,4 +1,5 @@
 import type { Block } from "@/lib/documents/blocks";
+import { PICTURE } from "@/lib/documents/places";
 import { clip, oneLine } from "@/lib/text";
 import { inOneLine, joined, type Look, type Span, wordsOf } from "./words";
 
@@ -33,7 +34,7 @@ export class Flow {
     if (entry) this.pictures.push(entry);
     // Some programs describe a picture by its file's name.
     if (description.trim() && !/\.(png|jpe?g|gif|webp|bmp|tiff?|svg|[ew]mf)$/i.test(description))
-      this.write(`${this.spans.length ? " " : ""}[Picture: ${oneLine(description)}] `);
+      this.write(`${this.spans.length ? " " : ""}${PICTURE}: ${oneLine(description)}] `);
   }
 
   /** Blocks that hang on the open paragraph, such as a text box's. They follow it. */

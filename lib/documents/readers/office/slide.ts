@@ -1,6 +1,7 @@
-import { arrange, inReadingOrder, MOST_ARRANGED } from "@/lib/documents/arrangement";
+import { arrange, coverOf, inReadingOrder, MOST_ARRANGED } from "@/lib/documents/arrangement";
 import type { Block } from "@/lib/documents/blocks";
 import type { Box } from "@/lib/documents/layout/lines";
+import { PICTURE } from "@/lib/documents/places";
 import { type Drafted, labelled } from "./flow";
 import type { DraftedPart } from "./parts";
 import { inOneLine, joined } from "./words";
@@ -23,6 +24,8 @@ export interface Slide {
 
 /** For a shape whose place the file does not give. */
 const USUAL: Record<"title" | "body", Box> = { title: [50, 40, 950, 200], body: [50, 220, 950, 940] };
+/** As a share of the slide. A smaller picture is a logo or an icon. */
+const LEAST_PICTURE = 0.02;
 const HIDDEN: Block = { kind: "note", text: "This slide is hidden: the presentation skips it." };
 
 function inThousandths({ frame, isTitle }: Shape, size: Slide["size"]): Box {
@@ -33,12 +36,19 @@ function inThousandths({ frame, isTitle }: Shape, size: Slide["size"]): Box {
 
 const isOffSlide = ([left, top, right, bottom]: Box): boolean => left >= 1000 || top >= 1000 || !right || !bottom;
 const hasText = ({ blocks }: Shape): boolean => blocks.some(({ text }) => text);
+const isPicture = ({ blocks }: Shape): boolean =>
+  blocks.length === 1 && blocks[0]?.pictures !== undefined && (!blocks[0].text || blocks[0].text.startsWith(PICTURE));
+const named = (block: Drafted): Drafted => ({ ...block, text: `${PICTURE}]` });
 
 /** The title, the other shapes in reading order, and then what the audience does not see. */
 export function slidePart({ size, shapes: all, notes, comments, isHidden }: Slide): DraftedPart {
   const aspect = Math.round((size[0] / size[1]) * 100) / 100 || undefined;
-  const shapes = all.map((shape) => ({ ...shape, frame: inThousandths(shape, size) }));
-  const written = shapes.filter(hasText);
+  const shapes = all
+    .map((shape) => ({ ...shape, frame: inThousandths(shape, size) }))
+    .filter((shape) => hasText(shape) || coverOf(shape) >= LEAST_PICTURE);
+  const written = shapes
+    .map((shape) => (isPicture(shape) && !hasText(shape) ? { ...shape, blocks: shape.blocks.map(named) } : shape))
+    .filter(hasText);
   const title = written.find(({ isTitle }) => isTitle);
   const beside = written.filter((shape) => shape !== title && isOffSlide(shape.frame));
   const others = written.filter((shape) => shape !== title && !isOffSlide(shape.frame));
@@ -53,9 +63,9 @@ export function slidePart({ size, shapes: all, notes, comments, isHidden }: Slid
     ...beside.flatMap((shape) => labelled("note", "Beside the slide", shape.blocks)),
     ...(spoken.length ? [{ ...joined([{ text: "Speaker notes:" }, ...spoken], "\n"), kind: "note" } as const] : []),
     ...comments,
-    ...shapes.filter((shape) => !hasText(shape)).flatMap((shape) => shape.blocks),
   ];
-  const fillsHalf = ([left, top, right, bottom]: Box): boolean => (right - left) * (bottom - top) > 500_000;
-  const isPicture = shapes.some(({ frame, blocks: own }) => fillsHalf(frame) && own.some(({ pictures }) => pictures));
-  return { blocks, label: heading?.text, needsOcr: isPicture && !blocks.some(({ text }) => text) };
+  // What OCR reads replaces a part's text, so it is asked only where there is nothing to lose.
+  const isWordless = blocks.every(({ text }) => text.startsWith(PICTURE));
+  const needsOcr = isWordless && shapes.some((shape) => isPicture(shape) && coverOf(shape) > 0.5);
+  return { blocks, label: heading?.text, needsOcr };
 }
