@@ -14,6 +14,8 @@ export interface ParagraphRole {
 }
 
 const LONGEST_QUOTE = 80;
+/** Contracts often give whole clauses the style of a heading, for its numbers. */
+const LONGEST_HEADING = 200;
 
 /** Gathers the blocks of a body, a cell, a note or a text box, paragraph by paragraph. */
 export class Flow {
@@ -65,13 +67,18 @@ export class Flow {
     return words;
   }
 
-  endParagraph({ kind = "paragraph", level, label }: ParagraphRole = {}): void {
+  endParagraph(role: ParagraphRole = {}): void {
+    const { level, label } = role;
+    let { kind = "paragraph" } = role;
     const spans = this.spans.splice(0);
     let words = kind === "code" ? { text: spans.reduce((all, { text }) => all + text, "").trimEnd() } : wordsOf(spans);
+    if (kind === "heading" && words.text.length > LONGEST_HEADING) kind = label ? "item" : "paragraph";
     // Tabs mean cells to what reads the text later, so they stay only where they do set columns apart.
     if (kind === "heading") words.text = words.text.replace(/[\t\n]/g, " ");
     else if (kind !== "code" && words.text.split(/\t+/).length < 3) words.text = words.text.replaceAll("\t", " ");
     if (label && words.text) words = joined([{ text: label }, words], " ");
+    // A table's first column often has nothing but its automatic number.
+    else if (label && label !== "•") words = { text: label };
 
     const block: Drafted = { ...words, kind: !words.text ? "paragraph" : kind, ...(level && { level }) };
     if (this.pictures.length) block.pictures = this.pictures.splice(0);

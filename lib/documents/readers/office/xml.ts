@@ -73,6 +73,10 @@ export const textIn = (element: Element | undefined): string =>
 export const settingOf = (element: Element | undefined, ...path: string[]): string | undefined =>
   child(element, ...path)?.attributes.val;
 
+/** A setting that is there is on, unless it says otherwise. */
+export const isOn = (setting: Element | undefined): boolean =>
+  setting !== undefined && !["0", "false", "off"].includes(setting.attributes.val ?? "");
+
 /** A whole number from a file, kept within bounds. One that is missing is the least. */
 export const bounded = (value: string | number | undefined, least: number, most: number): number =>
   Math.max(least, Math.min(most, Math.trunc(Number(value)) || least));

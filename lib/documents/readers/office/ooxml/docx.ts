@@ -4,13 +4,13 @@ import { commentOf, type Drafted, Flow, marginsOf } from "../flow";
 import { numeral } from "../numerals";
 import { documentOf } from "../parts";
 import type { Row } from "../table";
-import { child, childrenOf, type Element, readXml, readXmlIfThere, settingOf } from "../xml";
+import { child, childrenOf, type Element, isOn, readXml, readXmlIfThere, settingOf } from "../xml";
 import { graphicsOf } from "./graphics";
 import { type OpenInserted, readInserted } from "./inserted";
 import { mainEntry, type Relations, relationsOf } from "./relations";
 import { Lists } from "./word-lists";
 import { Story, type StoryContext } from "./word-story";
-import { isOn, stylesOf } from "./word-styles";
+import { stylesOf } from "./word-styles";
 import { wordTable } from "./word-table";
 
 type Shared = Pick<StoryContext, "styles" | "lists">;

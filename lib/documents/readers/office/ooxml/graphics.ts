@@ -1,12 +1,15 @@
-import { format, isValidFormat } from "numfmt";
+import { format, isDateFormat, isValidFormat } from "numfmt";
 import type { Package } from "@/lib/documents/readers/package";
 import { oneLine } from "@/lib/text";
 import type { Drafted } from "../flow";
 import { tableOfTexts } from "../table";
-import { child, childrenOf, descendants, type Element, readXmlIfThere, settingOf, textIn } from "../xml";
+import { child, childrenOf, descendants, type Element, isOn, readXmlIfThere, settingOf, textIn } from "../xml";
 import type { Relations } from "./relations";
 
 /** Charts and SmartArt, which documents and slides keep in entries of their own. */
+
+/** Some workbooks count their days from 1904, and not from 1900. */
+const DAYS_TO_1904 = 1_462;
 
 const proseOf = (element: Element | undefined): string =>
   oneLine(
@@ -20,7 +23,7 @@ const titleText = (title: Element | undefined): string =>
   proseOf(child(title, "tx")) || descendants(title, "v").map(textIn).join(" ");
 
 /** The values that a chart keeps of a range of cells, as they are shown, by their index. */
-function pointsOf(range: Element | undefined): Map<number, string> {
+function pointsOf(range: Element | undefined, firstDay: number): Map<number, string> {
   const points = new Map<number, string>();
   const levels = descendants(range, "lvl");
   const shared = textIn(descendants(range, "formatCode")[0]);
@@ -30,7 +33,10 @@ function pointsOf(range: Element | undefined): Map<number, string> {
       const text = textIn(point).trim();
       const pattern = point.attributes.formatCode ?? level?.attributes.formatCode ?? shared;
       const isNumber = text && pattern && Number.isFinite(Number(text)) && isValidFormat(pattern);
-      own.set(Number(point.attributes.idx), isNumber ? format(pattern, Number(text)) : text);
+      own.set(
+        Number(point.attributes.idx),
+        isNumber ? format(pattern, Number(text) + (isDateFormat(pattern) ? firstDay : 0)) : text,
+      );
     }
     // An outer level, such as the year over its quarters, is given only where it changes.
     let outer = "";
@@ -45,14 +51,15 @@ function pointsOf(range: Element | undefined): Map<number, string> {
 function chartOf(space: Element | undefined): Drafted[] {
   const chart = child(space, "chart");
   const plot = child(chart, "plotArea");
+  const firstDay = isOn(child(space, "date1904")) ? DAYS_TO_1904 : 0;
   // The newer kinds, such as waterfalls, keep their data apart from their series.
   const data = childrenOf(child(space, "chartData"), "data");
   const series = [...descendants(plot, "ser"), ...descendants(plot, "series")].map((each) => {
     const own = data.find(({ attributes }) => attributes.id === settingOf(each, "dataId"));
     return {
       name: descendants(child(each, "tx"), "v").map(textIn).join(" "),
-      names: pointsOf(child(each, "cat") ?? child(each, "xVal") ?? child(own, "strDim")),
-      values: pointsOf(child(each, "val") ?? child(each, "yVal") ?? child(own, "numDim")),
+      names: pointsOf(child(each, "cat") ?? child(each, "xVal") ?? child(own, "strDim"), firstDay),
+      values: pointsOf(child(each, "val") ?? child(each, "yVal") ?? child(own, "numDim"), firstDay),
     };
   });
   // Series share a table if they have the same categories. Those of a scatter chart may not.

@@ -1,8 +1,8 @@
 import { clip } from "@/lib/text";
 import { bulletOf, numeral } from "../numerals";
 import { inFont } from "../words";
-import { bounded, child, childrenOf, descendants, type Element, settingOf } from "../xml";
-import { isOn, type Style } from "./word-styles";
+import { bounded, child, childrenOf, descendants, type Element, isOn, settingOf } from "../xml";
+import type { Style } from "./word-styles";
 
 const DEEPEST = 8;
 const LONGEST_LABEL = 100;

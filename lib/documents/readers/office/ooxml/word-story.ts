@@ -3,11 +3,11 @@ import { lookOfField } from "../fields";
 import { type Drafted, Flow, withLabel } from "../flow";
 import type { Row } from "../table";
 import { inFont, type Look } from "../words";
-import { child, childrenOf, descendants, type Element, settingOf, textIn } from "../xml";
+import { child, childrenOf, descendants, type Element, isOn, settingOf, textIn } from "../xml";
 import { type Graphics, preferredOf } from "./graphics";
 import type { Relations } from "./relations";
 import type { Lists } from "./word-lists";
-import { isOn, lookOf, roleOfOutline, type Styles } from "./word-styles";
+import { lookOf, roleOfOutline, type Styles } from "./word-styles";
 import { wordRow, wordTable } from "./word-table";
 
 export interface StoryContext {

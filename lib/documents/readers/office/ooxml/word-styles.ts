@@ -1,10 +1,6 @@
 import { type ParagraphRole, roleOfStyle } from "../flow";
 import type { Look } from "../words";
-import { child, childrenOf, type Element, settingOf } from "../xml";
-
-/** A setting that is there is on, unless it says otherwise. */
-export const isOn = (setting: Element | undefined): boolean =>
-  setting !== undefined && !["0", "false", "off"].includes(setting.attributes.val ?? "");
+import { child, childrenOf, type Element, isOn, settingOf } from "../xml";
 
 /** The look that a run's own properties set. What they do not name is left as it was. */
 export function lookOf(properties: Element | undefined): Look {

@@ -1,7 +1,7 @@
 import type { Drafted } from "../flow";
 import { type Cell, MOST_COLUMNS, type Row, tableOf } from "../table";
-import { bounded, child, descendants, type Element, settingOf } from "../xml";
-import { isOn, type Styles } from "./word-styles";
+import { bounded, child, descendants, type Element, isOn, settingOf } from "../xml";
+import type { Styles } from "./word-styles";
 
 /** In the bits of a table's `tblLook`. */
 const FIRST_ROW = 0x20;
