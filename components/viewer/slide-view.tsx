@@ -23,12 +23,19 @@ interface Slide {
 
 const WHOLE: Box = [0, 0, 1000, 1000];
 /** In ems, the least widths at which text is still easy to read. */
-const LEAST = { text: 12, character: 0.6, column: 4.5 };
+const LEAST = { text: 8, character: 0.6, column: 4.5 };
 /** As a share of the slide. */
 const BACKDROP = 0.7;
 
 const isPicture = ({ blocks: [first, second] }: Shape, text: string): boolean =>
   !second && text.startsWith(PICTURE, first?.start);
+
+/** A title in the middle of the slide, with at most one line beneath. */
+const isTitleSlide = (shapes: Shape[]): boolean =>
+  shapes.length <= 2 &&
+  shapes.every(
+    ({ frame: [left, top, right], blocks }) => blocks.length === 1 && top > 150 && Math.abs(left + right - 1000) < 20,
+  );
 
 /** Neighbouring blocks with one frame are one shape. */
 function shapesOf(blocks: PlacedBlock[]): Shape[] {
@@ -55,7 +62,7 @@ function leastWidth(arranged: Arrangement<Shape>, text: string): number {
         )
       : arranged.parts.map((part) => leastWidth(part, text));
   const isAcross = "parts" in arranged && arranged.direction === "across";
-  return widths.reduce((all, width) => (isAcross ? all + width : Math.max(all, width)), 0);
+  return widths.reduce((all, width) => (isAcross ? all + width + 1 : Math.max(all, width)), 0);
 }
 
 /** So many thousandths of the slide's height. */
@@ -86,12 +93,14 @@ function Parts({
               }
             : {
                 width,
+                // It keeps its height only as far as the next one's top.
+                minHeight: tall(Math.min(bottom, parts[at + 1]?.frame[1] ?? top) - top, slide),
                 marginLeft: `min(${share(left - frame[0])}, 100% - ${width})`,
                 marginTop: `max(0px, ${tall(top - (parts[at - 1]?.frame[3] ?? frame[1]), slide)} - 0.3em)`,
               };
         return (
           // biome-ignore lint/suspicious/noArrayIndexKey: a slide's parts never move
-          <div key={at} style={{ ...style, minHeight: tall(bottom - top, slide) }} className="grid grid-cols-1">
+          <div key={at} style={style} className="grid grid-cols-1">
             {"shape" in part ? <ShapeText shape={part.shape} slide={slide} /> : <Parts {...part} slide={slide} />}
           </div>
         );
@@ -147,13 +156,13 @@ export default function SlideView({ document, page, part: { text, blocks }, cite
       <figure
         aria-label={`Slide ${page}`}
         style={{ minHeight: tall(1000, slide) }}
-        className="rounded-md border bg-card p-2 text-[clamp(0.8125rem,2.4cqw,1.125rem)] leading-snug shadow-sm"
+        className={`rounded-md border bg-card p-2 text-[clamp(0.8125rem,2.4cqw,1.125rem)] leading-snug shadow-sm ${isTitleSlide(shapes) ? "text-center" : ""}`}
       >
         {shapes.length > 0 && <Parts frame={WHOLE} direction="down" parts={[arrange(shapes)]} slide={slide} />}
         {wasRecognised && picture}
         {!all.length && !wasRecognised && <p className="p-[1.5em] text-muted">This slide has no text.</p>}
       </figure>
-      <div className="mt-4 px-1">
+      <div className="mt-4 px-1 [&_mark]:text-ink">
         {wasRecognised ? (
           <p dir="auto" className="text-sm wrap-break-word whitespace-pre-wrap">
             <BlockText text={text} range={[0, text.length]} cited={ranges} />

@@ -1,16 +1,29 @@
 import { type Canvas, createCanvas, type Image, loadImage } from "@napi-rs/canvas";
+import sharp from "sharp";
 import type { Package } from "@/lib/documents/readers/package";
+import { LIMITS } from "@/lib/limits";
 
-const RASTER = /\.(png|jpe?g|gif|webp|bmp)$/i;
+const RASTER = /\.(png|jpe?g|gif|webp|tiff?)$/i;
 const MOST_PICTURES = 9;
 /** In pixels. A smaller picture is a bullet or an icon. */
 const LEAST_SIDE = 48;
+
+/** Several photographs at their full size would not fit in the reader's memory. */
+async function loadWithin(bytes: Buffer, side: number): Promise<Image> {
+  const picture = sharp(bytes, { limitInputPixels: LIMITS.pictureMegapixels * 1e6 });
+  return loadImage(
+    await picture
+      .resize(side, side, { fit: "inside", withoutEnlargement: true })
+      .png({ compressionLevel: 0 })
+      .toBuffer(),
+  );
+}
 
 /** A part's embedded pictures side by side in a grid. It throws if there is none that can be drawn. */
 export async function drawPictures(zip: Package, entries: string[], longSide: number, turn: number): Promise<Canvas> {
   const images: Image[] = [];
   for (const entry of entries.filter((each) => RASTER.test(each))) {
-    const image = await loadImage(await zip.bytes(entry)).catch(() => undefined);
+    const image = await loadWithin(await zip.bytes(entry), longSide).catch(() => undefined);
     if (image && Math.min(image.width, image.height) >= LEAST_SIDE) images.push(image);
     if (images.length === MOST_PICTURES) break;
   }
