@@ -7,6 +7,7 @@ import { tokenise } from "@/lib/search/tokenise";
 import { singleton } from "@/lib/singleton";
 import { clip } from "@/lib/text";
 import { readLanguage } from "./language";
+import { pageRuns } from "./page-runs";
 import { withContext } from "./passages";
 
 export interface OutlineEntry {
@@ -40,7 +41,6 @@ export interface DocumentIndex {
 interface Wanted {
   id: string;
   revision: number;
-  pages: number | null;
 }
 
 const PAGES_PER_READ = 50;
@@ -52,7 +52,7 @@ const CACHED_TERMS = 10_000_000;
 
 export const pageKey = (documentId: string, page: number): string => `${documentId} ${page}`;
 
-async function build(actor: Actor, { id, pages: total }: Wanted): Promise<DocumentIndex> {
+async function build(actor: Actor, { id }: Wanted): Promise<DocumentIndex> {
   const language = await asActor(actor, (tx) => readLanguage(tx, id));
   // Tables and headings are too easily taken for another language, so an English document is English throughout.
   const grain = (): Bm25Index => new Bm25Index(tokenise, language === "en" ? language : undefined);
@@ -66,9 +66,9 @@ async function build(actor: Actor, { id, pages: total }: Wanted): Promise<Docume
     outline: [],
     beginning: "",
   };
-  for (let first = 1; first <= (total ?? 0); first += PAGES_PER_READ) {
+  for (const [first, last] of await asActor(actor, (tx) => pageRuns(tx, id, PAGES_PER_READ))) {
     const { pages, passages } = await asActor(actor, async (tx) => {
-      const range = () => tx`document_id = ${id} and page between ${first} and ${first + PAGES_PER_READ - 1}`;
+      const range = () => tx`document_id = ${id} and page between ${first} and ${last}`;
       return {
         pages: await tx<
           { page: number; label: string | null; title: string; text: string }[]

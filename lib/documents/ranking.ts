@@ -81,8 +81,8 @@ export function matchingRow(text: string, asked: Set<string>): number {
   return Math.min(1, Math.sqrt(Math.max(0, ...sizes) / 2));
 }
 
-/** Best first, spread over pages and documents. */
-export function diversify<Item extends { documentId: string; page: number; rank: number }>(
+/** Best first, spread over pages and documents. Each `stretch` of a longer part counts as a page. */
+export function diversify<Item extends { documentId: string; page: number; stretch?: number; rank: number }>(
   items: Item[],
   onePerPage: boolean,
 ): Item[] {
@@ -91,7 +91,7 @@ export function diversify<Item extends { documentId: string; page: number; rank:
   return items
     .toSorted((a, b) => b.rank - a.rank)
     .map((item) => {
-      const repeat = onePerPage ? count(`${item.documentId} ${item.page}`) : 0;
+      const repeat = onePerPage ? count(`${item.documentId} ${item.page} ${item.stretch}`) : 0;
       return { item, repeat, rank: item.rank - (repeat ? 0 : CROWDING * count(item.documentId)) };
     })
     .sort((a, b) => a.repeat - b.repeat || b.rank - a.rank)

@@ -47,6 +47,9 @@ const DEPTH = 50;
 /** As many as the cross-encoder reads in about a quarter of a second, on two cores. Across languages words are no help, so it reads more. */
 const RERANKED = { usually: 6, acrossLanguages: 12 };
 
+/** So much of a section or a sheet is like a page, of which only the best passage comes early. */
+const PAGE_CHARACTERS = 3_000;
+
 /** Documents whose passages are compared with a query by one model. */
 interface Group {
   documentIds: string[];
@@ -121,8 +124,10 @@ export async function retrievePassages(
     };
     const near = await nearBy("query", lexicalIds, among ? 0 : Math.max(depth, DEPTH));
     const ids = [...lexicalIds, ...near.keys()];
-    const rows = await tx<(Passage & { title: string; section: string })[]>`
-      select id, document_id, page, title, section, p.text from passages p join document_pages using (document_id, page)
+    const rows = await tx<(Passage & { title: string; section: string; stretch: number })[]>`
+      select id, document_id, page, title, section, p.text,
+        case when place is null then 0 else start_at / ${PAGE_CHARACTERS}::int end as stretch
+      from passages p join document_pages using (document_id, page)
       where id = any(${ids}::uuid[]) order by page, position, document_id`;
     return { near, rows, nearContext: await nearBy("context", ids, 0) };
   });
@@ -150,6 +155,7 @@ export async function retrievePassages(
       id,
       documentId,
       page,
+      stretch: row.stretch,
       text: row.text,
       titled,
       features,
@@ -178,5 +184,5 @@ export async function retrievePassages(
     }));
     ranked.splice(0, top.length, ...diversify(reread, recipe.onePerPage));
   }
-  return ranked.map(({ titled: _, ...passage }) => ({ ...passage, score: relevance(passage.features) }));
+  return ranked.map(({ titled: _, stretch: __, ...passage }) => ({ ...passage, score: relevance(passage.features) }));
 }

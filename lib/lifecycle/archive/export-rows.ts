@@ -1,6 +1,7 @@
 import type { Fragment } from "postgres";
 import type { Transaction } from "@/lib/db/client";
 import type { Format } from "@/lib/documents/formats";
+import { pageRuns } from "@/lib/documents/page-runs";
 import { FootnoteError } from "@/lib/errors";
 import { inBatches } from "@/lib/lifecycle/import/batches";
 import { type Linked, parentsFirst } from "@/lib/lifecycle/import/tree";
@@ -146,9 +147,9 @@ export function largeTables(
 }
 
 export async function* pageLines(read: Read, table: Table, { id, pages }: Listed): AsyncGenerator<string> {
-  for (let first = 1; first <= (pages ?? 0); first += PAGES_PER_READ) {
+  for (const [first, last] of pages ? await read((tx) => pageRuns(tx, id, PAGES_PER_READ)) : []) {
     const within = (tx: Transaction): Fragment =>
-      tx`${tx(table)} where document_id = ${id} and page >= ${first} and page < ${first + PAGES_PER_READ} order by page`;
+      tx`${tx(table)} where document_id = ${id} and page between ${first} and ${last} order by page`;
     yield await read((tx) => lines(tx, table, within(tx)));
   }
 }
