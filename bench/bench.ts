@@ -4,6 +4,7 @@ import { messageOf } from "@/lib/errors";
 import { runRounds } from "./faults/rounds";
 import { type Double, startDouble } from "./rig/double";
 import { median, percentile } from "./rig/figures";
+import { measureBigFiles } from "./scale/big-files";
 import { measureGrowth } from "./scale/growth";
 import { soak } from "./scale/soak";
 import { measureStreams } from "./scale/streams";
@@ -41,6 +42,7 @@ const PARTS: Record<string, Part> = {
   fairness: [measureFairness, () => 15],
   "open-webui": [measureBeside, () => 45],
   streams: [measureStreams, () => 15],
+  "big-files": [measureBigFiles, () => 20],
   growth: [measureGrowth, () => 25],
   faults: [measureFaults, ({ rounds }) => 5 + rounds * 2],
   soak: [soak, ({ minutes }) => minutes + 10],

@@ -24,12 +24,12 @@ export function processTree(root: number | undefined): Running[] {
   return tree;
 }
 
-/** The processor time that a tree's living processes have used. Linux counts it in hundredths of a second. */
+/** The processor time that a tree's processes have used, with that of their children that have ended. Linux counts it in hundredths of a second. */
 export function processorSeconds(root: number | undefined): number {
   return processTree(root).reduce((total, { pid }) => {
     try {
       const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
-      return total + (Number(fields[11]) + Number(fields[12])) / 100;
+      return total + fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0) / 100;
     } catch {
       return total;
     }
