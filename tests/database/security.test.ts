@@ -31,6 +31,9 @@ beforeAll(async () => {
   await thread.decide((await thread.say("Search the web for the harbour regatta")).approval, "approve");
   for (let turn = 0; turn < 5; turn++) await thread.say("hello ".repeat(150));
   await addToolRows(thread);
+  const withSheet = await newThread(thread.actor);
+  await withSheet.upload(Buffer.from("Item,Price\nTea,3\nJam,4"), "prices.csv");
+  await withSheet.say("What is the total price?");
   await addMemory(thread.actor, { content: "I work at Quillon." });
   await (await newThread(thread.actor)).say("Forget where I work");
   await createKey(thread.actor, { name: "Script" });

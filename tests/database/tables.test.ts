@@ -13,13 +13,13 @@ import { configure, newActor, newThread, runFootnote, sql } from "../support/in-
 
 runFootnote();
 const [model, search] = await Promise.all([
-  modelDouble("ollama", { capabilities: ["completion"], window: 8_192 }),
+  modelDouble("ollama", { capabilities: ["completion"], window: 4_096 }),
   searchDouble(),
 ]);
 afterAll(() => Promise.all([model.close(), search.close()]));
 
 const REGIONS = ["North", "South", "East"];
-const ROWS = Array.from({ length: 900 }, (_, at) => ({
+const ROWS = Array.from({ length: 600 }, (_, at) => ({
   year: 2024 + (at % 2),
   region: REGIONS[at % 3],
   amount: (at * 37) % 101,
@@ -75,14 +75,23 @@ describe("with a model that calls no tools", () => {
     expect(model.calls("query")).toHaveLength(4);
   });
 
-  it("after two bad queries, both the model and the person are told that it has only some rows", async () => {
+  it("is given no rows after two bad queries, and is told when it has only some", async () => {
     const thread = await withSheet();
-    writes("DELETE FROM sales", "SELECT SUM(profit) FROM sales");
-    const turn = await thread.say("What is the spread of the amount in the North region?");
+    writes("DELETE FROM sales", "SELECT SUM(profit) FROM sales", "", "");
+    const failed = await thread.say("What is the spread of the amount in the North region?");
     expect(promptOf(model.calls("query")[1])).toContain("Only a SELECT");
-    expect(turn.notices.join(" ")).toMatch(/Nothing was computed.*only some rows/);
+    expect(failed).toMatchObject({ status: "done", text: expect.stringMatching(/^I could not compute/), sources: [] });
+    expect(model.calls("answer")).toEqual([]);
+
+    expect((await thread.say("What does the file say of the North region?")).notices.join()).toContain(
+      "only some rows",
+    );
     expect(promptOf(model.calls("answer")[0])).toContain("Never add up");
     expect(await stored(thread)).toBe(0);
+    // The model finds no need for a query here either.
+    expect((await thread.say("What is the total amount by region?")).sources[0].text).toContain(
+      `East\t${totalOf("East")}`,
+    );
   });
 
   it("no query is asked for without a sheet, and none reaches another thread's", async () => {
@@ -94,6 +103,8 @@ describe("with a model that calls no tools", () => {
     writes(BY_REGION, BY_REGION);
     await other.say("Where did we do best?");
     expect(promptOf(model.calls("query").at(-1))).toContain("no such table: sales");
+    // A sheet that fits is then read whole.
+    expect(promptOf(model.calls("answer").at(-1))).toContain("Tea\t3\nJam\t4");
   });
 
   it("a result of two files goes when either is deleted", async () => {

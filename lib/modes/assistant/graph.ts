@@ -7,6 +7,7 @@ import { measured } from "@/lib/telemetry/spans";
 import { approveFetch, approveSearch, approveTool } from "@/lib/turn/approve";
 import { runQuery, writeQuery } from "@/lib/turn/compute/compute";
 import { mayCompute, openTables } from "@/lib/turn/compute/open-tables";
+import { queryFailed } from "@/lib/turn/compute/query-failed";
 import { stateResult } from "@/lib/turn/compute/state-result";
 import { retrieve } from "@/lib/turn/evidence/find";
 import { grade } from "@/lib/turn/evidence/grade";
@@ -83,9 +84,12 @@ function toEvidence(state: State) {
 
 const afterChoosing = (state: State) => (mayCompute(state) ? "openTables" : toEvidence(state));
 const afterOpeningTables = (state: State) => (state.computing ? "writeQuery" : toEvidence(state));
-const afterWritingQuery = (state: State) => (state.computing?.sql ? "runQuery" : toEvidence(state));
-const afterQuery = (state: State) =>
-  state.computing?.done ? "openAnswer" : state.computing?.retries ? "writeQuery" : toEvidence(state);
+const afterWritingQuery = (state: State) =>
+  state.computing?.sql ? "runQuery" : state.computing?.request.failed ? "queryFailed" : toEvidence(state);
+const afterQuery = ({ computing }: State) =>
+  computing?.done ? "openAnswer" : computing?.retries ? "writeQuery" : "queryFailed";
+const afterFailedQuery = ({ answered, evidence }: State) =>
+  answered ? END : evidence.length ? "openAnswer" : "select";
 const EVIDENCE_STEPS = ["select", "readThrough", "approve", "openAnswer"] as const;
 
 /** A search is offered under an answer that no tool went into. */
@@ -125,6 +129,7 @@ const build = () =>
     .addNode("openTables", node(openTables))
     .addNode("writeQuery", node(writeQuery))
     .addNode("runQuery", node(runQuery))
+    .addNode("queryFailed", node(queryFailed))
     .addNode("stateResult", node(stateResult))
     .addNode("select", node(select))
     .addNode("readThrough", node(readThrough))
@@ -164,8 +169,9 @@ const build = () =>
     .addConditionalEdges("gate", afterGate, ["retrieve", "choosePath"])
     .addConditionalEdges("choosePath", afterChoosing, ["openTables", ...EVIDENCE_STEPS])
     .addConditionalEdges("openTables", afterOpeningTables, ["writeQuery", ...EVIDENCE_STEPS])
-    .addConditionalEdges("writeQuery", afterWritingQuery, ["runQuery", ...EVIDENCE_STEPS])
-    .addConditionalEdges("runQuery", afterQuery, ["writeQuery", ...EVIDENCE_STEPS])
+    .addConditionalEdges("writeQuery", afterWritingQuery, ["runQuery", "queryFailed", ...EVIDENCE_STEPS])
+    .addConditionalEdges("runQuery", afterQuery, ["writeQuery", "queryFailed", "openAnswer"])
+    .addConditionalEdges("queryFailed", afterFailedQuery, ["openAnswer", "select", END])
     .addConditionalEdges("select", searchOrAnswer, ["approve", "openAnswer"])
     .addEdge("readThrough", "openAnswer")
     .addConditionalEdges("approve", afterApproval, ["searchWeb", "openAnswer", END])

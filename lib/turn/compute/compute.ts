@@ -7,7 +7,6 @@ import { sqlString } from "@/lib/documents/tables/sql-text";
 import type { QueryResult } from "@/lib/documents/tables/table";
 import { isFootnoteError } from "@/lib/errors";
 import { languageOf, mainLanguage } from "@/lib/language/detect";
-import { LIMITS } from "@/lib/limits";
 import { isSlowReader } from "@/lib/models/budget";
 import { commonLanguage } from "@/lib/models/embedder";
 import { thresholds } from "@/lib/search/evaluator";
@@ -80,10 +79,11 @@ export const writeQuery: Step = async (state, turn) => {
 
   turn.live.step(request.failed ? "Correcting the query" : "Writing a query");
   const written = await askForQuery({ ...request, earlier: request.earlier.slice(-EARLIER) }, profile, turn);
-  const plain = written === undefined ? await writePlain() : undefined;
+  const standIn = written ? undefined : (quick ?? (await writePlain()));
+  // A model that sees no need for a query does not overrule a message that plainly asks for one.
+  const plain = written === undefined || standIn?.isSure ? standIn : undefined;
   const sql = written || plain?.sql || doubtful?.sql;
-  if (!sql && (written === undefined || request.failed))
-    turn.live.notice(`The model wrote no query that works. ${UNCOMPUTED}`);
+  if (!sql && written === undefined && !request.failed) turn.live.notice(`The model wrote no query. ${UNCOMPUTED}`);
   return { computing: { ...computing, sql, plain, retries: false } };
 };
 
@@ -142,8 +142,5 @@ export const runQuery: Step = async (state, turn) => {
     return {
       computing: { ...computing, request: { ...request, failed: { sql, problem } }, doubtful: result, retries: true },
     };
-  if (result) return withResult(result, computing, state, turn);
-  // SQLite's own words may quote the sheet, and a notice outlives its document.
-  turn.live.notice(`The query failed, or passed its limit of ${LIMITS.querySeconds} seconds. ${UNCOMPUTED}`);
-  return {};
+  return result ? withResult(result, computing, state, turn) : {};
 };
