@@ -107,6 +107,13 @@ describe("an address in a message", () => {
     expect([site.paths(), search.queries()]).toEqual([[], []]);
   });
 
+  it("that is declined leaves a question to the documents that answer it", async () => {
+    const thread = await newThread();
+    await thread.upload(manual);
+    const { approval } = await thread.say(`How long does the warranty last? ${at("/ferry")}`);
+    expect(await thread.decide(approval, "decline")).toMatchObject({ status: "done", route: "documents" });
+  });
+
   it("is not covered by a permission to search, and gives none", async () => {
     const thread = await newThread();
     await thread.decide((await thread.say(at("/ferry"))).approval, "always");

@@ -101,11 +101,15 @@ function forTask(situation: Situation): Plan {
   }
 }
 
+/** Documents are read only if they are named or plainly answer, so that none is passed off as the page that was meant. */
+function withoutThePage({ task, verdict, pointed, documentIds }: Situation): Plan {
+  return pointed || documentIds.length || (task === "question" && verdict === "strong") ? read() : direct();
+}
+
 /** Where the answer is to come from. With something to read, the default is to read it. */
 export function planTurn(situation: Situation): Plan {
   if (situation.hasOwnPaste || situation.page === "read") return read();
-  // Neither another document nor a search is passed off as the page that was meant.
-  if (situation.page === "unread") return situation.pointed ? read() : direct();
+  if (situation.page === "unread") return withoutThePage(situation);
   const wanted = forTask(situation);
   // What the team's tools have reported may be the fresh fact that is meant.
   const plan = wanted.path === "web" && situation.hasEvents && situation.task !== "search" ? direct("always") : wanted;
