@@ -16,7 +16,7 @@ export const PART_NOUNS: Record<View, string> = {
 /** Whether its parts have numbers that a person knows them by. */
 export const isNumbered = (view: View | null): boolean => view === "pages" || view === "slides";
 
-const UNCOUNTED: Partial<Record<View, string>> = { text: "text", grid: "spreadsheet", picture: "picture" };
+const UNCOUNTED: Partial<Record<View, string>> = { text: "Text", grid: "Spreadsheet", picture: "Picture" };
 
 /** "12 pages". Parts that only Footnote has cut are not counted. */
 export function extentOf({ view, pages }: { view: View | null; pages: number | null }): string {

@@ -64,7 +64,7 @@ it("shows the page with the chart under the answer, and opens the PDF there", as
   await page.getByText("3 pages").waitFor();
   model.replies.answer = "The third quarter sold the most loaves.";
   await say("Which bar in the chart is tallest?");
-  const figure = answer.getByRole("button", { name: "bakery.pdf, page 2" }).first();
+  const figure = answer.getByRole("region", { name: "Pictures" }).getByRole("button", { name: "bakery.pdf, page 2" });
   await hasLoaded(figure.locator("img"));
   await figure.click();
   await page.getByRole("button", { name: "2 of 3" }).waitFor();
