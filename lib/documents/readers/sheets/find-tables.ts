@@ -110,10 +110,12 @@ function beginsAnother(rows: Row[], from: number, top: Row, sample: Row[]): bool
     endOf(row) <= Math.min(top.first, ...sample.map(({ first }) => first))
   )
     return true;
+  const goesOn = (column: number): boolean =>
+    holdsFigure(row, column) && !holdsPeriod(row, column) && sample.some((each) => holdsFigure(each, column));
+  if (filled(row) > 2 && columnsOf(row).some(goesOn)) return false;
   const figures = columnsOf(top).filter(
     (column) => sample.filter((each) => holdsFigure(each, column)).length * 2 > sample.length,
   );
-  if (filled(row) > 2 && figures.some((column) => holdsFigure(row, column) && !holdsPeriod(row, column))) return false;
   const { at, hasHeader } = opening(rows, from);
   const header = rows[at];
   if (!hasHeader || !header || filled(header) < 2) return false;
