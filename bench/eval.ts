@@ -25,6 +25,7 @@ import { evaluateMemory } from "./memory";
 import { evaluateMultiHop } from "./multi-hop";
 import { evaluatePrompts } from "./prompts";
 import { evaluateScans } from "./scans";
+import { evaluateSpeech } from "./speech";
 import { evaluateTables } from "./tables";
 import { evaluateTools } from "./tools";
 import { evaluateUnderstanding } from "./understanding";
@@ -63,6 +64,16 @@ export async function main(root: string, args: string[]): Promise<never> {
     .option("--speed <tokens>", "with --evidence, how many tokens a second the model is taken to read", whole)
     .option("--misses", "with --evidence, list the questions whose page was not sent")
     .action((folder, options) => (options.evidence ? evaluateEvidence : evaluateAnswers)(folder, options));
+  program
+    .command("speech")
+    .description("word errors, times and cost of transcription")
+    .argument(
+      "<folder>",
+      "where Debian's asterisk-core-sounds-{en,es,fr,ru}{,-wav} and asterisk-moh-opsound-wav are unpacked",
+      path,
+    )
+    .option("--only <pattern>", "only the rows whose names match")
+    .action(evaluateSpeech);
   program
     .command("multi-hop")
     .description("questions that need two paragraphs")

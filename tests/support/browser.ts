@@ -17,10 +17,10 @@ export const browserPath =
 if (!browserPath)
   console.warn("No Chromium or Chrome was found, so the browser tests are skipped. Install one, or set TEST_CHROMIUM.");
 
-export function openBrowser() {
+export function openBrowser(...args) {
   return chromium.launch({
     executablePath: browserPath,
-    args: ["--disable-quic", "--disable-background-networking", "--disable-component-update"],
+    args: ["--disable-quic", "--disable-background-networking", "--disable-component-update", ...args],
   });
 }
 
