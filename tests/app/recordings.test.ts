@@ -52,7 +52,7 @@ describe.skipIf(!TEST_SPEECH_MODELS)("speech, with a real Whisper", () => {
     const { id } = await api.upload(thread, converted(voicemail(), "call.m4a"), "call.m4a");
     await watch(id).toMatchObject({
       status: "failed",
-      error: expect.stringMatching(/speech model could not be fetched: .+ The file is kept/),
+      error: expect.stringMatching(/speech model could not be fetched: [^/]+config.json[^/]+ The file is kept/),
     });
     expect(await dictate(silence(1))).toMatchObject({ http: 409, error: { code: "model_unavailable" } });
 

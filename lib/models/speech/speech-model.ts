@@ -17,7 +17,9 @@ export function speechModel(): LocalModel | undefined {
 /** For the person: why a model that failed to load did so. */
 export function whyNotLoaded({ status, isOnDisk }: LocalModel): string {
   const error = status?.state === "failed" ? status.error : "it stopped";
-  const cause = error === "fetch failed" ? "the model hub could not be reached" : error.replace(/\.$/, "");
+  // The hub's address is the administrator's business, and may hold a password.
+  const told = error.replace(/https?:\/\/\S*\/resolve\/main\/|https?:\/\/\S*/g, "").replace(/\.$/, "");
+  const cause = error === "fetch failed" ? "the model hub could not be reached" : told;
   return `The speech model could not be ${isOnDisk ? "loaded" : "fetched"}: ${cause}.`;
 }
 
