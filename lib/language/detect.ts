@@ -54,7 +54,7 @@ export function languageOf(text: string, around?: string): string {
   // The words in a web address are not the writer's.
   const sample = text
     .slice(0, 1_000)
-    .replace(/https?:\/\/[!-~]+/g, " ")
+    .replace(/https?:\/\/[!-~]+/gi, " ")
     .normalize("NFKC");
   if ((around ?? "en") === "en" && isPlainEnglish(sample)) return "en";
   const result = eld.detect(sample);

@@ -23,6 +23,8 @@ it.each([
   ["I live in Köln.", "en"],
   ["What does 你好 mean in a formal letter?", "en"],
   ["42", "en"],
+  ["Http://127.0.0.1:8080/mirror.pdf", "en"],
+  ["Summarise https://news.example/politique/la-reforme-des-retraites", "en"],
 ])("takes %j for %s", (text, language) => expect(languageOf(text)).toBe(language));
 
 it("calls a text English only if nearly all of it is", () => {
