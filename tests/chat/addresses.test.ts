@@ -34,6 +34,7 @@ const site = await siteDouble({
   "/login": serving("text/html", '<title>Sign in</title><h1>Sign in</h1><form><input name="p" type="password"></form>'),
   "/app": serving("text/html", '<title>App</title><div id="root"></div><script src="/app.js"></script>'),
   "/program": serving("application/octet-stream", Buffer.from([1, 0, 2, 0, 3])),
+  "/export": serving("text/csv", "Region,Sales\nNorth,12\nSouth,30\nNorth,5\n"),
   "/silent": () => {},
 });
 const use = (more = {}) => configure({ ...site.settings, SEARXNG_URL: search.url, ...more });
@@ -141,6 +142,12 @@ describe("an address in a message", () => {
       ["mirror.pdf", "pdf", at("/mirror.pdf")],
     ]);
     expect(turn.notices).toContain(`${at("/gone")} was not read. There is no such page (404). Check the address.`);
+  });
+
+  it("that is a table is computed over, and the footnote names it", async () => {
+    const { turn } = await fetched(`Total sales by region in ${at("/export")}`);
+    expect(turn.text).toContain("| North | 17 |");
+    expect(footnoteLines(turn)[0]).toContain(`${at("/export")} (copy of 2`);
   });
 
   it("is read in the encoding that its header gives", async () => {

@@ -36,6 +36,8 @@ const source = describing<Source>()(
       place: text,
       sql: text,
       note: text,
+      address: text.optional(),
+      at: text.optional(),
     }),
     cited.extend({ type: z.literal("memory"), until: text.nullish(), shared }),
     cited.extend({ type: z.literal("message"), threadId: text, at: text, span: z.array(whole).optional() }),

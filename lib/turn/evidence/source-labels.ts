@@ -68,13 +68,16 @@ export function footnoteLines(message: Cited<Source>, inert?: (text: string) => 
 /** A site chooses where it redirects to, and its address must not become a link or a picture in Markdown. */
 const withoutLinks = (address: string): string => address.replaceAll("](", "]%28");
 
+const originOf = ({ address, at }: { address?: string; at?: string }): string =>
+  address ? `, ${withoutLinks(address)} (copy of ${at?.slice(0, 10)})` : "";
+
 export function footnoteLine(number: number, source: Source, inert = (text: string): string => text): string {
   if (source.removed) return `[${number}] ${labelOf(source)}`;
   if (source.type === "event" && source.url) return `[${number}] ${inert(labelOf(source))}, ${source.url}`;
-  if (source.type === "document" && source.address)
-    return `[${number}] ${inert(labelOf(source))}, ${withoutLinks(source.address)} (copy of ${source.at?.slice(0, 10)})`;
   if (source.type === "web") return `[${number}] ${inert(source.title)}, ${withoutLinks(source.url)}`;
-  if (source.type === "query") return `[${number}] ${inert(`${labelOf(source)}: ${oneLine(source.sql)}`)}`;
+  if (source.type === "query")
+    return `[${number}] ${inert(labelOf(source))}${originOf(source)}: ${inert(oneLine(source.sql))}`;
+  if (source.type === "document") return `[${number}] ${inert(labelOf(source))}${originOf(source)}`;
   return `[${number}] ${inert(source.type === "memory" ? `${labelOf(source)}: ${source.text}` : labelOf(source))}`;
 }
 

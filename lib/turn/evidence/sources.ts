@@ -36,7 +36,17 @@ export type Source = { id: string; span?: Span; text: string; score: number; rem
       at?: string;
     }
   /** What a query over a sheet gave. `text` is its header and rows, with tabs between cells, and `note` says what it ran over. */
-  | { type: "query"; documentId: string; name: string; page: number; place: string; sql: string; note: string }
+  | {
+      type: "query";
+      documentId: string;
+      name: string;
+      page: number;
+      place: string;
+      sql: string;
+      note: string;
+      address?: string;
+      at?: string;
+    }
   /** Its text is a passage of the page as it was `at` that time, or else the search provider's snippet. */
   | { type: "web"; url: string; title: string; at?: string; fromPage?: boolean }
   /** `until` is set on a memory that is no longer true. `origin` is the message that it came from. */
@@ -88,7 +98,6 @@ function removed(type: Source["type"]): Source {
 
 /** Prompts, labels and exports all take a source's day from the beginning of its time. */
 function withLocalTimes(source: Source, timeZone: string | undefined): Source {
-  if (source.type === "query") return source;
   const local = (time: string): string => isoIn(new Date(time), timeZone);
   return {
     ...source,
@@ -111,8 +120,9 @@ async function readTexts(
         || case when address is null then '{}' else jsonb_build_object('address', address, 'at', d.created_at) end)::json as source
       from passages p join document_pages using (document_id, page) join documents d on d.id = p.document_id where p.id = ${ids}`,
     query: tx`
-      select json_build_object('type', 'query', 'id', id, 'text', text, 'documentId', document_ids[1], 'page', page, 'place', place, 'sql', sql, 'note', note,
-        'name', (select string_agg(name, ' and ' order by array_position(document_ids, d.id)) from documents d where d.id = any(document_ids))) as source
+      select (jsonb_build_object('type', 'query', 'id', id, 'text', text, 'documentId', document_ids[1], 'page', page, 'place', place, 'sql', sql, 'note', note,
+        'name', (select string_agg(name, ' and ' order by array_position(document_ids, d.id)) from documents d where d.id = any(document_ids)))
+        || coalesce((select jsonb_build_object('address', address, 'at', d.created_at) from documents d where d.id = document_ids[1] and address is not null), '{}'))::json as source
       from query_results where id = ${ids}`,
     web: tx`
       select jsonb_strip_nulls(jsonb_build_object('type', 'web', 'id', id, 'text', text, 'url', url, 'title', title, 'at', created_at, 'fromPage', from_page))::json as source
