@@ -38,7 +38,8 @@ const HOW = "How this was answered";
 
 function provenance({ status, provider, sources, route, text, calls }: MessageView): string {
   const parts = [status === "stopped" && "Stopped"];
-  if (text && provider === "none" && sources.length) parts.push("Quoted word for word, with no chat model");
+  if (text && provider === "none" && sources.length)
+    parts.push(`${sources[0]?.type === "query" ? "Computed" : "Quoted word for word"}, with no chat model`);
   if (text && provider === "builtin") parts.push("Written by the built-in model");
   if (text && provider && provider !== "none" && route === "direct" && !calls && !citedIn({ text, sources }).length)
     parts.push("From the model’s own knowledge");

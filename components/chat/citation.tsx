@@ -102,7 +102,11 @@ export function Citation({ children }: { children?: ReactNode }): ReactNode {
       {source.text && (
         <p dir="auto" className="mt-1 line-clamp-[12] font-serif leading-snug whitespace-pre-wrap">
           {from > 0 && "…"}
-          <HighlightedWords text={source.text} highlights={source.highlights} within={within} />
+          <HighlightedWords
+            text={source.text.replaceAll("\t", "\u2003")}
+            highlights={source.highlights}
+            within={within}
+          />
           {within[1] < source.text.length && "…"}
         </p>
       )}

@@ -3,7 +3,7 @@ import { LIMITS } from "@/lib/limits";
 import { estimateTokens } from "@/lib/models/budget";
 import { clip, count, oneLine, storable } from "@/lib/text";
 import { sqlString } from "./sql-text";
-import type { QueryResult, Table, Value } from "./table";
+import type { Column, QueryResult, Table, Value } from "./table";
 
 /** A query's result as it is stored, shown and given to a model. */
 export interface WrittenResult {
@@ -38,6 +38,13 @@ const tablesRead = ({ read }: QueryResult, tables: Table[]): Table[] =>
 /** A sum over no rows is one row of nothing. */
 export const isEmpty = ({ rows }: QueryResult): boolean => rows.every((row) => row.every((value) => value === null));
 
+/** "$1,200.00" shows its unit by itself, but 0.12 has to be tied to "12%". */
+function unitOf(header: string, [value, text]: NonNullable<Column["shown"]>): string {
+  return /\p{Sc}/u.test(text)
+    ? `${header} has values like ${text}.`
+    : `In ${header}, ${cellText(value)} is shown as ${text}.`;
+}
+
 function originOf({ name, title, rows, totals, columns, notes }: Table, { read }: QueryResult): string[] {
   const titled = title && ` of “${title}”`;
   if (!Object.hasOwn(read, name)) return [`Taken from the sheet’s own total rows${titled}.`];
@@ -49,9 +56,7 @@ function originOf({ name, title, rows, totals, columns, notes }: Table, { read }
   return [
     `The query ran over ${rows > 1 ? "all " : ""}${count(rows, "row")}${titled}${apart}.`,
     ...notes,
-    ...used
-      .slice(0, 8)
-      .flatMap(({ header, shown }) => (shown ? `In ${header}, ${cellText(shown[0])} is shown as ${shown[1]}.` : [])),
+    ...used.slice(0, 8).flatMap(({ header, shown }) => (shown ? unitOf(header, shown) : [])),
     ...used.flatMap(({ header, type, strays }) =>
       strays ? `Left out of ${header}: ${count(strays, "cell")} with no ${type}.` : [],
     ),

@@ -84,7 +84,8 @@ function takeSingleWords(wording: Wording, table: Table, file: string): void {
       wording.take({ at, type: "number", value: Number(word) });
     else if (column && !rival) wording.take({ at, type: "column", column });
     else if (ownWords.has(stem)) wording.take({ at, type: "table" });
-    else if (column || /\d/.test(word)) wording.take({ at, type: "unknown" });
+    else if (/\d/.test(word) || (column && senseOfStem(stem, (each) => wording.stem(each)) !== "rows"))
+      wording.take({ at, type: "unknown" });
   }
 }
 
