@@ -104,6 +104,8 @@ describe("an address in a message", () => {
       sources: [],
       notices: [`${at("/ferry")} was not read. You chose not to fetch it.`],
     });
+    expect(turn.text).toBe("That page was not read, so I cannot say what is in it.");
+    await thread.decide((await thread.say(`Who runs the ferry at ${at("/ferry")}?`)).approval, "decline");
     expect(lastPrompt()).toContain("The web address in the message was not read.");
     expect([site.paths(), search.queries()]).toEqual([[], []]);
   });

@@ -14,7 +14,7 @@ import { grade } from "@/lib/turn/evidence/grade";
 import { readsThrough, readThrough } from "@/lib/turn/evidence/read-through";
 import { searchWeb } from "@/lib/turn/evidence/search-web";
 import { select } from "@/lib/turn/evidence/select";
-import { fetchPages } from "@/lib/turn/evidence/typed-pages";
+import { fetchPages, needsUnreadPage, sayUnread } from "@/lib/turn/evidence/typed-pages";
 import { look, mayLook } from "@/lib/turn/figures/look";
 import { generate } from "@/lib/turn/generate/generate";
 import { openAnswer } from "@/lib/turn/generate/generation";
@@ -82,7 +82,8 @@ function toEvidence(state: State) {
   return readsThrough(state) ? "readThrough" : "select";
 }
 
-const afterChoosing = (state: State) => (mayCompute(state) ? "openTables" : toEvidence(state));
+const afterChoosing = (state: State) =>
+  needsUnreadPage(state) ? "sayUnread" : mayCompute(state) ? "openTables" : toEvidence(state);
 const afterOpeningTables = (state: State) => (state.computing ? "writeQuery" : toEvidence(state));
 const afterWritingQuery = (state: State) =>
   state.computing?.sql ? "runQuery" : state.computing?.request.failed ? "queryFailed" : toEvidence(state);
@@ -121,6 +122,7 @@ const build = () =>
     .addNode("forget", node(forgetOnRequest))
     .addNode("approveFetch", node(approveFetch))
     .addNode("fetchPages", node(fetchPages))
+    .addNode("sayUnread", node(sayUnread))
     .addNode("understand", node(understand))
     .addNode("retrieve", node(retrieve))
     .addNode("grade", node(grade))
@@ -159,6 +161,7 @@ const build = () =>
     ])
     .addConditionalEdges("approveFetch", afterFetchApproval, ["fetchPages", "loadContext"])
     .addEdge("fetchPages", "loadContext")
+    .addEdge("sayUnread", END)
     .addEdge("rewrite", "verify")
     .addEdge("openDraft", "verify")
     .addEdge("remember", END)
@@ -167,7 +170,7 @@ const build = () =>
     .addEdge("retrieve", "grade")
     .addConditionalEdges("grade", afterGrading, ["gate", "choosePath"])
     .addConditionalEdges("gate", afterGate, ["retrieve", "choosePath"])
-    .addConditionalEdges("choosePath", afterChoosing, ["openTables", ...EVIDENCE_STEPS])
+    .addConditionalEdges("choosePath", afterChoosing, ["sayUnread", "openTables", ...EVIDENCE_STEPS])
     .addConditionalEdges("openTables", afterOpeningTables, ["writeQuery", ...EVIDENCE_STEPS])
     .addConditionalEdges("writeQuery", afterWritingQuery, ["runQuery", "queryFailed", ...EVIDENCE_STEPS])
     .addConditionalEdges("runQuery", afterQuery, ["writeQuery", "queryFailed", "openAnswer"])

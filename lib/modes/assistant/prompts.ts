@@ -81,7 +81,11 @@ function aboutAddresses({ pages, library }: State): string {
 
 export function guidance(state: State, profile: ModelProfile, toolbox: Toolbox, included: Source[]): Guidance {
   const { before, after } = aboutEvidence(state, profile, toolbox, included);
-  return { before: [aboutAddresses(state), before].filter(Boolean).join(" "), after };
+  const lacksPage = state.pages?.areAsked && state.plan.path === "direct" && profile.local;
+  return {
+    before: [aboutAddresses(state), before].filter(Boolean).join(" "),
+    after: lacksPage ? "Start with: I have not read that page. Then add only what you know without it." : after,
+  };
 }
 
 function aboutEvidence(state: State, profile: ModelProfile, toolbox: Toolbox, included: Source[]): Guidance {

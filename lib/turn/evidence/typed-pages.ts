@@ -93,3 +93,14 @@ export const fetchPages: Step = async (_state, turn) => {
   for (const failure of failures) live.notice(failure);
   return { fetching: "done" };
 };
+
+/** All that was asked for is what an unread page holds. A small model would make that up from the address, whatever it is told. */
+export const needsUnreadPage = ({ pages, plan, understanding: { task, ownText } }: State): boolean =>
+  Boolean(pages?.areAsked) && plan.path === "direct" && !ownText && (task === "summarise" || task === "list");
+
+export const sayUnread: Step = async (_state, { live }) => {
+  live.describe({ route: "direct" });
+  await live.recordSources([]);
+  live.write("That page was not read, so I cannot say what is in it.");
+  return { answered: true };
+};
