@@ -48,7 +48,12 @@ export default function DocumentViewer({ documentId, passageId, spans, page }: P
     <>
       {document.address && <WebOrigin address={document.address} what="Copy of" at={document.createdAt} />}
       {view === "pages" ? (
-        <PdfViewer documentId={documentId} {...opened} {...standIns} />
+        <PdfViewer
+          documentId={documentId}
+          asText={<PartViewer document={document} view="text" {...opened} />}
+          {...opened}
+          {...standIns}
+        />
       ) : view === "recording" ? (
         <RecordingView key={documentId} document={document} {...opened} {...standIns} />
       ) : (

@@ -5,10 +5,12 @@ import type { Document, StoredPart } from "@/lib/documents/documents";
 import type { View } from "@/lib/documents/formats";
 import type { Highlight } from "@/lib/documents/highlights";
 import { PART_NOUNS } from "@/lib/documents/views";
+import { FindBar, FindButton } from "./find-bar";
 import { MailView } from "./mail-view";
 import { Pager } from "./pager";
 import { PictureView } from "./picture-view";
 import { TextView } from "./text-view";
+import { useFind } from "./use-find";
 import { useJson } from "./use-json";
 import type { ViewProps } from "./view";
 
@@ -41,7 +43,9 @@ export function PartViewer({ document, view, passageId, page: citedPage, highlig
   const [paged, setPaged] = useState({ passageId, page: citedPage });
   const page = paged.passageId === passageId ? paged.page : citedPage;
   const { value: part, failed } = useJson<StoredPart>(`/api/v1/documents/${document.id}/pages/${page}`);
-  const cited = highlight?.page === page ? highlight : NOTHING;
+  const find = useFind(document.id, page, (to) => setPaged({ passageId, page: to }));
+  const marked = find.match ?? highlight;
+  const cited = marked?.page === page ? marked : NOTHING;
   const frame = useRef<HTMLElement>(null);
   useEffect(() => {
     if (part && cited.ranges.length)
@@ -58,7 +62,10 @@ export function PartViewer({ document, view, passageId, page: citedPage, highlig
         pages={document.pages ?? 0}
         citedPage={citedPage}
         onGo={(to) => setPaged({ passageId, page: to })}
-      />
+      >
+        <FindButton find={find} />
+      </Pager>
+      <FindBar find={find} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
       <section ref={frame} aria-label="Document" tabIndex={0} className="min-h-0 flex-1 overflow-auto bg-paper">
         {part ? (

@@ -6,8 +6,10 @@ import { Button, IconButton } from "@/components/ui/button";
 import { Input, Problem } from "@/components/ui/field";
 import type { Highlight } from "@/lib/documents/highlights";
 import type { Box } from "@/lib/documents/layout/lines";
+import { FindBar, FindButton } from "./find-bar";
 import { Pager } from "./pager";
 import { PdfPage } from "./pdf-page";
+import { useFind } from "./use-find";
 import { usePdf } from "./use-pdf";
 
 const ZOOMS = [0.75, 1, 1.5, 2, 3];
@@ -18,11 +20,14 @@ export default function PdfViewer({
   passageId,
   highlight,
   page: citedPage,
+  asText,
 }: {
   documentId: string;
   passageId?: string;
   highlight?: Highlight;
   page: number;
+  /** Shown in its place if it is an XFA form, whose pages do not hold its content. */
+  asText: ReactNode;
 }): ReactNode {
   const file = usePdf(documentId);
   // Paging lasts until another passage is opened.
@@ -43,9 +48,15 @@ export default function PdfViewer({
     frame.current?.scrollTo({ top: 0 });
   };
 
+  const find = useFind(documentId, page, (to) => setPaged({ passageId, page: to }));
+  const marked = find.match ?? highlight;
+
+  if (file.state === "open" && file.pdf.isPureXfa) return asText;
   return (
     <>
+      {" "}
       <Pager documentId={documentId} noun="page" page={page} pages={pages} citedPage={citedPage} onGo={go}>
+        <FindButton find={find} />
         <IconButton icon={ZoomOut} label="Zoom out" disabled={zoom === 0} onClick={() => setZoom(zoom - 1)} />
         <IconButton
           icon={ZoomIn}
@@ -54,7 +65,14 @@ export default function PdfViewer({
           onClick={() => setZoom(zoom + 1)}
         />
       </Pager>
-      <section ref={frame} aria-label="PDF" className="min-h-0 flex-1 overflow-auto p-3 [scrollbar-gutter:stable]">
+      <FindBar find={find} />
+      <section
+        ref={frame}
+        aria-label="PDF"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+        tabIndex={0}
+        className="min-h-0 flex-1 overflow-auto p-3 [scrollbar-gutter:stable]"
+      >
         {file.state === "loading" && (
           <p role="status" className="p-3 text-muted">
             Opening the PDF…
@@ -78,7 +96,8 @@ export default function PdfViewer({
             pdf={file.pdf}
             page={page}
             width={width * (ZOOMS[zoom] ?? 1)}
-            highlights={highlight?.page === page ? highlight.boxes : NOTHING}
+            highlights={marked?.page === page ? marked.boxes : NOTHING}
+            found={find.match && find.words}
           />
         )}
       </section>

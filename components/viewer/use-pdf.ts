@@ -8,10 +8,11 @@ export type PdfState =
 
 const ASSETS = "/pdfjs";
 
-async function open(documentId: string): Promise<PDFDocumentLoadingTask> {
-  const pdfjs: typeof import("pdfjs-dist") = await import(
-    /* webpackIgnore: true */ `${ASSETS}/legacy/build/pdf.min.mjs`
-  );
+export const loadPdfJs = (): Promise<typeof import("pdfjs-dist")> =>
+  import(/* webpackIgnore: true */ `${ASSETS}/legacy/build/pdf.min.mjs`);
+
+async function open(documentId: string, enableXfa: boolean): Promise<PDFDocumentLoadingTask> {
+  const pdfjs = await loadPdfJs();
   pdfjs.GlobalWorkerOptions.workerSrc = `${ASSETS}/legacy/build/pdf.worker.min.mjs`;
   return pdfjs.getDocument({
     url: `/api/v1/documents/${documentId}/file`,
@@ -19,6 +20,7 @@ async function open(documentId: string): Promise<PDFDocumentLoadingTask> {
     standardFontDataUrl: `${ASSETS}/standard_fonts/`,
     wasmUrl: `${ASSETS}/wasm/`,
     iccUrl: `${ASSETS}/iccs/`,
+    enableXfa,
     // Only the pieces that a page needs are fetched, so a large file opens as quickly as a small one.
     rangeChunkSize: 512 * 1024,
     disableAutoFetch: true,
@@ -29,9 +31,10 @@ async function open(documentId: string): Promise<PDFDocumentLoadingTask> {
 /** Loads pdf.js when it is first needed, and a document with it. Its scripts are never run: pages are only drawn. */
 export function usePdf(documentId: string): PdfState {
   const [state, setState] = useState<PdfState>({ state: "loading" });
+  const [enableXfa, setEnableXfa] = useState(true);
   useEffect(() => {
     let wanted = true;
-    const opening = open(documentId);
+    const opening = open(documentId, enableXfa);
     opening
       .then((task) => {
         task.onPassword = (unlock: (password: string) => void, reason: number) =>
@@ -40,12 +43,13 @@ export function usePdf(documentId: string): PdfState {
       })
       .then(
         (pdf) => wanted && setState({ state: "open", pdf }),
-        () => wanted && setState({ state: "failed" }),
+        // A damaged XFA form does not spoil the pages.
+        () => wanted && (enableXfa ? setEnableXfa(false) : setState({ state: "failed" })),
       );
     return () => {
       wanted = false;
       opening.then((task) => task.destroy()).catch(() => {});
     };
-  }, [documentId]);
+  }, [documentId, enableXfa]);
   return state;
 }

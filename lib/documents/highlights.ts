@@ -7,7 +7,7 @@ import type { Box } from "./layout/lines";
 import { readsRightToLeft } from "./layout/scripts";
 
 /** The boxes that cover a stretch of a page's text. A line is cut in proportion, unless it is a row whose cells have no boxes of their own. */
-function boxesFor(page: string, placements: Placement[], start: number, end: number): Box[] {
+export function boxesFor(page: string, placements: Placement[], start: number, end: number): Box[] {
   return placements.flatMap(([from, to, left, top, right, bottom]): Box[] => {
     if (to <= start || from >= end) return [];
     const [first, last] = readsRightToLeft(page.slice(from, to)) ? [right, left] : [left, right];

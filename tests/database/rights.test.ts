@@ -75,6 +75,11 @@ const OPERATIONS = {
     (tx, { document }) => tx`select from document_pages where document_id = ${document}`,
     (api, { document }) => api.get(`/documents/${document}/pages/1`),
   ],
+  "find in a document": [
+    "read",
+    (tx, { document }) => tx`select from document_pages where document_id = ${document}`,
+    (api, { document }) => api.get(`/documents/${document}/find?q=a`),
+  ],
   "read a file": [
     "read",
     (tx, { document }) => tx`select from document_pieces where document_id = ${document}`,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { sharing } from "@/lib/access/spaces";
 import { placedBlock } from "@/lib/documents/block-schema";
 import { type Document, documentName, unlocking } from "@/lib/documents/documents";
+import { finding } from "@/lib/documents/find";
 import { FORMATS, type Format, type View } from "@/lib/documents/formats";
 import { passageParts } from "@/lib/documents/highlights";
 import { PART_NOUNS } from "@/lib/documents/views";
@@ -133,6 +134,15 @@ export const DOCUMENTS: Operations = {
     reply: listOf("lines", z.object({ text, from: number, to: number, page: whole, start: whole })),
   },
   "GET /v1/documents/{id}/pages/{page}/picture": { summary: "One part as a picture", media: ["image/jpeg"] },
+  "GET /v1/documents/{id}/find": {
+    summary: "The first 1,000 places where a document has some words",
+    query: finding,
+    reply: z.object({
+      matches: z.array(z.object({ page: whole, ranges: z.array(z.array(whole)), boxes: z.array(z.array(number)) })),
+      more: z.boolean(),
+      unread: whole,
+    }),
+  },
   "GET /v1/documents/{id}/passages/{passageId}": {
     summary: "Where a passage is drawn, or some stretches of its text",
     query: passageParts,
