@@ -35,6 +35,7 @@ export interface Pen {
   mono: PDFFont;
   /** In Helvetica of 10 points. Gives where the text ends. */
   write(text: string, x: number, y: number, options?: PDFPageDrawTextOptions): number;
+  widthOf(text: string): number;
   rule(x0: number, y0: number, x1: number, y1: number): void;
   annotate(entries: Parameters<PDFDocument["context"]["obj"]>[0] & object): void;
 }
@@ -53,6 +54,7 @@ export async function readDrawn(draw: (pen: Pen) => unknown): Promise<ReadPage> 
           page.drawText(text, { x, y, font, size, ...options });
           return [...text].reduce((end, letter) => end + font.widthOfTextAtSize(letter, size), x);
         },
+        widthOf: (text) => [...text].reduce((width, letter) => width + usual.widthOfTextAtSize(letter, 10), 0),
         rule: (x0, y0, x1, y1) => page.drawLine({ start: { x: x0, y: y0 }, end: { x: x1, y: y1 }, thickness: 0.6 }),
         annotate: (entries) => page.node.addAnnot(pdf.context.register(pdf.context.obj({ Type: "Annot", ...entries }))),
       });

@@ -66,6 +66,36 @@ describe("a table keeps its empty cells in place and its wrapped cells together"
     expect(placeOf(page, "940.00")?.[0]).toBeCloseTo(491, -1);
   });
 
+  it("when its cells are as close as words, as a spreadsheet prints them", async () => {
+    const rows = [
+      ["Paid on", "Paid to", "Out", "In", "Note"],
+      ["1 May", "The rope shop", "12", "", "in cash"],
+      ["12 May", "A sail loft", "", "900", "a refund"],
+    ];
+    const { text } = await readDrawn(({ write, widthOf }) => {
+      for (const [at, row] of rows.entries())
+        for (const [column, cell] of row.entries()) {
+          const edge = [100, 102, 220, 260, 262][column] ?? 0;
+          write(cell, column === 1 || column === 4 ? edge : edge - widthOf(cell), 900 - at * 13);
+        }
+    });
+    expect(text).toBe(asText(rows));
+  });
+
+  it("when it is drawn column by column", async () => {
+    const rows = [
+      ["Boat", "Fee"],
+      ["Petrel", "40"],
+      ["Skua", "55"],
+      ["Tern", "38"],
+    ];
+    const { text } = await readDrawn(({ write }) => {
+      for (const column of [0, 1])
+        for (const [at, row] of rows.entries()) write(row[column] ?? "", 60 + column * 100, 900 - at * 13);
+    });
+    expect(text).toBe(asText(rows));
+  });
+
   it("on a page that is turned", async () => {
     const page = await readDrawn((pen) => {
       const write: Pen["write"] = (text, x, y) => pen.write(text, 1000 - y, x, { rotate: degrees(90) });

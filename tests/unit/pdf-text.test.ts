@@ -169,6 +169,15 @@ it.each([
   expect(await linesOf([line, next])).toContain(expected);
 });
 
+it("keeps a hyphen that a word processor broke at, since it was typed", async () => {
+  const text = await textOf(({ pdf, write }) => {
+    pdf.setProducer("LibreOffice 7.4");
+    write("It is started by docker-", 60, 900);
+    write("compose each day.", 60, 887);
+  });
+  expect(text).toBe("It is started by docker-compose each day.");
+});
+
 it.each([
   ["2", "n", "2^n"],
   ["2", "k+1", "2^(k+1)"],

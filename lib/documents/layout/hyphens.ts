@@ -4,6 +4,8 @@ const WORDS = /[\p{L}\p{M}]+(?:[-‐][\p{L}\p{M}]+)*/gu;
 const BROKEN = /[\p{L}\p{M}][-‐\u00ad]$/u;
 /** An address, a path, a file's name, an option or a name in code. No program breaks these with a hyphen of its own. */
 const TECHNICAL = /[@\\_=]|:\/\/|^\W?(?:--?\p{L}|~?\.{0,2}\/)|\/.*\/|[\p{L}\d]{2}\.\p{Ll}{2}/u;
+/** The share of lines that end at a typed hyphen is seldom above this. */
+const BROKEN_BY_CHANCE = 0.04;
 const MOST_WORDS = 200_000;
 
 const lastToken = (text: string): string => text.slice(-200).split(/[\s—]/).at(-1) ?? "";
@@ -31,7 +33,14 @@ export class Spellings {
   /** Of the breaks that the document's own spelling settled: how many more were in compounds than in plain words. */
   private compoundsAhead = 0;
 
+  private readonly lines = { all: 0, broken: 0 };
+
+  /** `mayHyphenate` is false for a document from a program that, unless it is asked to, breaks only at typed hyphens. */
+  constructor(public mayHyphenate = true) {}
+
   learn(lines: string[]): void {
+    this.lines.all += lines.length;
+    this.lines.broken += lines.filter((line) => BROKEN.test(line.slice(-2))).length;
     if (this.known.size > MOST_WORDS) return;
     for (const [index, line] of lines.entries()) {
       const words = line.toLowerCase().match(WORDS) ?? [];
@@ -72,7 +81,7 @@ export class Spellings {
     const areWords = [before, after].every((half) => half.length >= 3 && this.known.has(half));
     const hasOtherHyphens = token.split(/[-‐]/).length > 2;
     if (this.compoundsAhead < -2) return areWords && (hasOtherHyphens || Math.min(before.length, after.length) >= 4);
-    // Most word processors and browsers break a line only at a hyphen that was typed.
-    return this.compoundsAhead > 0 || areWords || hasOtherHyphens;
+    const hyphenates = this.mayHyphenate || this.lines.broken > 3 + this.lines.all * BROKEN_BY_CHANCE;
+    return this.compoundsAhead >= (hyphenates ? 1 : 0) || areWords || hasOtherHyphens;
   }
 }

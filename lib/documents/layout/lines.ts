@@ -44,12 +44,14 @@ export interface TextRun extends Extent {
   /** The width of each letter, if the font has only one. */
   pitch?: number;
   struck?: boolean;
+  /** Whether a gap with no space in it comes before it, on a page that draws its spaces. */
+  afterBareGap?: boolean;
   /** The address of the link that ends with it. */
   link?: string;
 }
 
 /** A run with its box. One that is struck out has lost its text, and only keeps its neighbours together. */
-export type Piece = TextRun & { box: Box };
+export type Piece = TextRun & { box: Box; opensCell?: boolean };
 
 /** Gaps, in multiples of the type size. */
 const WORD_GAP = 0.14;
@@ -106,7 +108,13 @@ export function usual<Item extends { text: string }, Value>(
   pick: (item: Item) => Value,
 ): Value | undefined {
   const weights = new Map<Value, number>();
-  for (const item of items) weights.set(pick(item), (weights.get(pick(item)) ?? 0) + item.text.length);
+  for (const alike of split(items, (a, b) => pick(a) !== pick(b))) {
+    const value = pick(alike[0] as Item);
+    weights.set(
+      value,
+      alike.reduce((total, { text }) => total + text.length, weights.get(value) ?? 0),
+    );
+  }
   return [...weights].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 

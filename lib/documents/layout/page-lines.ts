@@ -6,6 +6,7 @@ import { rowsOf, toPiece } from "./pieces";
 import type { Rules } from "./rules";
 import { type LastTable, withAlignedTables } from "./tables/aligned";
 import { ruledTables } from "./tables/ruled";
+import { withTightCells } from "./tables/tight";
 
 /**
  * From the runs that a page draws to the lines that a person sees. They stay in the order in which they were drawn,
@@ -15,7 +16,7 @@ export function linesOf(runs: TextRun[], rules: Rules, lastTable: LastTable): Li
   const pieces = withoutLineNumbers(runs.map(toPiece).filter(({ text, struck }) => struck || text.trim()));
   const tables = ruledTables(pieces, rules);
   const unruled = (stretch: Piece[]): Line[] =>
-    withListings(untangleColumns(rowsOf(stretch)), (rows) => withAlignedTables(rows, rules, lastTable));
+    withListings(withTightCells(untangleColumns(rowsOf(stretch))), (rows) => withAlignedTables(rows, rules, lastTable));
 
   const parts: Line[][] = [];
   const placed = new Set<Line[]>();

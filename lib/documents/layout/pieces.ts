@@ -69,7 +69,14 @@ export function cellsOf(row: Piece[]): Piece[][] {
     const isLevel = Math.abs(piece.size - (row[index - 1]?.size ?? 0)) < piece.size * 0.1;
     const isFigure = text === "$" || AMOUNT.test(text);
     const areFigures = isLevel && isFigure && gap > (text.startsWith("$") ? 0.1 : piece.pitch ? CELL_GAP : 0.6);
-    if (!index || (!isSign && (gap > CELL_GAP || (areFigures && AMOUNT.test(before))))) cells.push([piece]);
+    if (
+      !index ||
+      (!isSign &&
+        (gap > CELL_GAP ||
+          (piece.opensCell && isLevel && !/^[$€£•]$/.test(before)) ||
+          (areFigures && AMOUNT.test(before))))
+    )
+      cells.push([piece]);
     else cells.at(-1)?.push(piece);
   }
   return cells;

@@ -7,6 +7,7 @@ import {
   type Cell,
   type CellLine,
   isAmount,
+  isMirrored,
   overlap,
   rowLine,
   type Stretch,
@@ -26,7 +27,12 @@ export interface LastTable {
 /** The most white between two rows, in multiples of the type size, and the most lines of one cell between fuller rows. */
 const MOST = { drop: 3.6, loneLines: 8, columns: 60 };
 
-const isItem = (row: Cell[]): boolean => row.length === 2 && MARKER.test(row[0]?.[0]?.text ?? "");
+function isItem([first, second, third]: Cell[]): boolean {
+  const [marker, line] = [first?.[0], second?.[0]];
+  if (!marker || !line || third || !MARKER.test(marker.text)) return false;
+  return !/^\d+$/.test(marker.text) || !(isAmount(line) || line.from - marker.to > line.size * 6);
+}
+
 const isRow = (row: Cell[]): boolean => row.length > 1 && !isItem(row);
 const hits = (cell: Cell, columns: Stretch[]): Stretch[] => {
   const stretch = stretchOf(cell);
@@ -145,6 +151,7 @@ function areApart(above: Cell[], row: Cell[]): boolean {
   const size = Math.min(before[0]?.size ?? 0, lines[0]?.size ?? 0);
   const drop = (bottomOf(before) - topOf(lines)) / size;
   return (
+    isMirrored(before[0] as CellLine) !== isMirrored(lines[0] as CellLine) ||
     drop > MOST.drop ||
     topOf(lines) > topOf(before) + size / 2 ||
     before[0]?.pieces[0]?.angle !== lines[0]?.pieces[0]?.angle

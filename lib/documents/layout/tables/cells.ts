@@ -1,4 +1,4 @@
-import { type Line, type Piece, type Span, WRAP } from "../lines";
+import { type Line, type Piece, type Span, split, WRAP } from "../lines";
 import { AMOUNT, lineAt, mainOf, wordsOf } from "../pieces";
 
 /** One line of one cell. In a row that is read from the right, `from` and `to` are mirrored. */
@@ -31,12 +31,28 @@ export const stretchOf = (parts: Stretch[]): Stretch => ({
 });
 export const topOf = (lines: CellLine[]): number => Math.max(...lines.map(({ baseline }) => baseline));
 export const bottomOf = (lines: CellLine[]): number => Math.min(...lines.map(({ baseline }) => baseline));
+export const isMirrored = ({ pieces, from }: CellLine): boolean => pieces.every(({ start }) => start !== from);
 export const isAmount = ({ text }: CellLine): boolean => AMOUNT.test(text);
 
 /** Whether the word that starts a line would have fitted on the one before, in a column so wide. */
 export function breaksEarly(line: CellLine, next: CellLine, width: number): boolean {
   const word = ((next.to - next.from) * (next.text.split(" ")[0]?.length ?? 0)) / (next.text.length || 1);
   return line.to - line.from + word + line.size * 2 < width;
+}
+
+/** Figures do not wrap. So a cell of several, beside another of several lines, holds several rows. */
+export function holdsFigures(cells: Cell[]): boolean {
+  const tall = cells.filter((cell) => cell.length > 1);
+  return tall.length > 1 && tall.some((cell) => cell.filter(isAmount).length >= Math.max(2, cell.length * 0.7));
+}
+
+/** A row for each level at which the cells have a line. */
+export function byLevel(cells: Cell[]): Cell[][] {
+  const lines = cells.flatMap((cell, column) => cell.map((line) => ({ line, column })));
+  lines.sort((a, b) => b.line.baseline - a.line.baseline);
+  return split(lines, (a, b) => a.line.baseline - b.line.baseline > a.line.size * 0.4).map((level) =>
+    cells.map((_, at) => level.filter(({ column }) => column === at).map(({ line }) => line)),
+  );
 }
 
 const textOf = (cell: Cell): string => cell.flatMap(({ text }) => text || []).join(WRAP);

@@ -1,6 +1,6 @@
 /** Word processors and browsers draw a row cell by cell. Where a cell wraps, the pen then goes back up for the next. */
 import { passesBetween, type Rule } from "../rules";
-import { bottomOf, type Cell, type CellLine, overlap, topOf } from "./cells";
+import { bottomOf, byLevel, type Cell, type CellLine, holdsFigures, isMirrored, overlap, topOf } from "./cells";
 
 /** More lines side by side are columns of a page. */
 const MOST_LINES = 14;
@@ -10,7 +10,7 @@ export function isUnder(line: CellLine, above: CellLine, rules: Rule[]): boolean
   if (drop < 0.7 || drop > 1.9 || overlap(line, above) <= 0 || Math.abs(line.size - above.size) > above.size * 0.3)
     return false;
   const middle = (line.from + line.to) / 2;
-  const along = line.pieces[0]?.start === line.from ? middle : (line.pieces[0]?.start ?? 0);
+  const along = isMirrored(line) ? -middle : middle;
   // An underline lies closer to its text.
   return !passesBetween(rules, line.baseline + line.size * 0.6, above.baseline - above.size * 0.22, along);
 }
@@ -42,7 +42,8 @@ function finish(row: Cell[]): Cell[][] {
   const length = Math.max(1, last.filter(({ baseline }) => baseline >= lowest).length);
   cells.push(last.slice(0, length));
   if (cells.some((cell) => cell.length > MOST_LINES)) return alone(row.flat());
-  return [...alone(stack.slice(0, from)), cells, ...alone(last.slice(length))];
+  const rows = holdsFigures(cells) ? byLevel(cells).map((level) => level.filter(({ length }) => length)) : [cells];
+  return [...alone(stack.slice(0, from)), ...rows, ...alone(last.slice(length))];
 }
 
 /** Rows of cells, from lines of cells in the order in which they were drawn. */

@@ -1,9 +1,9 @@
 /** Tables whose cells are drawn. */
-import { type Line, type Piece, shareOf, split } from "../lines";
+import { type Line, type Piece, shareOf } from "../lines";
 import { cellsOf, MARKER, rowsOf } from "../pieces";
 import type { Rules } from "../rules";
 import { readsRightToLeft } from "../scripts";
-import { breaksEarly, type Cell, type CellLine, isAmount, rowLine, toCellLine } from "./cells";
+import { breaksEarly, byLevel, type Cell, type CellLine, holdsFigures, isAmount, rowLine, toCellLine } from "./cells";
 import { type Area, type Grid, gridsIn } from "./grids";
 import { joinWrapped } from "./wrapped";
 
@@ -28,8 +28,7 @@ function hasColumns({ pieces }: CellLine): boolean {
 /** Many tables rule their columns and not their rows. This tells several rows in one box from one row that wraps. */
 function holdsRows(cells: Cell[], widths: number[], isMostOfTable: boolean, isHeader: boolean): boolean {
   const tall = cells.flatMap((cell, column) => (cell.length > 1 ? { cell, width: widths[column] ?? 0 } : []));
-  if (tall.length < 2) return false;
-  if (tall.some(({ cell }) => cell.filter(isAmount).length >= Math.max(2, cell.length * 0.7))) return true;
+  if (holdsFigures(cells)) return true;
   const isList = ({ cell, width }: (typeof tall)[number]): boolean =>
     shareOf(cell.slice(1), (next, at) => breaksEarly(cell[at] as CellLine, next, width)) > 0.5;
   const [one, other] = tall.filter(isList).sort((a, b) => a.cell.length - b.cell.length);
@@ -39,16 +38,6 @@ function holdsRows(cells: Cell[], widths: number[], isMostOfTable: boolean, isHe
   const areAlike = tall.length > 2 && tall.every(({ cell }) => cell.length === one.cell.length);
   const hasFigures = tall.some(({ cell }) => cell.every(({ text }) => /^\d/.test(text)));
   return (isMostOfTable && one.cell.length > 2) || (areAlike && hasFigures && !isHeader);
-}
-
-function rowsIn(cells: Cell[]): Cell[][] {
-  const lines = cells.flatMap((cell, column) => cell.map((line) => ({ line, column })));
-  lines.sort((a, b) => b.line.baseline - a.line.baseline);
-  const levels = split(lines, (a, b) => a.line.baseline - b.line.baseline > a.line.size * 0.4);
-  return joinWrapped(
-    levels.map((level) => cells.map((_, at) => level.filter(({ column }) => column === at).map(({ line }) => line))),
-    [],
-  );
 }
 
 function tableIn(grid: Grid, contents: Map<Area, Piece[]>, angle: number): Line[] | undefined {
@@ -78,12 +67,13 @@ function tableIn(grid: Grid, contents: Map<Area, Piece[]>, angle: number): Line[
     const merged = shown.map((area) => (area && area.rows[0] < area.rows[1] && cells.get(area)) || []);
     const single = own.map((cell, at) => (merged[at]?.length ? [] : cell));
     const isMostOfTable = single.flat().length > all.length * 0.6;
-    return (holdsRows(single, widths, isMostOfTable, row === 0) ? rowsIn(single) : [single]).map((each, index) =>
-      each.map((cell, at) => {
-        const whole = merged[at] ?? [];
-        const isShort = whole.reduce((total, { text }) => total + text.length, 0) <= LONGEST_REPEATED;
-        return whole.length && (isShort || (!index && own[at]?.length)) ? whole : cell;
-      }),
+    return (holdsRows(single, widths, isMostOfTable, row === 0) ? joinWrapped(byLevel(single), []) : [single]).map(
+      (each, index) =>
+        each.map((cell, at) => {
+          const whole = merged[at] ?? [];
+          const isShort = whole.reduce((total, { text }) => total + text.length, 0) <= LONGEST_REPEATED;
+          return whole.length && (isShort || (!index && own[at]?.length)) ? whole : cell;
+        }),
     );
   });
   const filled = rows.map((row) => row.filter((cell) => cell.length).length);

@@ -43,11 +43,16 @@ export function joinWrapped(rows: Cell[][], rules: Rule[]): Cell[][] {
       return !isFigure && isUnder(line, last, rules) && linesUp(line, last);
     });
     if (!mayWrap) return false;
-    const [key, keyAbove, areSmall] = [row[0]?.[0], above[0]?.at(-1), filled.every(startsSmall)];
-    if (!key || !keyAbove) return filled.length === 1 || areRowsRuled || areSmall || isTight(row, above);
-    if (filled.length >= filledIn(above))
-      return (areRowsRuled || (whole.length > 3 && isTight(row, above))) && areSmall;
-    return (areSmall && !areKeysSmall) || (isTight(row, above) && !breaksEarly(keyAbove, key, widths[0] ?? 0));
+    const [key, areSmall] = [row[0]?.[0], filled.every(startsSmall)];
+    const wouldFit = row.some(
+      ([line], column) => line && breaksEarly(above[column]?.at(-1) ?? line, line, widths[column] ?? 0),
+    );
+
+    const gaps = filledIn(above) - filled.length;
+    if (!key)
+      return filled.length === 1 || areRowsRuled || areSmall || (isTight(row, above) && gaps > Number(wouldFit));
+    if (gaps <= 0) return (areRowsRuled || (whole.length > 3 && isTight(row, above))) && areSmall;
+    return (areSmall && !areKeysSmall) || (isTight(row, above) && !wouldFit);
   }
 
   /** A label that wraps, with its figures beside its last line. */

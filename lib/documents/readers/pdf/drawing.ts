@@ -112,6 +112,12 @@ export class Recorder {
     decode: (raw: string) => string,
   ): void {
     const { ctm, ink = FIRST_INK } = state;
+    if (
+      operator >= OPS.setCharSpacing &&
+      operator <= OPS.nextLineSetSpacingShowText &&
+      operator !== OPS.setTextRenderingMode
+    )
+      return;
     const numbers = args as number[];
     if (CLOSES.has(operator)) this.path.close();
     if (operator === OPS.moveTo) this.path.moveTo(ctm, ...numbers);

@@ -8,8 +8,8 @@ import { isUnpainted } from "./unseen";
 
 /** Scripts that are not drawn letter by letter from the left: Hebrew to Burmese, Khmer, Chinese and Japanese. */
 const REORDERED = /[\u0590-\u109f\u1780-\u17ff\u2e80-\u9fff]/;
-/** Gaps, in multiples of the type size: the least that is a space, and the most that a run may have. */
-const GAP = { space: 0.102, run: 0.6 };
+/** Gaps, in multiples of the type size: the least that is a space, the least between cells, and the most that a run may have. */
+const GAP = { space: 0.102, bare: 0.15, run: 0.6 };
 
 /** Whether a table's line stands between two neighbours. */
 export type Divides = (before: Cluster, after: Cluster) => boolean;
@@ -102,6 +102,13 @@ function runsAsDrawn(clusters: Cluster[], divides: Divides, fixed: Set<unknown>)
   let run: Cluster[] = [];
   let text = "";
   let spaced = false;
+  let afterBareGap = false;
+  // TeX draws no spaces, and only leaves gaps.
+  const drawsSpaces = clusters.filter(isSpace).length > clusters.length * 0.01;
+  const finish = (): void => {
+    runs.push({ ...toRun(run, text, false, fixed), afterBareGap });
+    [run, text] = [[], ""];
+  };
   for (const cluster of clusters) {
     if (isSpace(cluster)) {
       spaced = true;
@@ -117,9 +124,10 @@ function runsAsDrawn(clusters: Cluster[], divides: Divides, fixed: Set<unknown>)
       const widest = spaced && fixed.has(last.glyph.font) ? 0.75 : GAP.run;
       const isApart =
         gap > widest || gap < -0.2 || (isSpaced && (divides(last, cluster) || /[$€£]/.test(cluster.text)));
-      if (!isLevel || isApart || differ(last, cluster)) {
-        runs.push(toRun(run, text, false, fixed));
-        [run, text] = [[], ""];
+      const isBare = drawsSpaces && !spaced && isLevel && gap > GAP.bare;
+      if (!isLevel || isApart || isBare || differ(last, cluster)) {
+        finish();
+        afterBareGap = isBare;
       }
       if (isSpaced && (isLevel || spaced)) text += " ";
     }
@@ -127,7 +135,8 @@ function runsAsDrawn(clusters: Cluster[], divides: Divides, fixed: Set<unknown>)
     text += cluster.text;
     spaced = false;
   }
-  return run.length ? [...runs, toRun(run, text, false, fixed)] : runs;
+  if (run.length) finish();
+  return runs;
 }
 
 /** A page's runs, with the text of each, and the runs of each line, in the order in which they are read. */

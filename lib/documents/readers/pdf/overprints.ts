@@ -1,4 +1,5 @@
 /** Glyphs that are drawn on top of others: copies for imitation bold or a shadow, and accents. */
+import { type Extent, split } from "@/lib/documents/layout/lines";
 import { type Cluster, isSpace } from "./clusters";
 
 /** How far a copy may be from its original, as a share of the type size. Even "ll" are twice as far apart. */
@@ -14,8 +15,30 @@ const isCopy = (a: Cluster, b: Cluster): boolean =>
   Math.abs(a.size - b.size) < a.size * 0.1 &&
   a.angle === b.angle;
 
+/** Whether any two stretches of text lie on each other. On most pages none do, and their glyphs need not be compared. */
+function hasOverlaps(clusters: Cluster[]): boolean {
+  const stretches: Extent[] = [];
+  let last: Cluster | undefined;
+  for (const cluster of clusters) {
+    if (isSpace(cluster)) continue;
+    const { start, end, baseline, size, angle } = cluster;
+    const open = stretches.at(-1);
+    const goesOn = last?.baseline === baseline && start >= last.start + last.glyph.width / 2 && start < last.end + size;
+    if (open && goesOn) open.end = end;
+    else stretches.push({ start, end, baseline, size, angle });
+    last = cluster;
+  }
+  stretches.sort((a, b) => a.baseline - b.baseline);
+  return split(stretches, (a, b) => b.baseline - a.baseline > a.size * SHIFT).some((level) =>
+    level
+      .sort((a, b) => a.start - b.start)
+      .some(({ start, size }, at) => at && start < (level[at - 1]?.end ?? 0) - size * SHIFT),
+  );
+}
+
 /** The copy may follow each letter, each word or line, or the whole page. */
 export function withoutCopies(clusters: Cluster[]): Cluster[] {
+  if (!hasOverlaps(clusters)) return clusters;
   const squares = new Map<number, Cluster[]>();
   const square = (at: number): number => Math.floor(at / SQUARE);
   function originalOf(cluster: Cluster): Cluster | undefined {

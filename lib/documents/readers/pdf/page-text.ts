@@ -17,6 +17,9 @@ import { ScanFinder } from "./scans";
 import { markStruck } from "./struck";
 import { withoutUnseen } from "./unseen";
 
+/** Browsers and word processors. */
+const SELDOM_HYPHENATES = /Skia\/PDF|Microsoft|LibreOffice|OpenOffice|Google Docs/;
+
 /** Gives a function that turns a box in the page's own units into thousandths of the page as it is shown. */
 function placer(page: PDFPageProxy): (box: Box) => Box {
   const { transform, width, height } = page.getViewport({ scale: 1 });
@@ -34,16 +37,23 @@ function placer(page: PDFPageProxy): (box: Box) => Box {
 
 /** Reads the pages of one PDF as a person sees them. Earlier pages help with later ones. */
 export class PageReader {
-  private readonly spellings = new Spellings();
+  private readonly spellings: Spellings;
   private readonly scans = new ScanFinder();
   private readonly lastTable: LastTable = {};
 
-  constructor(private readonly isLayerOff: (id: string) => boolean) {}
+  constructor(
+    private readonly isLayerOff: (id: string) => boolean,
+    producer: string,
+  ) {
+    this.spellings = new Spellings(!SELDOM_HYPHENATES.test(producer));
+  }
 
   async read(page: PDFPageProxy): Promise<{ layout: PageLayout; needsOcr: boolean }> {
     const view = page.view as Box;
     const drawing = await drawingOf(page, this.isLayerOff);
     const annotations: Annotation[] = await page.getAnnotations();
+
+    this.spellings.mayHyphenate ||= drawing.items.some((item) => item.type === "begin" && item.actualText === "\u00ad");
 
     const seen = withoutCopies(withoutUnseen(clustersOf(drawing.items, view), drawing.shapes, view));
     const unmapped = unmappedFonts(seen);

@@ -7,7 +7,13 @@ import { NeedsPassword, type Part, type Reader } from "@/lib/documents/readers/r
 import { clip } from "@/lib/text";
 import { PageReader } from "./page-text";
 import { loadRecordingWorker } from "./recording";
-import { unreadFormNotice, xfaBlocks } from "./xfa";
+import { UNREAD_FORM, xfaBlocks } from "./xfa";
+
+interface Info {
+  Producer?: string;
+  IsXFAPresent?: boolean;
+  IsAcroFormPresent?: boolean;
+}
 
 const assets = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json")).replaceAll("\\", "/");
 
@@ -45,7 +51,10 @@ export const readPdf: Reader = async (bytes, { password }) => {
   const pdf = await open(bytes, password, true).catch(() => open(bytes, password, false));
   const labels = await pdf.getPageLabels().catch(() => null);
   const layers = await pdf.getOptionalContentConfig().catch(() => null);
-  const reader = new PageReader((id) => layers?.getGroup(id)?.visible === false);
+  const info: Info = (await pdf.getMetadata().catch(() => null))?.info ?? {};
+  const reader = new PageReader((id) => layers?.getGroup(id)?.visible === false, String(info.Producer));
+  // A form that pdf.js could not lay out. Its stand-in page must not be taken for all that the file says.
+  const hasUnreadForm = info.IsXFAPresent && !info.IsAcroFormPresent && pdf.numPages === 1;
 
   async function withPage<Result>(number: number, work: (page: PDFPageProxy) => Promise<Result>): Promise<Result> {
     const page = await pdf.getPage(number);
@@ -57,7 +66,7 @@ export const readPdf: Reader = async (bytes, { password }) => {
     if (pdf.isPureXfa) return { blocks: await withPage(number, xfaBlocks) };
     // One damaged page does not spoil the others.
     const page = await withPage(number, (each) => reader.read(each)).catch(() => undefined);
-    const blocks = [...(page ? blocksOf(page.layout) : []), ...(await unreadFormNotice(pdf))];
+    const blocks = [...(page ? blocksOf(page.layout) : []), ...(hasUnreadForm ? [UNREAD_FORM] : [])];
     return { label, blocks, needsOcr: page?.needsOcr ?? true };
   }
   return {

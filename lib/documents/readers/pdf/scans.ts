@@ -26,7 +26,7 @@ export class ScanFinder {
   isScan(page: number, { shapes, rules }: Drawing, clusters: Cluster[], text: string, view: Box): boolean {
     const pictures = shapes.flatMap(({ box, picture }) => (picture ? { box, ...picture } : []));
     for (const { id } of pictures) if (id && !this.firstPages.has(id)) this.firstPages.set(id, page);
-    const letters = text.slice(0, 10 * STAMP_LETTERS.all).match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+    const letters = text.replace(/[^\p{L}\p{N}]+/gu, "").length;
     if (letters < FEWEST_LETTERS) return pictures.length > 0 || (!letters && shapes.length + rules.length > OUTLINES);
     if (letters > STAMP_LETTERS.all) return false;
 

@@ -35,17 +35,13 @@ export function markStruck(clusters: Cluster[], rules: Drawing["rules"], annotat
 
   const drawn = rules.filter(({ colour }) => !looksAlike(colour, WHITE)).map(({ box }) => box);
   if (!drawn.length) return;
-  const shown = clusters.filter((cluster) => !isSpace(cluster) && !isUnpainted(cluster));
-  for (const [turns, turned] of Map.groupBy(shown, ({ angle }) => angle / (Math.PI / 2))) {
+  const stretches = split(clusters, (a, b) => a.baseline !== b.baseline || a.angle !== b.angle || a.size !== b.size);
+  for (const [turns, turned] of Map.groupBy(stretches, ([first]) => (first?.angle ?? 0) / (Math.PI / 2))) {
     if (!Number.isInteger(turns)) continue;
-    const levels = [...Map.groupBy(turned, ({ baseline }) => Math.round(baseline))].map(([baseline, level]) => ({
-      baseline,
-      level,
-      size: level.reduce((most, { size }) => Math.max(most, size), 0),
-    }));
     for (const rule of rulesAlong(drawn, (turns * Math.PI) / 2).level) {
-      const near = levels.filter(({ baseline, size }) => rule.at > baseline && rule.at < baseline + size * 0.6);
-      const level = near.flatMap(({ level }) => level);
+      const level = turned
+        .filter(([first]) => first && rule.at > first.baseline && rule.at < first.baseline + first.size * HEIGHT.most)
+        .flatMap((stretch) => stretch.filter((cluster) => !isSpace(cluster) && !isUnpainted(cluster)));
       for (const cluster of struckBy(rule, level)) cluster.struck = true;
     }
   }

@@ -46,8 +46,11 @@ export function withoutUnseen(clusters: Cluster[], shapes: Shape[], view: number
   );
   // A line that is only cut short, as in a spreadsheet's narrow cell, is kept whole.
   const lines = split(clusters, (a, b) => a.glyph.ink.clip !== b.glyph.ink.clip || !onOneLine(a, b));
-  return lines
-    .filter((line) => line.some((cluster) => holds(cluster.glyph.ink.clip, pointIn(cluster))))
-    .flat()
-    .filter((cluster) => isSpace(cluster) || !isUnseen(cluster, shapes, shapesAt(pointIn(cluster))));
+  const seen: Cluster[] = [];
+  for (const line of lines) {
+    if (!line.some((cluster) => holds(cluster.glyph.ink.clip, pointIn(cluster)))) continue;
+    for (const cluster of line)
+      if (isSpace(cluster) || !isUnseen(cluster, shapes, shapesAt(pointIn(cluster)))) seen.push(cluster);
+  }
+  return seen;
 }

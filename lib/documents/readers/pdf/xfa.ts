@@ -1,5 +1,5 @@
 /** An XFA form keeps its content as XML, and its one real page only says so. pdf.js lays it out as a tree of HTML. */
-import type { PDFDocumentProxy, PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
+import type { PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
 import type { Block } from "@/lib/documents/blocks";
 import { oneLine } from "@/lib/text";
 
@@ -60,12 +60,7 @@ export async function xfaBlocks(page: PDFPageProxy): Promise<Block[]> {
   return blocksIn(((await page.getXfa()) ?? {}) as XfaNode).filter(({ text }) => text.trim());
 }
 
-/** For a form that pdf.js could not lay out, so that its stand-in page is not taken for all that the file says. */
-export async function unreadFormNotice(pdf: PDFDocumentProxy): Promise<Block[]> {
-  const metadata = pdf.numPages === 1 ? await pdf.getMetadata().catch(() => undefined) : undefined;
-  const info = metadata?.info as { IsXFAPresent?: boolean; IsAcroFormPresent?: boolean } | undefined;
-  if (!info?.IsXFAPresent || info.IsAcroFormPresent) return [];
-  const text =
-    "[This PDF holds an XFA form that could not be read. Open it in Adobe Reader and print it to a new PDF.]";
-  return [{ kind: "note", text }];
-}
+export const UNREAD_FORM: Block = {
+  kind: "note",
+  text: "[This PDF holds an XFA form that could not be read. Open it in Adobe Reader and print it to a new PDF.]",
+};
