@@ -43,7 +43,7 @@ export function PartViewer({ document, view, passageId, page: citedPage, highlig
   const [paged, setPaged] = useState({ passageId, page: citedPage });
   const page = paged.passageId === passageId ? paged.page : citedPage;
   const { value: part, failed } = useJson<StoredPart>(`/api/v1/documents/${document.id}/pages/${page}`);
-  const find = useFind(document.id, page, (to) => setPaged({ passageId, page: to }));
+  const find = useFind(document.id, passageId, page, (to) => setPaged({ passageId, page: to }));
   const marked = find.match ?? highlight;
   const cited = marked?.page === page ? marked : NOTHING;
   const frame = useRef<HTMLElement>(null);

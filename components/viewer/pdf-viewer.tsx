@@ -48,7 +48,7 @@ export default function PdfViewer({
     frame.current?.scrollTo({ top: 0 });
   };
 
-  const find = useFind(documentId, page, (to) => setPaged({ passageId, page: to }));
+  const find = useFind(documentId, passageId, page, (to) => setPaged({ passageId, page: to }));
   const marked = find.match ?? highlight;
 
   if (file.state === "open" && file.pdf.isPureXfa) return asText;

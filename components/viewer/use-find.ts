@@ -24,8 +24,15 @@ export interface Find {
 }
 
 /** Finds words anywhere in a document, starting at `page`, and calls `onGo` with the page of each match that is shown. */
-export function useFind(documentId: string, page: number, onGo: (page: number) => void): Find {
-  const [isOpen, setOpen] = useState(false);
+export function useFind(
+  documentId: string,
+  passageId: string | undefined,
+  page: number,
+  onGo: (page: number) => void,
+): Find {
+  // It stays open until another passage is opened, whose highlight it would hide.
+  const [opened, setOpened] = useState<{ passageId?: string }>();
+  const isOpen = opened !== undefined && opened.passageId === passageId;
   const [typed, setTyped] = useState("");
   const [words, setWords] = useState("");
   const [shown, setShown] = useState<{ found?: Found; index: number }>({ index: 0 });
@@ -56,7 +63,7 @@ export function useFind(documentId: string, page: number, onGo: (page: number) =
   }, [found]);
 
   function open(): void {
-    setOpen(true);
+    setOpened({ passageId });
     input.current?.focus();
     input.current?.select();
   }
@@ -86,7 +93,7 @@ export function useFind(documentId: string, page: number, onGo: (page: number) =
     button,
     open,
     close() {
-      setOpen(false);
+      setOpened(undefined);
       button.current?.focus();
     },
     type: setTyped,

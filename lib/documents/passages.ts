@@ -87,7 +87,7 @@ export class PassageSplitter {
       const [first, last] = [units[0], units.at(-1)];
       const stretch = first && last ? page.text.slice(first.start, last.end) : "";
       // A row's empty first cells keep their place.
-      const body = blocks?.length ? stretch.replace(/^[^\S\t]+/, "").trimEnd() : stretch.trim();
+      const body = stretch.replace(/^[^\S\t]+/, "").trimEnd();
       if (!first || !last || !body) return [];
       const header = first.heading ? (units[1]?.header ?? "") : first.header;
       const { section } = units.slice(0, 4).findLast((unit) => unit.heading && unit.start - first.start < 120) ?? first;
