@@ -35,14 +35,32 @@ function cellsOf(line: string, offset: number): Cell[] {
     .map(({ 0: text, index }) => ({ start: offset + index, end: offset + index + text.length, text, header: "" }));
 }
 
-/** A heading over the row labels is often missing, so columns count from the right. A row with gaps has no sure columns. */
-function underHeaders(cells: Cell[], headers: Cell[][]): Cell[] {
-  const fitting = headers.filter(({ length }) => length === cells.length || length === cells.length - 1);
-  return cells.map((cell, at) => ({
-    ...cell,
-    header: oneLine(fitting.map((header) => header[at + header.length - cells.length]?.text ?? "").join(" ")),
-  }));
+interface Row {
+  cells: Cell[];
+  /** Where in the source each of its columns ends, empty ones too. */
+  edges: number[];
 }
+
+function rowOf(line: string, offset: number): Row {
+  const edges = [...line.matchAll(/\t|$/g)].map(({ index }) => offset + index);
+  return { cells: cellsOf(line, offset), edges };
+}
+
+const columnOf = ({ start }: Cell, { edges }: Row): number => edges.findIndex((edge) => start < edge);
+
+/** Where empty cells keep their places, columns go by place. Otherwise they count from the right, since a heading over the row labels is often missing. */
+function headingOver(cell: Cell, row: Row, header: Row): string {
+  if (row.edges.length > 1 && row.edges.length === header.edges.length && row.cells.length < row.edges.length)
+    return header.cells.find((each) => columnOf(each, header) === columnOf(cell, row))?.text ?? "";
+  const fewer = row.cells.length - header.cells.length;
+  return fewer === 0 || fewer === 1 ? (header.cells[row.cells.indexOf(cell) - fewer]?.text ?? "") : "";
+}
+
+const underHeaders = (row: Row, headers: Row[]): Cell[] =>
+  row.cells.map((cell) => ({
+    ...cell,
+    header: oneLine(headers.map((header) => headingOver(cell, row, header)).join(" ")),
+  }));
 
 /** Each row of a source's tables, and what `readProse` makes of its other lines. The chat page needs only the rows. */
 export function rowsAndProse(
@@ -51,7 +69,7 @@ export function rowsAndProse(
 ): Excerpt[] {
   const lines = unwrapped(source).split("\n");
   const excerpts: Excerpt[] = [];
-  let table: { start: number; caption: string; headers: Cell[][]; hasRows: boolean } | undefined;
+  let table: { start: number; caption: string; headers: Row[]; hasRows: boolean } | undefined;
   let [offset, above]: [number, string[]] = [0, []];
   for (const line of lines) {
     const start = offset;
@@ -64,15 +82,16 @@ export function rowsAndProse(
       if (!above.length || /\.\s*$/.test(line)) table = undefined;
       continue;
     }
-    const cells = cellsOf(line, start);
+    const read = rowOf(line, start);
+    const { cells } = read;
     const hasData = cells.filter(holdsData).length * 2 >= Math.max(1, cells.length - 1);
     const hasYears = /\b(19|20)\d\d\b/.test(line);
     if (!table || (table.hasRows && !hasData && above.length))
       table = { start, caption: oneLine(above.join(" ")), headers: [], hasRows: false };
     above = [];
     const isHeader = !table.hasRows && !hasData && (!table.headers.length || (hasYears && table.headers.length < 3));
-    const row = { cells: underHeaders(cells, table.headers), caption: table.caption, table: table.start };
-    if (isHeader) table.headers.push(cells);
+    const row = { cells: underHeaders(read, table.headers), caption: table.caption, table: table.start };
+    if (isHeader) table.headers.push(read);
     else table.hasRows = true;
     const [from = start, to = start] = [cells[0]?.start, cells.at(-1)?.end];
     excerpts.push({ start: from, end: to, text: source.slice(from, to), row: isHeader ? undefined : row });
