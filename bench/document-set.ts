@@ -6,7 +6,7 @@ import type { Actor } from "@/lib/db/client";
 import type { Document } from "@/lib/documents/documents";
 import { embeddingModel } from "@/lib/models/embedder";
 import { settings } from "@/lib/settings";
-import { addPdf, openWorkbench, readJsonLines, whenPast, withProgress } from "./workbench";
+import { addFile, openWorkbench, readJsonLines, whenPast, withProgress } from "./workbench";
 
 /** A folder of PDFs with questions about them, which several evaluations share. */
 
@@ -70,7 +70,7 @@ export async function openDocumentSet(
   const names = [...new Set(questions.map(({ pdf }) => pdf))];
   const added = await withProgress("Storing", names, async (name) => ({
     name,
-    ...(await addPdf(actor, name, readFileSync(join(folder, "pdfs", name)))),
+    ...(await addFile(actor, name, readFileSync(join(folder, "pdfs", name)))),
   }));
   const indexed = await withProgress("Indexing", added, async ({ name, threadId, id }) => {
     const document = await whenPast(actor, id);

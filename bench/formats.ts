@@ -5,7 +5,8 @@ import type { Actor } from "@/lib/db/client";
 import { type Document, getPageText } from "@/lib/documents/documents";
 import { isFootnoteError } from "@/lib/errors";
 import { oneLine } from "@/lib/text";
-import { addPdf, openWorkbench, whenPast } from "./workbench";
+import { checkFiles } from "./expected-files";
+import { addFile, whenPast } from "./workbench";
 
 const texts = z.array(z.string()).default([]);
 const expectation = z.object({
@@ -28,7 +29,7 @@ function holdsInOrder(line: string, cells: string[]): boolean {
 
 async function read(actor: Actor, folder: string, file: string): Promise<Document | { error: string }> {
   try {
-    return await whenPast(actor, (await addPdf(actor, file, readFileSync(join(folder, file)))).id);
+    return await whenPast(actor, (await addFile(actor, file, readFileSync(join(folder, file)))).id);
   } catch (error) {
     if (isFootnoteError(error)) return { error: error.message };
     throw error;
@@ -53,15 +54,4 @@ async function faultsOf(actor: Actor, folder: string, expected: z.output<typeof 
   ];
 }
 
-export async function evaluateFormats(folder: string): Promise<void> {
-  const listed = JSON.parse(new TextDecoder().decode(readFileSync(join(folder, "expected.json"))));
-  const { files } = z.object({ files: z.array(expectation) }).parse(listed);
-  const actor = await openWorkbench();
-  let passed = 0;
-  for (const expected of files) {
-    const faults = await faultsOf(actor, folder, expected);
-    if (faults.length) console.log(`${expected.file}: ${faults.join("; ")}`);
-    else passed++;
-  }
-  console.log(`${passed} of ${files.length} files read as expected`);
-}
+export const evaluateFormats = (folder: string): Promise<void> => checkFiles(folder, expectation, faultsOf);

@@ -5,7 +5,8 @@ import type { Actor } from "@/lib/db/client";
 import { getPageText, unlockDocument } from "@/lib/documents/documents";
 import { lexicalIndex } from "@/lib/documents/lexical-index";
 import { oneLine } from "@/lib/text";
-import { addPdf, openWorkbench, whenPast } from "./workbench";
+import { checkFiles } from "./expected-files";
+import { addFile, whenPast } from "./workbench";
 
 const expectation = z.object({
   file: z.string(),
@@ -19,7 +20,7 @@ const expectation = z.object({
 });
 
 async function faultsOf(actor: Actor, folder: string, expected: z.output<typeof expectation>): Promise<string[]> {
-  const { id } = await addPdf(actor, expected.file, readFileSync(join(folder, expected.file)));
+  const { id } = await addFile(actor, expected.file, readFileSync(join(folder, expected.file)));
   if (expected.password) {
     if ((await whenPast(actor, id)).status !== "needs_password") return ["did not ask for its password"];
     await unlockDocument(actor, id, expected);
@@ -46,17 +47,4 @@ async function faultsOf(actor: Actor, folder: string, expected: z.output<typeof 
   ];
 }
 
-export async function evaluateForms(folder: string): Promise<void> {
-  const listed = Object.values(JSON.parse(new TextDecoder().decode(readFileSync(join(folder, "expected.json"))))).find(
-    Array.isArray,
-  );
-  const files = z.array(expectation).parse(listed);
-  const actor = await openWorkbench();
-  let passed = 0;
-  for (const expected of files) {
-    const faults = await faultsOf(actor, folder, expected);
-    if (faults.length) console.log(`${expected.file}: ${faults.join("; ")}`);
-    else passed++;
-  }
-  console.log(`${passed} of ${files.length} PDFs read as expected`);
-}
+export const evaluateForms = (folder: string): Promise<void> => checkFiles(folder, expectation, faultsOf);

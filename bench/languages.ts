@@ -15,7 +15,7 @@ import { fitLinear } from "./classifier/fit";
 import { digestOf, openIndexCache } from "./document-set";
 import { printPdf } from "./printed-pdf";
 import { median } from "./rig/figures";
-import { addPdf, percent, whenPast, withProgress } from "./workbench";
+import { addFile, percent, whenPast, withProgress } from "./workbench";
 
 const fileSchema = z.object({
   paragraphs: z.array(z.string()),
@@ -43,7 +43,7 @@ interface Pair {
 async function add(actor: Actor, language: string, paragraphs: string[]): Promise<Added> {
   const path = join(settings().cacheDir, "eval", `${digestOf(...paragraphs)}.pdf`);
   if (!existsSync(path)) writeFileSync(path, await printPdf(paragraphs, language));
-  const added = await addPdf(actor, `${language}.pdf`, readFileSync(path));
+  const added = await addFile(actor, `${language}.pdf`, readFileSync(path));
   const { error, pages } = await whenPast(actor, added.id);
   if (error || pages !== paragraphs.length)
     throw new Error(`${language}: ${error ?? "a paragraph overflows its page"}`);

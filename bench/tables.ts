@@ -5,7 +5,7 @@ import { awaitTurn } from "@/lib/runs/follow";
 import { oneLine } from "@/lib/text";
 import { createThread } from "@/lib/threads/threads";
 import { summaryOf } from "@/lib/turn/verify/verdicts";
-import { addPdf, loadMultilingual, openWorkbench, whenPast } from "./workbench";
+import { addFile, loadMultilingual, openWorkbench, whenPast } from "./workbench";
 
 /** Asks model-written questions of a generated sheet, and compares the answers with figures that are worked out here. */
 
@@ -86,7 +86,7 @@ export async function evaluateTables({ rows }: { rows: number }): Promise<void> 
     ...sales.map((sale, at) => [10_001 + at, ...Object.values(sale)].join()),
     `Total,,,,,${sum(sales, "units")},${sum(sales).toFixed(2)}`,
   ];
-  const { id } = await addPdf(actor, "sales.csv", Buffer.from(csv.join("\n")));
+  const { id } = await addFile(actor, "sales.csv", Buffer.from(csv.join("\n")));
   await whenPast(actor, id, ["reading"]);
 
   const tally = { messages: 0, "right result": 0, "right answer": 0, "wrong result": 0, "not computed": 0 };

@@ -1,6 +1,6 @@
 import { PDFDocument, StandardFonts } from "pdf-lib";
 import type { Actor } from "@/lib/db/client";
-import { addPdf, whenPast } from "./workbench";
+import { addFile, whenPast } from "./workbench";
 
 /** A text to a page. Accents and letters that the standard font lacks are left out. */
 export async function textPdf(texts: string[]): Promise<Uint8Array> {
@@ -24,7 +24,7 @@ export async function addTextPages(
   name: string,
   texts: string[],
 ): Promise<{ threadId: string; id: string }> {
-  const added = await addPdf(actor, name, await textPdf(texts));
+  const added = await addFile(actor, name, await textPdf(texts));
   const { error } = await whenPast(actor, added.id);
   if (error) throw new Error(`${name}: ${error}`);
   return added;

@@ -42,7 +42,7 @@ export async function loadMultilingual(): Promise<void> {
 }
 
 /** Puts a PDF in a thread of its own. One that the database already has is not indexed again. */
-export async function addPdf(
+export async function addFile(
   actor: Actor,
   name: string,
   bytes: Uint8Array,

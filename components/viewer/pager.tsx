@@ -25,27 +25,36 @@ export function Pager({ documentId, noun, page, pages, citedPage, onGo, children
   };
   return (
     <div className="flex shrink-0 flex-wrap items-center border-b px-2 py-1">
-      <IconButton
-        icon={ChevronLeft}
-        label={`Previous ${noun}`}
-        disabled={page <= 1 || !pages}
-        onClick={() => go(page - 1)}
-      />
-      {typing ? (
-        <div className="w-20">
-          <InlineEdit
-            label={`${noun[0]?.toUpperCase()}${noun.slice(1)} number`}
-            value={String(page)}
-            maxLength={4}
-            onDone={(typed) => go(Number(typed))}
+      {pages !== 1 && (
+        <>
+          <IconButton
+            icon={ChevronLeft}
+            label={`Previous ${noun}`}
+            disabled={page <= 1 || !pages}
+            onClick={() => go(page - 1)}
           />
-        </div>
-      ) : (
-        <Button look="quiet" title={`Go to a ${noun}`} className="tabular-nums" onClick={() => setTyping(true)}>
-          {page} of {pages || "…"}
-        </Button>
+          {typing ? (
+            <div className="w-20">
+              <InlineEdit
+                label={`${noun[0]?.toUpperCase()}${noun.slice(1)} number`}
+                value={String(page)}
+                maxLength={4}
+                onDone={(typed) => go(Number(typed))}
+              />
+            </div>
+          ) : (
+            <Button look="quiet" title={`Go to a ${noun}`} className="tabular-nums" onClick={() => setTyping(true)}>
+              {page} of {pages || "…"}
+            </Button>
+          )}
+          <IconButton
+            icon={ChevronRight}
+            label={`Next ${noun}`}
+            disabled={page >= pages}
+            onClick={() => go(page + 1)}
+          />
+        </>
       )}
-      <IconButton icon={ChevronRight} label={`Next ${noun}`} disabled={page >= pages} onClick={() => go(page + 1)} />
       {page !== citedPage && (
         <Button look="quiet" onClick={() => go(citedPage)}>
           Cited {noun}

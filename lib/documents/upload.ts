@@ -73,7 +73,9 @@ async function store(actor: Actor, spaceId: string, threadId: string | undefined
       await tx`select pg_advisory_xact_lock(hashtext(${sha256}))`;
       const [twin] = await tx<{ id: string; status: string }[]>`
         select id, status from documents
-        where sha256 = ${sha256} and space_id = ${spaceId} and address is not distinct from ${upload.address ?? null}`;
+        where sha256 = ${sha256} and space_id = ${spaceId} and address is not distinct from ${upload.address ?? null}
+          and coalesce(format = ${format}, true) -- the same text may be read as a table under another name
+      `;
       if (twin) {
         await tx`delete from documents where id = ${id}`;
         await (threadId

@@ -85,6 +85,14 @@ describe("a picture", () => {
     expect((await threadWith(await make(), "a.png")).document.error).toMatch(reason);
   });
 
+  it("that comes with other files does not keep a summary from them", async () => {
+    const model = await seeing();
+    const { say, upload } = await threadWith(await reportWithChart(), "bakery.pdf");
+    await upload(pictureOf([]), "disc.png");
+    await say("Summarise these");
+    expect(promptOf(model.answers()[0])).toContain("four apprentices");
+  });
+
   it("with no text is given to a model that sees, with the message that it came with and with a follow-up", async () => {
     const model = await seeing();
     const { say, document } = await threadWith(pictureOf([]), "disc.png");

@@ -51,14 +51,15 @@ export function aboutFigure(state: State): number {
   return place && "kind" in place && place.kind === "figure" ? 1 : request.classification.figure;
 }
 
-async function picturesWanted(state: State, { actor }: TurnContext): Promise<Wanted[]> {
+async function picturesWanted(state: State, { actor }: TurnContext, isAsked: boolean): Promise<Wanted[]> {
   const { library, understanding, generation, recalled } = state;
   const named = library.documents.filter(({ id }) => understanding.documentIds.includes(id));
   const read = named.length ? [] : partsRead(state).slice(0, LEADING_SOURCES);
+  const latest = isAsked && !named.length ? library.documents.findLast(({ view }) => view === "picture") : undefined;
   const best = generation.candidates.find(({ id }) => id === recalled[0]?.id);
   const heldId = best?.type === "memory" && best.media?.documentId;
   const held = heldId && (await getDocument(actor, heldId).catch(unlessRefused));
-  return [...named, ...read.map(({ document }) => document), ...(held ? [held] : [])]
+  return [...named, ...read.map(({ document }) => document), ...[held, latest].flatMap((each) => each || [])]
     .filter((document) => document.view === "picture")
     .map((document) => ({ document, page: 1 }))
     .slice(0, MOST.pictures);
@@ -108,7 +109,7 @@ async function pagesWanted(state: State, { actor }: TurnContext): Promise<Wanted
 
 export async function chooseFigures(state: State, turn: TurnContext, sees: boolean): Promise<Wanted[]> {
   const isAsked = aboutFigure(state) >= (sees ? LIKELY_FIGURE.toShow : LIKELY_FIGURE.toSay);
-  const [pictures, pages] = [await picturesWanted(state, turn), isAsked ? await pagesWanted(state, turn) : []];
+  const [pictures, pages] = [await picturesWanted(state, turn, isAsked), isAsked ? await pagesWanted(state, turn) : []];
   const earlier = sees && state.plan.path !== "web" ? shownBefore(state) : [];
   return uniqueBy([...pictures, ...pages, ...earlier], keyOf).slice(0, MOST.pictures);
 }

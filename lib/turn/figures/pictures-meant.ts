@@ -12,14 +12,16 @@ export function attachedJustNow<Attached extends Document>(
   return documents.filter(({ attachedAt }) => attachedAt && (!before || attachedAt > before));
 }
 
-/** The pictures that a message is about, though no word of theirs may match it: those that came with it, or all if there is nothing else and it asks to look. */
+/**
+ * The pictures that a message is about, though no word of theirs may match it: those that came with it, or all if it
+ * asks to look. Beside other files, it may be about any of them.
+ */
 export function picturesMeant<Attached extends Document>(
   documents: Attached[],
   background: Background,
   { classification }: Request,
 ): Attached[] {
-  const pictures = documents.filter((document) => document.view === "picture");
-  const fresh = attachedJustNow(pictures, background);
-  if (fresh.length || !pictures.length) return fresh;
-  return pictures.length === documents.length && classification.figure >= LIKELY_FIGURE.toSay ? pictures : [];
+  const fresh = attachedJustNow(documents, background);
+  const meant = fresh.length || classification.figure < LIKELY_FIGURE.toSay ? fresh : documents;
+  return meant.every(({ view }) => view === "picture") ? meant : [];
 }

@@ -1,4 +1,5 @@
 import { type Element, isTag } from "domhandler";
+import { roman } from "@/lib/documents/readers/office/numerals";
 
 const TYPES: Record<string, string> = {
   "lower-alpha": "a",
@@ -8,26 +9,6 @@ const TYPES: Record<string, string> = {
   "lower-roman": "i",
   "upper-roman": "I",
 };
-const ROMAN = Object.entries({
-  m: 1000,
-  cm: 900,
-  d: 500,
-  cd: 400,
-  c: 100,
-  xc: 90,
-  l: 50,
-  xl: 40,
-  x: 10,
-  ix: 9,
-  v: 5,
-  iv: 4,
-  i: 1,
-});
-
-function roman(number: number): string {
-  const [letters, value] = ROMAN.find(([, value]) => value <= number) ?? [];
-  return value ? letters + roman(number - value) : "";
-}
 
 const lettered = (number: number): string =>
   number < 1 ? "" : lettered(Math.floor((number - 1) / 26)) + String.fromCharCode(97 + ((number - 1) % 26));

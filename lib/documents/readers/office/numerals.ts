@@ -36,7 +36,7 @@ const CAPITALS: Record<string, string> = {
 const ORDINALS: Partial<Record<Intl.LDMLPluralRule, string>> = { one: "st", two: "nd", few: "rd" };
 const ordinalRules = new Intl.PluralRules("en", { type: "ordinal" });
 
-function roman(number: number): string {
+export function roman(number: number): string {
   const [letters, worth] = ROMAN.find(([, each]) => each <= number) ?? [];
   return worth ? letters + roman(number - worth) : "";
 }
