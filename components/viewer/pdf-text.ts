@@ -15,6 +15,7 @@ export async function textLayerOf(page: PDFPageProxy, width: number): Promise<HT
   const container = Object.assign(document.createElement("div"), { className: "pdf-text", dir: "ltr" });
   container.style.setProperty("--total-scale-factor", String(viewport.scale * page.userUnit));
   await new TextLayer({ textContentSource: page.streamTextContent(), container, viewport }).render();
+  TextLayer.cleanup(); // takes away the canvas that it measured with
   return container;
 }
 

@@ -41,6 +41,7 @@ export async function storePages(
         page,
         label,
         section,
+        text: layout.text,
         blocks: layout.blocks?.filter((block) => block.start < end && block.end > start) ?? [],
       }),
     })),

@@ -24,13 +24,15 @@ interface Stretch {
   page: number;
   /** The part's name. */
   label: string | null;
+  /** The part's. */
+  text: string;
   section: string;
   /** Those that the stretch touches. */
   blocks: PlacedBlock[];
 }
 
 /** Where a passage is, as a citation says it. Null for a page, which its number names, and empty if the file's name says all. */
-export function namePlace(view: View, { page, label, section, blocks }: Stretch): string | null {
+export function namePlace(view: View, { page, label, section, blocks, text }: Stretch): string | null {
   const short = (text: string | null): string => clip(oneLine(text ?? ""), 60);
   switch (view) {
     case "pages":
@@ -52,8 +54,13 @@ export function namePlace(view: View, { page, label, section, blocks }: Stretch)
       const within = isAttached ? short(section.replace(ATTACHMENT, "")) : "";
       return [label, within].filter(Boolean).join(", ");
     }
-    case "text":
-      return short(section || label);
+    case "text": {
+      // A passage may run on past a heading, and what is cited may stand under either.
+      const last = blocks.findLast(({ kind }) => kind === "heading");
+      return [...new Set([short(section || label), short(last ? text.slice(last.start, last.end) : "")])]
+        .filter(Boolean)
+        .join(" – ");
+    }
     case "picture":
       return "";
   }

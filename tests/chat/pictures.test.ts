@@ -109,7 +109,7 @@ describe("a question about a figure", () => {
   it("gives a model that sees the page that has it, and no other question does", async () => {
     const model = await seeing();
     const { say, document } = await threadWith(await reportWithChart(), "bakery.pdf");
-    expect((await say("How long does the lease of the first shop run?")).figures).toBeUndefined();
+    expect((await say("According to the PDF, how long does the lease of the first shop run?")).figures).toBeUndefined();
     model.replies.answer = "The third quarter sold the most loaves, about twice the second.";
     const turn = await say("In the chart, which bar is tallest?");
     expect(turn).toMatchObject({ figures: [{ documentId: document.id, page: 2 }], doubts: [] });

@@ -104,7 +104,8 @@ async function pagesWanted(state: State, { actor }: TurnContext): Promise<Wanted
     const withFigures = await partsWithFigures(actor, document, pages, MOST.pages - found.length);
     if (found.push(...withFigures.map((page) => ({ document, page }))) >= MOST.pages) break;
   }
-  return found.length ? found : read.slice(0, 1);
+  // One that is surely asked about may be drawn in letters, or be in a file that cannot be drawn, which the person is then told.
+  return found.length || aboutFigure(state) < LIKELY_FIGURE.toSay ? found : read.slice(0, 1);
 }
 
 export async function chooseFigures(state: State, turn: TurnContext, sees: boolean): Promise<Wanted[]> {

@@ -52,7 +52,8 @@ export function materialFor(state: State, { live, question }: TurnContext): Mate
   const outputs = [...earlierCalls(conversation), ...live.calls].flatMap((call) =>
     call.status === "done" && call.text && !isCalculation(call) ? { text: call.text } : [],
   );
-  const partial = partlyRead(state.library, sources);
+  // The check of a draft, and a rewrite, open no library.
+  const partial = state.library ? partlyRead(state.library, sources) : [];
   const texts = sources.map((source) => ({
     ...sourceTextOf(source),
     someRows: source.type === "document" && partial.includes(source.documentId),
