@@ -35,8 +35,10 @@ export async function applyMigrations(tx: Transaction, versions?: string[]): Pro
     throw new FootnoteError("conflict", "The database was written by a newer Footnote. Upgrade this copy.");
   }
   for (const [version, file] of known) {
-    if (!applied.includes(version) && (versions?.includes(version) ?? true))
-      await tx.unsafe(await readFile(file, "utf8")).simple();
+    if (applied.includes(version) || !(versions?.includes(version) ?? true)) continue;
+    // A table cannot be altered while rows that were written earlier in the transaction wait for a deferred check.
+    await tx.unsafe("set constraints all immediate; set constraints all deferred").simple();
+    await tx.unsafe(await readFile(file, "utf8")).simple();
   }
 }
 
