@@ -100,7 +100,7 @@ describe("a picture", () => {
     model.replies.answer = "It is a black disc on a white ground.";
     const turn = await say("what's this?");
     expect(turn).toMatchObject({ status: "done", figures: [{ documentId: document.id, page: 1 }] });
-    await say("And what colour is it?");
+    expect((await say("how old is he")).figures).toBeUndefined();
     expect(model.answers().map((request) => imagesIn(request).length)).toEqual([1, 1]);
   });
 });

@@ -14,9 +14,11 @@ import type { State, TurnContext } from "../state";
 export interface Wanted {
   document: Document;
   page: number;
+  /** From an earlier answer, which shows it already. */
+  isCarried?: boolean;
 }
 
-const MOST = { pictures: 4, pages: 2, pagesSearched: 24, documentsSearched: 2 };
+const MOST = { pictures: 4, pages: 2, pagesSearched: 24, documentsSearched: 2, answersBack: 3 };
 /** A picture that is not among the first few sources is beside the point. */
 const LEADING_SOURCES = 4;
 const MAY_HAVE_FIGURES: (View | null)[] = ["pages", "slides", "text", "mail"];
@@ -34,12 +36,13 @@ function partsRead({ generation, library }: State): Wanted[] {
   return uniqueBy(parts, keyOf);
 }
 
-/** What the last answer was shown, for a follow-up. */
-function shownBefore({ background, library, understanding }: State): Wanted[] {
-  const last = background.conversation.messages.findLast(({ role }) => role === "assistant");
-  return ((understanding.followsUp && last?.details.figures) || []).flatMap(({ documentId, page }) => {
+/** What the last few answers were about stays in sight, unless the message has plainly moved on to a text or to the web. */
+function shownBefore({ background, library, understanding, verdict, plan }: State): Wanted[] {
+  if (plan.path === "web" || (verdict === "strong" && !understanding.followsUp)) return [];
+  const answers = background.conversation.messages.filter(({ role }) => role === "assistant").slice(-MOST.answersBack);
+  return (answers.findLast(({ details }) => details.figures)?.details.figures ?? []).flatMap(({ documentId, page }) => {
     const document = library.documents.find(({ id }) => id === documentId);
-    return document ? { document, page } : [];
+    return document ? { document, page, isCarried: true } : [];
   });
 }
 
@@ -111,6 +114,6 @@ async function pagesWanted(state: State, { actor }: TurnContext): Promise<Wanted
 export async function chooseFigures(state: State, turn: TurnContext, sees: boolean): Promise<Wanted[]> {
   const isAsked = aboutFigure(state) >= (sees ? LIKELY_FIGURE.toShow : LIKELY_FIGURE.toSay);
   const [pictures, pages] = [await picturesWanted(state, turn, isAsked), isAsked ? await pagesWanted(state, turn) : []];
-  const earlier = sees && state.plan.path !== "web" ? shownBefore(state) : [];
+  const earlier = sees ? shownBefore(state) : [];
   return uniqueBy([...pictures, ...pages, ...earlier], keyOf).slice(0, MOST.pictures);
 }
