@@ -51,7 +51,10 @@ export function digestOfCode(...paths: string[]): string {
 
 /** Opens a database whose indexes are kept while the code and the model that made them stay the same. */
 export function openIndexCache(): Promise<Actor> {
-  const maker = digestOf(embeddingModel() ?? "", digestOfCode("lib/documents/pdf", "lib/documents/passages.ts"));
+  const maker = digestOf(
+    embeddingModel() ?? "",
+    digestOfCode("lib/documents/readers/pdf", "lib/documents/layout", "lib/documents/passages.ts"),
+  );
   return openWorkbench(join(settings().cacheDir, "eval", maker));
 }
 
