@@ -17,10 +17,10 @@ export function stopReaderAfterwards(): void {
   });
 }
 
-/** Every page of a PDF, as its reader gives it. */
-export async function readPages(bytes: Buffer | Promise<Buffer>): Promise<ReadPage[]> {
+/** Every page of a PDF, or of a file that holds one, as its reader gives it. */
+export async function readPages(bytes: Buffer | Promise<Buffer>, name = "a.pdf"): Promise<ReadPage[]> {
   reader ??= new ReaderProcess();
-  const opened = await reader.open(Readable.from([await bytes]), { name: "a.pdf" });
+  const opened = await reader.open(Readable.from([await bytes]), { name });
   const pages: ReadPage[] = [];
   for (let number = 1; "pages" in opened && number <= opened.pages; number++) {
     const { layout, needsOcr } = await reader.page(number);

@@ -2,7 +2,10 @@ import { PDFDocument } from "pdf-lib";
 import { describe, expect, it } from "vitest";
 import { LIMITS } from "@/lib/limits";
 import { attached, base64, entity, mail, mailbox, multipart, textPart } from "../support/mail";
+import { readPages, stopReaderAfterwards } from "../support/pdf-pages";
 import { linesIn, partsOf } from "../support/read-file";
+
+stopReaderAfterwards();
 
 /** Without the four headers. */
 const bodyOf = async (message) => (await linesIn("a.eml", message)).slice(4);
@@ -46,8 +49,8 @@ describe("an e-mail", () => {
       attached("quote.pdf", await pdf.save()),
       forwarded(multipart("mixed", [textPart("Inner."), attached("a.md", "*Deep*")], { Subject: "Old" })),
     ]);
-    const [{ blocks }] = await partsOf("a.eml", message);
-    expect(blocks.filter(({ kind }) => kind !== "field").map(({ text }) => text)).toEqual([
+    const [{ text, blocks, placements }] = await readPages(Buffer.from(message), "a.eml");
+    expect(blocks.filter(({ kind }) => kind !== "field").map(({ start, end }) => text.slice(start, end))).toEqual([
       "Subject: Boathouse",
       "See these.",
       "Attachment: broken.pdf",
@@ -62,7 +65,7 @@ describe("an e-mail", () => {
       "Attachment: a.md",
       "Deep",
     ]);
-    expect(blocks.some(({ place }) => place)).toBe(false);
+    expect(placements).toEqual([]);
   });
 
   it("says where attachments pass a limit of depth or size", async () => {
