@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { loopback } from "../doubles/loopback";
-import { alive, browserPath, enter, openBrowser, violations } from "../support/browser";
+import { alive, browserPath, enter, fromPage, openBrowser, violations } from "../support/browser";
 import { anyDatabase, isolated, scratchFolder } from "../support/environment";
 import { launch, newProfile } from "../support/launch";
 import { converted, english, french, music, RATE, silence, wavOf } from "../support/sounds";
@@ -134,6 +134,20 @@ describe.skipIf(!TEST_SPEECH_MODELS)("speech, with a real Whisper", () => {
       await transcript.getByRole("button", { name: /^Go to 0:5[67]$/ }).click();
       expect(Math.abs((await player()).currentTime - 57)).toBeLessThan(1);
       expect([...(await violations(page)), ...problems]).toEqual([]);
+    }, 240_000);
+
+    it("remembers a recording, which the Memory page finds by its words and can play", async () => {
+      const { page, upload, say, answer } = await enter(browser, app, "Dee");
+      await upload(["note.wav", wavOf(english("vm-mailboxfull"))]);
+      await page.getByRole("button", { name: "Options for note.wav" }).waitFor();
+      await say("remember this");
+      await answer.getByText("I’ll remember that").waitFor({ timeout: 110_000 });
+      expect((await fromPage(page, "/memories?q=messages")).memories).toMatchObject([
+        { content: "Recording: note.wav" },
+      ]);
+      await page.goto(`${app.url}/memory`);
+      await page.getByText(/accept more messages/).waitFor();
+      await expect.poll(() => page.getByLabel("note.wav").evaluate(({ duration }) => duration)).toBeGreaterThan(2);
     }, 240_000);
 
     it("adds dictated words to the draft and sends nothing, and lets go of the microphone when cancelled", async () => {
