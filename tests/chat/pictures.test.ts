@@ -127,7 +127,7 @@ describe("a question about a figure", () => {
       notices: [expect.stringMatching(/could not see.*does not take pictures/)],
     });
     expect(imagesIn(model.answers()[0])).toEqual([]);
-    expect(promptOf(model.answers()[0])).toContain("You cannot see pictures");
+    expect(promptOf(model.answers()[0])).toMatch(/You cannot see pictures.*Start with: I could not see/s);
     await use();
     expect((await say("What does the graph show?")).notices).toEqual([
       expect.stringMatching(/could not see.*no chat model/),

@@ -79,12 +79,20 @@ function aboutAddresses({ pages, library }: State): string {
     : "";
 }
 
+/** A small model that is only told what it lacks makes it up. Given its first words, it does not. */
+function openingFor({ pages, plan, generation }: State): string {
+  if (pages?.areAsked && plan.path === "direct")
+    return "Start with: I have not read that page. Then add only what you know without it.";
+  return generation.sight?.isBlind
+    ? "Start with: I could not see the picture. Then add only what the text itself says."
+    : "";
+}
+
 export function guidance(state: State, profile: ModelProfile, toolbox: Toolbox, included: Source[]): Guidance {
   const { before, after } = aboutEvidence(state, profile, toolbox, included);
-  const lacksPage = state.pages?.areAsked && state.plan.path === "direct" && profile.local;
   return {
     before: [aboutAddresses(state), before].filter(Boolean).join(" "),
-    after: lacksPage ? "Start with: I have not read that page. Then add only what you know without it." : after,
+    after: (profile.local && openingFor(state)) || after,
   };
 }
 
